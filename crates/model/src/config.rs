@@ -20,6 +20,8 @@ pub struct Config {
     pub exceptions: Vec<Exception>,
     /// TeX macros for every formula: a name without its backslash, and a body with `#1` to `#9`.
     pub macros: BTreeMap<String, String>,
+    pub lean: LeanSettings,
+    pub gate: GateSettings,
     pub limits: Limits,
     pub prove: Prove,
 }
@@ -86,6 +88,22 @@ pub struct Exception {
     pub rule: String,
     pub item: String,
     pub reason: Option<String>,
+}
+
+/// How the items' Lean files are written.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LeanSettings {
+    /// The modules that every new skeleton imports, such as `Mathlib`.
+    pub imports: Vec<String>,
+}
+
+/// What `check --base` puts up with. Only the base's settings count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct GateSettings {
+    /// Pass on a system with no sandbox, where the author's code could forge the verdict.
+    pub allow_unsandboxed: bool,
 }
 
 /// What Lean may spend on one module.
