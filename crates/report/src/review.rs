@@ -64,7 +64,7 @@ impl<'a> Pairing<'a> {
             date: date.to_owned(),
             prose: self.fingerprint.clone(),
             links: self.links.clone(),
-            lean: self.claim.fingerprint.clone(),
+            lean: self.claim.format_1.fingerprint.clone(),
             sources: sources[..12].to_owned(),
             pins: pins[..12].to_owned(),
             says: self.says(),
@@ -119,7 +119,8 @@ impl<'a> Reviews<'a> {
         let mut unused = self.entries(id).to_vec();
         for pairing in &mut pairings {
             let matches = |entry: &Entry| {
-                entry.lean == pairing.claim.fingerprint && pairing.has_prose_of(entry, self.library)
+                entry.lean == pairing.claim.format_1.fingerprint
+                    && pairing.has_prose_of(entry, self.library)
             };
             unused.retain(|entry| !matches(entry));
             let found = self.entries(id).iter().filter(|entry| matches(entry));
@@ -130,7 +131,7 @@ impl<'a> Reviews<'a> {
         // An entry that nothing matches any more belongs to what is most like it.
         let likenesses: [fn(&Pairing, &Entry) -> bool; 3] = [
             |pairing, entry| entry.prose == pairing.fingerprint,
-            |pairing, entry| entry.lean == pairing.claim.fingerprint,
+            |pairing, entry| entry.lean == pairing.claim.format_1.fingerprint,
             |pairing, entry| entry.part == pairing.part,
         ];
         for is_like in likenesses {
@@ -151,7 +152,7 @@ impl<'a> Reviews<'a> {
         let (since, new) = (format!("since {by} accepted it on {date}"), pairing.says());
         let what = match (
             pairing.has_prose_of(entry, self.library),
-            entry.lean == pairing.claim.fingerprint,
+            entry.lean == pairing.claim.format_1.fingerprint,
         ) {
             (_, true) => return format!("its prose changed {since}"),
             (true, false) if *old == new => {

@@ -80,7 +80,9 @@ impl<'a> Claims<'a> {
         let known: Vec<_> =
             self.declarations().filter_map(|used| self.graph.blocks.find(used)).collect();
         let mut claim = self.claim(form, &meanings, &known);
-        claim.fingerprint = fingerprint(meanings.iter().map(|m| self.graph.blocks.meaning(m)));
+        claim.format_1.fingerprint =
+            fingerprint(meanings.iter().map(|m| self.graph.blocks.meaning(m)));
+        claim.fingerprint = store::digest([&claim.format_1.fingerprint]);
         claim.shown = self.tags.iter().map(|tag| tag.shown.as_str()).collect::<Vec<_>>().join("\n");
         claim.is_trivial = self.tags.iter().any(|tag| tag.is_true);
         for tag in &self.tags {
@@ -140,10 +142,11 @@ impl<'a> Claims<'a> {
         let meanings: Vec<_> = sites.iter().flat_map(|site| self.meanings_of(site)).collect();
         let form = sites.iter().map(|site| form_of(site)).min().unwrap_or_default();
         let mut claim = self.claim(form, &meanings, known);
-        claim.fingerprint = fingerprint(sites.iter().map(|site| {
+        claim.format_1.fingerprint = fingerprint(sites.iter().map(|site| {
             let meanings = self.meanings_of(site).map(|meaning| self.graph.blocks.meaning(meaning));
             store::digest([(form_of(site) as u8).to_string()].into_iter().chain(meanings))
         }));
+        claim.fingerprint = store::digest([&claim.format_1.fingerprint]);
         supports.into_iter().for_each(|support| claim.support.join(support));
         // What all its places have in scope is shown once, and the rest with each claim.
         let scopes: Vec<Vec<_>> =

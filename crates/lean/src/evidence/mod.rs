@@ -91,6 +91,10 @@ pub struct Claim {
     pub form: Form,
     /// Of its meaning, with the assumptions in its scope and the project's definitions under it.
     pub fingerprint: String,
+    /// What an entry of a lock in format 1 is compared with.
+    pub format_1: Format1,
+    /// Why no text can be shown that determines it. Such a claim cannot be accepted.
+    pub unshowable: Option<String>,
     pub context: Vec<String>,
     pub shown: String,
     /// The definitions in it, down to those that other items answer for.
@@ -108,6 +112,21 @@ pub struct Claim {
     pub uses_hypothesis: bool,
     /// Where it is written.
     pub written: Option<Written>,
+}
+
+/// A claim as the releases that wrote lock format 1 saw it.
+#[derive(Default)]
+pub struct Format1 {
+    pub fingerprint: String,
+    /// What the text that those releases showed left out, if it left out anything that matters.
+    pub hid: Option<String>,
+}
+
+impl Format1 {
+    /// Why an entry with this fingerprint, which recorded the text `says`, is not in force.
+    pub fn objection(&self, _says: &str) -> Option<String> {
+        self.hid.clone()
+    }
 }
 
 pub struct Written {
