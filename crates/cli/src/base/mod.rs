@@ -171,7 +171,7 @@ impl<'a> Export<'a> {
             return ((Snapshot::default(), notes), true);
         };
         let mut attempt = |effort| {
-            let checked = Session::open(&target)?.check(effort)?;
+            let checked = self.check_library(&target, effort)?;
             if checked.report.diagnostics.iter().any(|found| found.code == "limit-exceeded") {
                 notes.push(
                     "The base hit a limit, so a loss in what that blocked goes unseen.".into(),
@@ -195,6 +195,11 @@ impl<'a> Export<'a> {
         let mut snapshot = structure.map(|found| found.0).unwrap_or_default();
         snapshot.doubt = Some(why);
         ((snapshot, notes), false)
+    }
+
+    /// Every check of the base starts here.
+    fn check_library(&self, target: &Target, effort: Effort) -> Result<Checked> {
+        Session::open(target)?.check(effort)
     }
 
     /// The library at the base, if there was one.

@@ -64,6 +64,34 @@ fn skeletons_build_and_their_placeholders_prove_nothing() {
 }
 
 #[test]
+fn new_skeletons_import_what_the_settings_name() {
+    let library = skeletons();
+    let old = library.read(LEAN);
+    library.write("items/lem-new.md", prose("lem-new", &["def-thing"], &[]));
+    for name in ["Mathlib\\n#exit", "A B", "A..B", "A.", "", "Mathlib/Tactic", "a-b", "«a»b", "1"]
+    {
+        library.write("library.toml", format!("lean.imports = [\"{name}\"]"));
+        library.run(&["sync", "--all"]).exits(2).says("library.toml").says("no module's name");
+    }
+    let imports = "['Mathlib', ' A.«b-c» ', 'Mathlib', 'Items.«def-thing»', 'Items.«lem-new»']";
+    library.write("library.toml", format!("lean.imports = {imports}"));
+    library.run(&["sync", "--all"]).exits(0);
+    let header = "module\npublic import Proofgraph\npublic import Mathlib\n\
+                  public import A.«b-c»\npublic import Items.«def-thing»\n\n";
+    assert!(library.read("lean/Items/lem-new.lean").starts_with(header));
+    assert_eq!(library.read(LEAN), old);
+
+    // A `module` cannot import a file that is none.
+    library
+        .write("lean/Plain.lean", "def x := 1")
+        .write("library.toml", "lean.imports = ['Plain']");
+    library.write("items/lem-plain.md", prose("lem-plain", &[], &[]));
+    library.run(&["sync", "--all"]).exits(0);
+    let skeleton = library.read("lean/Items/lem-plain.lean");
+    assert!(skeleton.starts_with("import Proofgraph\nimport Plain\n"), "{skeleton}");
+}
+
+#[test]
 fn a_prose_edit_adds_renumbers_and_flags_and_loses_nothing() {
     let library = skeletons();
     library.edit(LEAN, "lem_main : unstated%", "lem_main (n : Nat) : n < n + 2");

@@ -13,6 +13,14 @@ impl ModuleName {
         Self::from_parts(path.split('/'))
     }
 
+    /// The module that an `import` names in these words, such as `Items.«lem-a»`.
+    pub fn parse(written: &str) -> Option<Self> {
+        let part = regex::regex!(r"«[^»]+»|[\p{L}_][\p{L}\p{N}_'!?]*");
+        let parts: Vec<_> = part.find_iter(written).map(|part| part.as_str()).collect();
+        let name = Self::from_parts(parts.iter().map(|part| part.trim_matches(['«', '»'])));
+        name.filter(|_| parts.join(".") == written)
+    }
+
     pub fn from_parts<'a>(parts: impl IntoIterator<Item = &'a str>) -> Option<Self> {
         let parts: Vec<String> = parts.into_iter().map(str::to_owned).collect();
         let is_plain = |part: &String| {

@@ -1,5 +1,7 @@
 //! The Lean file that an item starts with: its prose, and a placeholder for everything in it.
 
+use std::collections::BTreeSet;
+
 use proofgraph_model::{Item, fact_label};
 
 use super::name::escaped;
@@ -39,7 +41,9 @@ pub fn import(module: &ModuleName, is_module: bool) -> String {
 pub fn skeleton(item: &Item, imports: &[ModuleName], is_module: bool) -> String {
     let mut text = String::from(if is_module { "module\n" } else { "" });
     let tactics = ModuleName(vec!["Proofgraph".to_owned()]);
-    text.extend([&tactics].into_iter().chain(imports).map(|module| import(module, is_module)));
+    let mut seen = BTreeSet::new();
+    let imports = [&tactics].into_iter().chain(imports).filter(|module| seen.insert(*module));
+    text.extend(imports.map(|module| import(module, is_module)));
     text += "\n";
     text += &quote::write(&heading(item), 0);
     let id = &item.id;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use petgraph::algo::has_path_connecting;
 use petgraph::graphmap::DiGraphMap;
-use proofgraph_model::{Error, ItemId, Library, OnPath, Result, files};
+use proofgraph_model::{CONFIG_FILE, Error, ItemId, Library, OnPath, Result, files};
 use rayon::prelude::*;
 
 use super::{ITEMS, ItemFiles, ModuleName, Outline, project_folder, skeleton, update};
@@ -38,6 +38,8 @@ pub fn sync(
     accepted: Accepted,
 ) -> Result<Vec<Change>> {
     let project = project_folder(library);
+    let common = common_imports(library)?;
+    let is_module = common.iter().all(|name| may_be_module(library, name));
     let mut files = BTreeMap::new();
     for (item, module) in ItemFiles::find(library).owned {
         let path = module.file(&project, "lean");
@@ -54,12 +56,8 @@ pub fn sync(
             Error::new(format!("the id {id:?} cannot name a Lean file"))
                 .help("use letters, digits and hyphens")
         })?;
-        files.entry(item).or_insert(File {
-            module,
-            text: None,
-            is_module: true,
-            imports: Vec::new(),
-        });
+        let imports = common.iter().filter(|name| **name != module).cloned().collect();
+        files.entry(item).or_insert(File { module, text: None, is_module, imports });
     }
     plan_imports(library, &wanted, &mut files);
 
@@ -88,6 +86,31 @@ pub fn sync(
         .collect::<Result<_>>()?;
     changes.extend(written.into_iter().flatten());
     Ok(changes)
+}
+
+/// The modules that the settings have every new skeleton import.
+fn common_imports(library: &Library) -> Result<Vec<ModuleName>> {
+    let file = library.config_file.map_or(CONFIG_FILE, |file| &library.sources[file].path);
+    let parse = |name: &String| {
+        ModuleName::parse(name.trim()).ok_or_else(|| {
+            Error::new(format!("{file}: `lean.imports` has {name:?}, which is no module's name"))
+                .help("give each name as it stands after `import`, such as \"Mathlib.Tactic\"")
+        })
+    };
+    library.config.lean.imports.iter().map(parse).collect()
+}
+
+/// Whether an import uses the module system, or has no source here to tell by.
+fn may_be_module(library: &Library, name: &ModuleName) -> bool {
+    let project = project_folder(library);
+    let packages = std::fs::read_dir(project.join(".lake/packages")).into_iter().flatten();
+    // An adopted project is the library's root, or a folder in it.
+    let beside = std::fs::read_dir(&library.root).into_iter().flatten();
+    let others = packages.chain(beside).flatten().map(|entry| entry.path());
+    let mut folders = [project, library.root.clone()].into_iter().chain(others);
+    let source =
+        folders.find_map(|folder| std::fs::read_to_string(name.file(&folder, "lean")).ok());
+    source.is_none_or(|text| Outline::new(&text).is_module())
 }
 
 /// Writes the tactics and, where there is no Lake project, the files that make one.
