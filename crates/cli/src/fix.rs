@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use proofgraph_model::{Diagnostic, Error, Format, Library, OnPath, Result, files};
+use proofgraph_model::{Diagnostic, Error, Format, Library, Result, files};
 use proofgraph_report::Finding;
 use proofgraph_report::view::terminal::inert;
 use proofgraph_rules::{Graph, Repaired, apply_fixes, apply_policy, check};
@@ -77,10 +77,6 @@ fn is_selected(session: &Session, finding: &Diagnostic) -> bool {
 
 fn write(library: &Library, repaired: &Repaired) -> Result<()> {
     let source = &library.sources[repaired.file];
-    let named = library.root.join(&source.path);
-    let path = named.canonicalize().on("open", &named)?;
-    if files::read_optional(&path)?.as_ref() != Some(&source.text) {
-        return Err(Error::new(format!("{} changed while it was being repaired", source.path)));
-    }
-    files::write(&path, &repaired.text).map(drop)
+    let path = library.root.join(&source.path);
+    files::rewrite_within(&library.root, &path, &source.text, &repaired.text).map(drop)
 }

@@ -2,10 +2,13 @@
 
 use std::fs;
 use std::io::{ErrorKind, Write};
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+use std::path::{Component, Path, PathBuf};
 
-use crate::{OnPath, Result};
+use crate::{Error, OnPath, Result};
+
+/// As many links as Linux follows in one path.
+const MOST_LINKS: usize = 40;
 
 /// A file's text, or `None` if there is no such file.
 pub fn read_optional(path: &Path) -> Result<Option<String>> {
@@ -15,7 +18,68 @@ pub fn read_optional(path: &Path) -> Result<Option<String>> {
     }
 }
 
-/// Replaces a file in one step, keeping its mode, and says whether its bytes changed.
+/// An absolute path with `.` and `..` worked out from its spelling, as if it had no link.
+pub fn normalized(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => drop(normal.pop()),
+            part => normal.push(part),
+        }
+    }
+    normal
+}
+
+/// Follows the links in an absolute path, whose end need not exist, and gives where it leads.
+/// `visit` sees each place on the way, before it is followed. A loop of links leads nowhere.
+pub fn resolve(path: &Path, mut visit: impl FnMut(&Path)) -> Option<PathBuf> {
+    let parts = |path: &Path| Vec::from_iter(path.iter().rev().map(ToOwned::to_owned));
+    let (mut place, mut waiting, mut links) = (PathBuf::new(), parts(path), 0);
+    while let Some(part) = waiting.pop() {
+        place = normalized(&place.join(part));
+        visit(&place);
+        if let Ok(target) = fs::read_link(&place) {
+            links += 1;
+            if links > MOST_LINKS {
+                return None;
+            }
+            place.pop();
+            waiting.extend(parts(&target));
+        }
+    }
+    Some(place)
+}
+
+/// The real place of a file of the library in `root`. Anyone can commit a link, so one that leads
+/// out of the library, or into git's own files, is refused.
+pub fn locate_within(root: &Path, path: &Path) -> Result<PathBuf> {
+    let named = std::path::absolute(path).on("write", path)?;
+    let real = resolve(&named, |_| ()).ok_or("its links form a loop").on("write", path)?;
+    let is_git = |part: &std::ffi::OsStr| part.eq_ignore_ascii_case(".git");
+    let is_inside = real.strip_prefix(root).is_ok_and(|rest| !rest.iter().any(is_git));
+    if is_inside || real == normalized(&named) {
+        return Ok(real);
+    }
+    let (path, real) = (path.display(), real.display());
+    Err(Error::new(format!("cannot write {path}: a link leads to {real}, outside the library"))
+        .help("put the file itself in the link's place, or name its folder under [paths]"))
+}
+
+/// Like [`write`] for a user's file in the library in `root`: links stay, and are written through.
+pub fn write_within(root: &Path, path: &Path, bytes: impl AsRef<[u8]>) -> Result<bool> {
+    write(&locate_within(root, path)?, bytes)
+}
+
+/// Like [`write_within`], unless the file no longer holds the `old` text that `new` was made from.
+pub fn rewrite_within(root: &Path, path: &Path, old: &str, new: &str) -> Result<bool> {
+    if old != new && read_optional(path)?.as_deref() != Some(old) {
+        return Err(Error::new(format!("{} was edited meanwhile", path.display()))
+            .help("run the command again"));
+    }
+    Ok(old != new && write_within(root, path, new)?)
+}
+
+/// Replaces a file or link in one step, keeping its mode, and says whether its bytes changed.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<bool> {
     let bytes = bytes.as_ref();
     if fs::read(path).is_ok_and(|old| old == bytes) {
@@ -34,11 +98,16 @@ fn replace(path: &Path, bytes: &[u8], sync: bool) -> Result<()> {
         let path = std::path::absolute(path)?;
         let folder = path.parent().unwrap_or(&path);
         fs::create_dir_all(folder)?;
-        let mode = fs::metadata(&path).map_or(0o666, |old| old.permissions().mode());
         let mut file = tempfile::Builder::new()
             .prefix(".proofgraph-")
-            .permissions(fs::Permissions::from_mode(mode))
+            .permissions(fs::Permissions::from_mode(0o666))
             .tempfile_in(folder)?;
+        if let Some(old) = fs::symlink_metadata(&path).ok().filter(fs::Metadata::is_file) {
+            // Only root may give a file away, and some file systems have no owners or modes.
+            let _ = fchown(file.as_file(), Some(old.uid()), Some(old.gid()))
+                .or_else(|_| fchown(file.as_file(), None, Some(old.gid())));
+            let _ = file.as_file().set_permissions(old.permissions());
+        }
         file.write_all(bytes)?;
         if sync {
             file.as_file().sync_all()?;

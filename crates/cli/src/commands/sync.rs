@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proofgraph_lean::source::{self, Change};
+use proofgraph_lean::source::{self, Change, Synced};
 use proofgraph_model::{Error, Format, ItemId, Kind, Result};
 use proofgraph_report::counted;
 use proofgraph_report::review::{Reviews, part_fingerprint};
@@ -35,7 +35,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         .iter()
         .copied()
         .filter(|&id| (args.all || session.only.is_some()) && (claims(id) || is_named(id)));
-    let changes = sync(&session, &wanted, &create.collect())?;
+    let Synced { changes, skipped, .. } = update(&session, &wanted, &create.collect())?;
 
     let mut text = String::new();
     let new = changes.iter().filter(|change| change.is_new).count();
@@ -53,12 +53,19 @@ pub fn run(args: Args) -> Result<Outcome> {
     text.extend(unread.iter().map(|item| {
         format!("skipped {}: its prose cannot be read; see `proofgraph check`\n", inline(&item.id))
     }));
+    let inside = format!("{}/", library.root.display());
+    for Error { message, help } in &skipped {
+        text += &format!("skipped a file: {}\n", inline(&message.replace(&inside, "")));
+        text.extend(help.iter().map(|help| format!("          {help}\n")));
+    }
+    let is_whole = unread.is_empty() && skipped.is_empty();
     text += &match changes.len() {
+        0 if !is_whole => "The other Lean files are up to date.\n".to_owned(),
         0 => "The Lean files are up to date.\n".to_owned(),
         all => format!("{} written, {} updated.\n", counted(new, "file"), all - new),
     };
     terminal::print(&text)?;
-    Ok(Outcome::of(unread.is_empty()))
+    Ok(Outcome::of(is_whole))
 }
 
 /// Sets up the Lake project, updates the files of the `wanted` items and writes those to `create`.
@@ -67,6 +74,16 @@ pub fn sync(
     wanted: &BTreeSet<ItemId>,
     create: &BTreeSet<ItemId>,
 ) -> Result<Vec<Change>> {
+    let Synced { changes, skipped, .. } = update(session, wanted, create)?;
+    skipped.into_iter().next().map_or(Ok(changes), Err)
+}
+
+/// Like [`sync`], but one file that cannot be updated does not stop the others.
+fn update(
+    session: &Session,
+    wanted: &BTreeSet<ItemId>,
+    create: &BTreeSet<ItemId>,
+) -> Result<Synced> {
     match session.library.format {
         Format::Markdown => {}
         Format::SavedPage => {
@@ -86,5 +103,14 @@ pub fn sync(
             .iter()
             .any(|entry| entry.part == label && entry.prose == part_fingerprint(prose))
     };
-    source::sync(&session.library, wanted, create, &accepted)
+    let synced = source::sync(&session.library, wanted, create, &accepted)?;
+    for path in &synced.kept {
+        let path = path.strip_prefix(&session.library.root).unwrap_or(path);
+        eprintln!(
+            "kept    {}: it is your own, or was edited. The items need proofgraph's file there, \
+             so move yours away and run `proofgraph sync`",
+            inline(&path.to_string_lossy())
+        );
+    }
+    Ok(synced)
 }

@@ -52,6 +52,6 @@ pub fn offer(root: &Path, action: Option<&str>) -> Result<String> {
         "FOLDER" => quoted(if folder.is_empty() { "." } else { &folder }),
         _ => action.to_owned(),
     });
-    files::write(&path, &*text)?;
+    files::write_within(top, &path, &*text)?;
     Ok(format!("wrote {shown}\nPush it, and make `proofgraph` a required check of the branch.\n"))
 }

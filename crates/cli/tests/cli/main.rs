@@ -26,5 +26,6 @@ mod start;
 mod steps;
 mod structure;
 mod sync;
+mod sync_safety;
 mod tutorial;
 mod why_next;

@@ -128,8 +128,7 @@ impl<'a> Bench<'a> {
         } else if files::read_optional(source)?.as_ref() != Some(text) {
             return Err(changed(&self.library[self.item].id));
         }
-        files::write(&source.canonicalize().on("open", source)?, holes::fill(text, &self.kept))
-            .map(drop)
+        files::write_within(&self.library.root, source, holes::fill(text, &self.kept)).map(drop)
     }
 }
 

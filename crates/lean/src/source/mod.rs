@@ -1,9 +1,11 @@
 //! Lean as text: where the items' files are, what is in them, and keeping them in step with the
 //! prose. Nothing here is evidence.
 
+mod labels;
 mod name;
 mod outline;
 mod quote;
+mod setup;
 mod skeleton;
 mod sync;
 mod update;
@@ -17,7 +19,7 @@ use walkdir::WalkDir;
 pub(crate) use name::escaped;
 pub use name::{ModuleName, hypothesis_name};
 pub use outline::{FormText, Outline};
-pub use sync::{Accepted, Change, sync};
+pub use sync::{Accepted, Change, Synced, sync};
 
 /// The Lake library, and the folder, that holds a file for each item.
 const ITEMS: &str = "Items";

@@ -10,6 +10,8 @@ pub struct Outline<'a> {
     pub text: &'a str,
     /// The text, with spaces for comments and `_` for what is inside strings, at the same offsets.
     pub code: String,
+    /// The comments and strings that span lines, in order.
+    blanked: Vec<Range<usize>>,
 }
 
 /// A `fact`, `step` or other form.
@@ -38,29 +40,37 @@ fn block_comment(text: &str) -> usize {
     text.len()
 }
 
+/// The length of the string at the start of `text`, given all of it, or the opening of a raw one.
+fn string_length(token: &str, text: &str) -> usize {
+    let Some(opening) = token.strip_prefix('r') else { return token.len() };
+    let closing: String = opening.chars().rev().collect();
+    text[token.len()..].find(&closing).map_or(text.len(), |at| token.len() + at + closing.len())
+}
+
 impl<'a> Outline<'a> {
     pub fn new(text: &'a str) -> Self {
-        let tokens = regex!(r#"--[^\n]*|/-|"(?:[^"\\]|\\(?s:.))*"|'\\?"'|«[^»\n]*»"#);
-        let mut code = String::with_capacity(text.len());
+        let tokens =
+            regex!(r##"^\u{feff}|--[^\n]*|/-|\br#*"|"(?:[^"\\]|\\(?s:.))*"|'\\?"'|«[^»\n]*»"##);
+        let (mut code, mut blanked) = (String::with_capacity(text.len()), Vec::new());
         while let Some(found) = tokens.find_at(text, code.len()) {
             code += &text[code.len()..found.start()];
+            let rest = &text[found.start()..];
             match found.as_str() {
-                "/-" => blank(
-                    &mut code,
-                    &text[found.start()..][..block_comment(&text[found.start()..])],
-                    ' ',
-                ),
-                comment if comment.starts_with("--") => blank(&mut code, comment, ' '),
-                string if string.starts_with('"') => {
+                "/-" => blank(&mut code, &rest[..block_comment(rest)], ' '),
+                space if space.starts_with(['-', '\u{feff}']) => blank(&mut code, space, ' '),
+                string if string.starts_with(['"', 'r']) => {
                     code.push('"');
-                    code.extend(std::iter::repeat_n('_', string.len() - 2));
+                    code.extend(std::iter::repeat_n('_', string_length(string, rest) - 2));
                     code.push('"');
                 }
                 other => code += other,
             }
+            if text[found.start()..code.len()].contains('\n') {
+                blanked.push(found.start()..code.len());
+            }
         }
         code += &text[code.len()..];
-        Self { text, code }
+        Self { text, code, blanked }
     }
 
     /// Whether the file uses Lean's module system.
@@ -90,12 +100,42 @@ impl<'a> Outline<'a> {
     }
 
     pub fn line_start(&self, at: usize) -> usize {
-        self.text[..at].rfind('\n').map_or(0, |end| end + 1)
+        let first = if self.text.starts_with('\u{feff}') { at.min(3) } else { 0 };
+        self.text[..at].rfind('\n').map_or(first, |end| end + 1)
     }
 
     /// Where the next line starts.
     pub fn line_end(&self, at: usize) -> usize {
         self.text[at..].find('\n').map_or(self.text.len(), |end| at + end + 1)
+    }
+
+    /// The comment or string that began on an earlier line, and that is still open at `at`.
+    fn open_at(&self, at: usize) -> Option<&Range<usize>> {
+        let next = self.blanked.partition_point(|range| range.end <= at);
+        self.blanked.get(next).filter(|range| range.start < at)
+    }
+
+    /// The nearest place above `at` where a whole line can be added, outside comments and strings.
+    pub fn gap_above(&self, at: usize) -> usize {
+        let mut start = self.line_start(at);
+        while let Some(open) = self.open_at(start) {
+            start = self.line_start(open.start);
+        }
+        start
+    }
+
+    /// Like [`Self::gap_above`], but below.
+    pub fn gap_below(&self, at: usize) -> usize {
+        let mut end = self.line_end(at);
+        while let Some(open) = self.open_at(end) {
+            end = self.line_end(open.end);
+        }
+        end
+    }
+
+    /// How many spaces begin the line of `at`.
+    pub fn indent(&self, at: usize) -> usize {
+        self.text[self.line_start(at)..].bytes().take_while(|&byte| byte == b' ').count()
     }
 
     pub fn column(&self, at: usize) -> usize {
@@ -148,10 +188,11 @@ impl<'a> Outline<'a> {
 
     /// The start of each line of the run of `--` comments just above the line of `at`, last first.
     pub fn comments_above(&self, at: usize) -> impl Iterator<Item = (usize, &'a str)> {
-        let (text, mut start) = (self.text, self.line_start(at));
+        let (text, mut start) = (self.text, self.gap_above(at));
         text[..start].split_inclusive('\n').rev().map_while(move |line| {
             start -= line.len();
-            line.trim_start().starts_with("--").then_some((start, line))
+            let is_comment = line.trim_start().starts_with("--") && self.open_at(start).is_none();
+            is_comment.then_some((start, line))
         })
     }
 

@@ -9,6 +9,8 @@ use super::Outline;
 use crate::store;
 
 const MARK: &str = "--| ";
+/// How many lines are tried as the start of a quotation.
+const MOST_STARTS: usize = 200;
 
 pub fn flattened(prose: &str) -> String {
     let words = prose.split(|c: char| c.is_whitespace() || c.is_control());
@@ -46,13 +48,26 @@ pub struct Quote {
 pub fn above(outline: &Outline, at: usize) -> Option<Quote> {
     let is_quoted = |line: &str| line.trim_start().starts_with(MARK);
     let is_sealed = |line: &str| regex::regex!(r"‹[0-9a-f]{4}›").is_match(line);
-    let mut lines = outline.comments_above(at).skip_while(|(_, line)| !is_quoted(line));
-    let (last, line) = lines.next()?;
-    let first = lines.take_while(|(_, line)| is_quoted(line) && !is_sealed(line)).last();
-    let range = first.map_or(last, |(start, _)| start)..last + line.len();
-    let words =
-        outline.text[range.clone()].lines().map(|line| &line.trim_start()[MARK.len() - 1..]);
-    let whole = flattened(&words.collect::<String>());
-    let (prose, sum) = whole.rsplit_once(' ').unwrap_or(("", &whole));
-    Some(Quote { range, prose: prose.to_owned(), is_intact: sum == seal(prose) })
+    // Lines below the last checksum are somebody's own, even if they are marked as quoted.
+    let has_seal = outline.comments_above(at).any(|(_, line)| is_quoted(line) && is_sealed(line));
+    let is_last = |line: &str| is_quoted(line) && (is_sealed(line) || !has_seal);
+    let lines = outline.comments_above(at).skip_while(|(_, line)| !is_last(line));
+    let lines: Vec<_> = lines.take_while(|(_, line)| is_quoted(line)).collect();
+    let end = lines.first().map(|(start, line)| start + line.len())?;
+    let read = |&(start, _): &(usize, &str)| {
+        let words =
+            outline.text[start..end].lines().map(|line| &line.trim_start()[MARK.len() - 1..]);
+        let whole = flattened(&words.collect::<String>());
+        let (prose, sum) = whole.rsplit_once(' ').unwrap_or(("", &whole));
+        Quote { range: start..end, prose: prose.to_owned(), is_intact: sum == seal(prose) }
+    };
+    // Most likely it starts below the checksum of an older quotation. But prose can hold what looks
+    // like a checksum, and a person can have typed a line above, so other starts are tried too.
+    let length = lines[1..].iter().take_while(|(_, line)| !is_sealed(line)).count();
+    let likeliest = read(&lines[length]);
+    let others = lines.last().into_iter().chain(lines.iter().take(MOST_STARTS));
+    match likeliest.is_intact {
+        true => Some(likeliest),
+        false => others.map(read).find(|quote| quote.is_intact).or(Some(likeliest)),
+    }
 }

@@ -5,17 +5,26 @@ use std::path::{Path, PathBuf};
 
 use petgraph::algo::has_path_connecting;
 use petgraph::graphmap::DiGraphMap;
-use proofgraph_model::{CONFIG_FILE, Error, ItemId, Library, OnPath, Result, files};
+use proofgraph_model::{CONFIG_FILE, Error, ItemId, Library, Result, files};
 use rayon::prelude::*;
 
-use super::{ITEMS, ItemFiles, ModuleName, Outline, project_folder, skeleton, update};
-use crate::{lake, tools};
+use super::update::{Updated, update};
+use super::{ITEMS, ItemFiles, ModuleName, Outline, project_folder, setup, skeleton};
 
 /// A file that `sync` wrote, or has something to say about.
 pub struct Change {
     pub path: PathBuf,
     pub is_new: bool,
     pub notices: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Synced {
+    pub changes: Vec<Change>,
+    /// The files that stand where the tactics belong, and that are somebody's own work.
+    pub kept: Vec<PathBuf>,
+    /// Why each file that could not be updated was left as it is.
+    pub skipped: Vec<Error>,
 }
 
 /// Says whether the lock has, for an item and a label, this prose.
@@ -36,20 +45,30 @@ pub fn sync(
     wanted: &BTreeSet<ItemId>,
     create: &BTreeSet<ItemId>,
     accepted: Accepted,
-) -> Result<Vec<Change>> {
-    let project = project_folder(library);
+) -> Result<Synced> {
+    let (root, project) = (&library.root, project_folder(library));
     let common = common_imports(library)?;
     let is_module = common.iter().all(|name| may_be_module(library, name));
     let mut files = BTreeMap::new();
+    let (mut unread, mut owners) = (BTreeMap::new(), HashMap::new());
     for (item, module) in ItemFiles::find(library).owned {
         let path = module.file(&project, "lean");
-        let text = std::fs::read_to_string(&path).on("read", &path)?;
+        let (text, mut fault) = read(&path);
+        if let Ok(real) = path.canonicalize()
+            && let Some(other) = owners.insert(real, item)
+        {
+            let why = format!("{} is also the file of {}", path.display(), library[other].id);
+            fault = Some(Error::new(why));
+            unread.insert(other, None);
+        }
+        unread.extend(fault.map(|fault| (item, Some(fault))));
         let is_module = Outline::new(&text).is_module();
         files.insert(item, File { module, text: Some(text), is_module, imports: Vec::new() });
     }
+    unread.retain(|item, _| wanted.contains(item));
     // The prose of an item that could not be read whole would look as if it had lost its steps.
-    let wanted: BTreeSet<_> =
-        wanted.iter().copied().filter(|&id| !library[id].markup.incomplete).collect();
+    let is_whole = |id: &ItemId| !library[*id].markup.incomplete && !unread.contains_key(id);
+    let wanted: BTreeSet<_> = wanted.iter().copied().filter(is_whole).collect();
     for &item in wanted.intersection(create) {
         let id = &library[item].id;
         let module = ModuleName::from_parts([ITEMS, id]).ok_or_else(|| {
@@ -61,31 +80,50 @@ pub fn sync(
     }
     plan_imports(library, &wanted, &mut files);
 
-    let mut changes = set_up(&project)?;
+    let mut synced = setup::set_up(root, &project)?;
+    synced.skipped.extend(unread.into_values().flatten());
     let write = |(&item, file): (&ItemId, &File)| {
         let path = file.module.file(&project, "lean");
-        let (text, notices) = match &file.text {
-            None => (skeleton::skeleton(&library[item], &file.imports, file.is_module), Vec::new()),
-            Some(old) => {
-                let accepted = |label: &str, prose: &str| accepted(item, label, prose);
-                let updated = update::update(&library[item], old, &file.imports, &accepted);
-                (updated.text, updated.notices)
-            }
+        let Some(old) = &file.text else {
+            // A skeleton is nobody's work yet, and waiting for the disk would cost more than all else.
+            let text = skeleton::skeleton(&library[item], &file.imports, file.is_module);
+            files::write_unsynced(&files::locate_within(root, &path)?, text.as_bytes())?;
+            return Ok(Some(Change { path, is_new: true, notices: Vec::new() }));
         };
-        // A skeleton is nobody's work yet, and waiting for the disk would cost more than all else.
-        let is_worth_saying = match file.text {
-            None => files::write_unsynced(&path, text.as_bytes()).map(|()| true)?,
-            Some(_) => files::write(&path, text)? || !notices.is_empty(),
-        };
-        Ok(is_worth_saying.then_some(Change { path, is_new: file.text.is_none(), notices }))
+        let accepted = |label: &str, prose: &str| accepted(item, label, prose);
+        let Updated { text, notices } = update(&library[item], old, &file.imports, &accepted);
+        let is_worth_saying =
+            files::rewrite_within(root, &path, old, &text)? || !notices.is_empty();
+        Ok(is_worth_saying.then_some(Change { path, is_new: false, notices }))
     };
-    let written: Vec<_> = files
-        .par_iter()
-        .filter(|(item, _)| wanted.contains(item))
-        .map(write)
-        .collect::<Result<_>>()?;
-    changes.extend(written.into_iter().flatten());
-    Ok(changes)
+    let written: Vec<Result<_>> =
+        files.par_iter().filter(|(item, _)| wanted.contains(item)).map(write).collect();
+    for outcome in written {
+        match outcome {
+            Ok(change) => synced.changes.extend(change),
+            Err(error) => synced.skipped.push(error),
+        }
+    }
+    Ok(synced)
+}
+
+/// As much of a file's text as can be read, and why that is not all of it.
+fn read(path: &Path) -> (String, Option<Error>) {
+    let bytes = match path.is_file() {
+        true => std::fs::read(path).map_err(|cause| cause.to_string()),
+        false => Err("it is not a regular file".to_owned()),
+    };
+    let (text, cause) = match bytes.map(String::from_utf8) {
+        Ok(Ok(text)) => return (text, None),
+        Ok(Err(fault)) => {
+            let valid = &fault.as_bytes()[..fault.utf8_error().valid_up_to()];
+            let line = valid.split(|&byte| byte == b'\n').count();
+            let text = String::from_utf8_lossy(fault.as_bytes()).into_owned();
+            (text, format!("line {line} is not UTF-8; save the file in that encoding"))
+        }
+        Err(cause) => (String::new(), cause),
+    };
+    (text, Some(Error::new(format!("cannot read {}: {cause}", path.display()))))
 }
 
 /// The modules that the settings have every new skeleton import.
@@ -111,32 +149,6 @@ fn may_be_module(library: &Library, name: &ModuleName) -> bool {
     let source =
         folders.find_map(|folder| std::fs::read_to_string(name.file(&folder, "lean")).ok());
     source.is_none_or(|text| Outline::new(&text).is_module())
-}
-
-/// Writes the tactics and, where there is no Lake project, the files that make one.
-fn set_up(project: &Path) -> Result<Vec<Change>> {
-    let toolchain = format!("leanprover/lean4:v{}\n", tools::PINNED);
-    let mut wanted =
-        if tools::has_current_tactics(project) { Vec::new() } else { tools::tactics() };
-    if !lake::has_lakefile(project) {
-        let new = [
-            ("lean-toolchain", toolchain.as_str()),
-            (".gitignore", "/.lake\n"),
-            (lake::MANIFEST, lake::NO_PACKAGES),
-            ("lakefile.toml", tools::LAKEFILE),
-        ];
-        let missing = new.into_iter().filter(|(name, _)| !project.join(name).exists());
-        wanted.extend(missing.map(|(name, text)| (Path::new(name), text.as_bytes())));
-    }
-    let mut changes = Vec::new();
-    for (name, bytes) in wanted {
-        let path = project.join(name);
-        let is_new = !path.exists();
-        if files::write(&path, bytes)? {
-            changes.push(Change { path, is_new, notices: Vec::new() });
-        }
-    }
-    Ok(changes)
 }
 
 /// Gives each wanted file an import for each dependency that has a file, unless it would close a

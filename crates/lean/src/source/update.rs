@@ -3,11 +3,12 @@
 //! Facts and steps are recognised by what they say, so that they follow a renumbering. Only intact
 //! quotations, labels and untouched placeholders are ever rewritten; all else is only added to.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 use proofgraph_model::{Item, fact_label, proof_wording};
 
+use super::labels::{self, Meaning};
 use super::quote::{self, Quote};
 use super::{FormText, ModuleName, Outline, hypothesis_name, skeleton};
 use regex::regex;
@@ -23,6 +24,8 @@ pub struct Updated {
 /// A label as the Lean file has it.
 struct Present<'a> {
     first: FormText<'a>,
+    /// The comments above its line are its own, so that it can have a quotation.
+    has_room: bool,
     quote: Option<Quote>,
     /// The index of its fact or step among the prose's parts.
     part: Option<usize>,
@@ -33,6 +36,7 @@ struct Update<'a> {
     outline: &'a Outline<'a>,
     /// The prose's labels and texts.
     parts: Vec<(&'a str, &'a str)>,
+    forms: Vec<FormText<'a>>,
     present: Vec<Present<'a>>,
     edits: Vec<(Range<usize>, String)>,
     notices: Vec<String>,
@@ -55,18 +59,19 @@ pub fn update(
             true
         }
     });
-    let mut present: Vec<Present> = Vec::new();
-    for first in outline.forms() {
+    let (mut present, forms) = (Vec::<Present>::new(), labels::forms(&outline));
+    // The comments above a line belong to the first thing on it.
+    let statement = outline.tagged().map(|range| outline.gap_above(range.start));
+    let mut taken = HashSet::<usize>::from_iter(statement);
+    for first in &forms {
+        let has_room = taken.insert(outline.gap_above(first.range.start));
         if present.iter().all(|known| known.first.label != first.label) {
-            present.push(Present {
-                quote: quote::above(&outline, first.range.start),
-                first,
-                part: None,
-            });
+            let quote = quote::above(&outline, first.range.start).filter(|_| has_room);
+            present.push(Present { first: first.clone(), has_room, quote, part: None });
         }
     }
     let (edits, notices) = (Vec::new(), Vec::new());
-    let mut update = Update { item, outline: &outline, parts, present, edits, notices };
+    let mut update = Update { item, outline: &outline, parts, forms, present, edits, notices };
     update.add_imports(imports);
     update.pair(was_accepted);
     update.quote_statement();
@@ -82,12 +87,16 @@ impl Update<'_> {
     }
 
     fn add_imports(&mut self, imports: &[ModuleName]) {
-        let at = match self.outline.header().1 {
-            0 => 0,
-            end => self.outline.line_end(end),
-        };
+        let (text, end) = (self.outline.text, self.outline.header().1);
+        let below = self.outline.gap_below(end);
+        let is_followed = !self.outline.code[end..below].trim().is_empty();
         for module in imports {
-            self.insert(at, skeleton::import(module, self.outline.is_module()));
+            let import = skeleton::import(module, self.outline.is_module());
+            match end {
+                0 => self.insert(text.len() - text.trim_start_matches('\u{feff}').len(), import),
+                _ if is_followed => self.insert(end, format!("\n{}", import.trim_end())),
+                _ => self.insert(below, import),
+            }
             self.notices.push(format!("imports {module}"));
         }
     }
@@ -95,17 +104,20 @@ impl Update<'_> {
     /// Pairs labels with the prose's parts: by the same words, then by like words, then by label.
     fn pair(&mut self, was_accepted: &dyn Fn(&str, &str) -> bool) {
         let mut candidates = Vec::new();
+        let wordings: Vec<_> = self.parts.iter().map(|part| proof_wording(part.1)).collect();
+        let is_fact = |label: &str| {
+            fact_label(label.trim_start_matches("was_").trim_end_matches('_')).is_some()
+        };
         for (index, known) in self.present.iter().enumerate() {
             let quoted = known.quote.as_ref().map(|quote| proof_wording(&quote.prose));
             for (part, &(label, prose)) in self.parts.iter().enumerate() {
-                if fact_label(label).is_some() != fact_label(known.first.label).is_some() {
+                if is_fact(label) != is_fact(known.first.label) {
                     continue;
                 }
                 let likeness = match &quoted {
-                    Some(quoted) => {
-                        similar::TextDiff::from_words(quoted, proof_wording(prose)).ratio()
-                    }
-                    None => f32::from(was_accepted(known.first.label, prose)),
+                    Some(quoted) => similar::TextDiff::from_words(quoted, &wordings[part]).ratio(),
+                    // With no quotation to keep it, the lock's old label would be followed again.
+                    None => f32::from(known.has_room && was_accepted(known.first.label, prose)),
                 };
                 let is_same_label = label == known.first.label;
                 let rank = match likeness {
@@ -142,17 +154,12 @@ impl Update<'_> {
 
     /// Quotes `prose` above the line of `at`, in the place of the old quotation if that is intact.
     fn requote(&mut self, old: Option<&Quote>, at: usize, prose: &str) {
-        let start = self.outline.line_start(at);
-        let text = quote::write(prose, self.indent(at));
+        let start = self.outline.gap_above(at);
+        let text = quote::write(prose, self.outline.indent(start));
         self.edits.push((
             old.filter(|old| old.is_intact).map_or(start..start, |old| old.range.clone()),
             text,
         ));
-    }
-
-    fn indent(&self, at: usize) -> usize {
-        let line = &self.outline.text[self.outline.line_start(at)..at];
-        line.len() - line.trim_start_matches(' ').len()
     }
 
     /// Whether a label of the prose, as the file has it, can be cited at `at`.
@@ -174,14 +181,14 @@ impl Update<'_> {
     fn place_for(&self, part: usize) -> Option<(usize, usize)> {
         if let Some(before) = (0..part).rev().find_map(|earlier| self.holder(earlier)) {
             let range = &before.first.range;
-            return Some((self.outline.line_end(range.end), self.outline.column(range.start)));
+            return Some((self.outline.gap_below(range.end), self.outline.column(range.start)));
         }
         let tagged = self.outline.tagged()?;
         let code = &self.outline.code;
         let opening = regex!(r":=\s*by[ \r]*\n").find(&code[tagged.clone()])?;
         let at = self
             .outline
-            .line_end(tagged.start + opening.as_str().trim_end().len() + opening.start());
+            .gap_below(tagged.start + opening.as_str().trim_end().len() + opening.start());
         let first = at + code[at..].find(|c: char| !c.is_whitespace())?;
         Some((at, self.outline.column(first))).filter(|&(_, column)| column > 0)
     }
@@ -207,20 +214,26 @@ impl Update<'_> {
         }
     }
 
-    fn is_untouched(&self, form: &FormText) -> bool {
-        let line = self.outline.line_start(form.range.start)..self.outline.line_end(form.range.end);
-        regex!(r#"^ *(fact|step) "[^"]*"( from \[[\w, ]*\])? : unstated% := by sorry\s*$"#)
-            .is_match(&self.outline.text[line])
+    /// The lines of a label's forms, if each of them is a placeholder that nobody has touched.
+    fn placeholders(&self, label: &str) -> Option<Vec<Range<usize>>> {
+        let placeholder =
+            regex!(r#"^ *(fact|step) "[^"]*"( from \[[\w, ]*\])? : unstated% := by sorry\s*$"#);
+        let lines = self.forms.iter().filter(|form| form.label == label).map(|form| {
+            let line =
+                self.outline.gap_above(form.range.start)..self.outline.line_end(form.range.end);
+            placeholder.is_match(&self.outline.text[line.clone()]).then_some(line)
+        });
+        lines.collect()
     }
 
     fn flag(&mut self, known: &Present, text: &str) {
-        let at = known.first.range.start;
-        let text = quote::comment(text, FLAG, self.indent(at));
-        let start =
-            known.quote.as_ref().map_or(self.outline.line_start(at), |quote| quote.range.start);
-        let is_there = self.outline.text[..start].replace('\r', "").ends_with(&text);
-        if !is_there {
-            self.edits.push((start..start, text));
+        let line = self.outline.gap_above(known.first.range.start);
+        let notes = self.outline.comments_above(line).map(|(_, line)| line.trim_start());
+        let mut notes: Vec<_> = notes.filter_map(|line| line.strip_prefix(FLAG)).collect();
+        notes.reverse();
+        if !quote::flattened(&notes.join(" ")).contains(&quote::flattened(text)) {
+            let start = known.quote.as_ref().map_or(line, |quote| quote.range.start);
+            self.edits.push((start..start, quote::comment(text, FLAG, self.outline.indent(line))));
         }
     }
 
@@ -229,9 +242,9 @@ impl Update<'_> {
         let mut renamed = BTreeMap::new();
         for known in std::mem::take(&mut self.present) {
             let (old, at) = (known.first.label, known.first.range.start);
-            let is_untouched = self.is_untouched(&known.first);
+            let placeholders = self.placeholders(old);
             let Some((label, prose)) = known.part.map(|part| self.parts[part]) else {
-                self.leave_behind(&known, is_untouched, &mut renamed);
+                self.leave_behind(&known, placeholders, &mut renamed);
                 continue;
             };
             if label != old {
@@ -240,7 +253,7 @@ impl Update<'_> {
             }
             let quoted = known.quote.as_ref().map(|quote| quote.prose.as_str());
             if let Some(Quote { prose: quoted, is_intact: true, .. }) = &known.quote
-                && !is_untouched
+                && placeholders.is_none()
                 && proof_wording(quoted) != proof_wording(prose)
             {
                 let note =
@@ -248,8 +261,7 @@ impl Update<'_> {
                 self.flag(&known, &note);
                 self.notices.push(format!("the prose of {label} changed: check its claim"));
             }
-            let begins_line = self.outline.column(at) <= self.indent(at) + 2;
-            if begins_line && quoted != Some(&quote::flattened(prose)) {
+            if known.has_room && quoted != Some(&quote::flattened(prose)) {
                 self.requote(known.quote.as_ref(), at, prose);
             }
         }
@@ -260,15 +272,14 @@ impl Update<'_> {
     fn leave_behind<'l>(
         &mut self,
         known: &Present<'l>,
-        is_untouched: bool,
+        placeholders: Option<Vec<Range<usize>>>,
         renamed: &mut BTreeMap<&'l str, Option<String>>,
     ) {
-        let (old, range) = (known.first.label, &known.first.range);
-        if is_untouched {
-            let line = self.outline.line_start(range.start)..self.outline.line_end(range.end);
+        let old = known.first.label;
+        if let Some(lines) = placeholders {
             let quoted =
                 known.quote.iter().filter(|quote| quote.is_intact).map(|quote| quote.range.clone());
-            self.edits.extend(quoted.chain([line]).map(|range| (range, String::new())));
+            self.edits.extend(quoted.chain(lines).map(|range| (range, String::new())));
             renamed.insert(old, None);
             return self.notices.push(format!("{old} removed"));
         }
@@ -289,31 +300,34 @@ impl Update<'_> {
             .iter()
             .map(|(old, new)| (hypothesis_name(old), new.as_deref().map(hypothesis_name)))
             .collect();
+        let outline = self.outline;
         let mut edits = Vec::new();
-        for form in self.outline.forms() {
-            edits.extend(
-                renamed.get(form.label).cloned().flatten().map(|new| (form.label_range, new)),
-            );
+        for form in &self.forms {
+            let new = renamed.get(form.label).cloned().flatten();
+            edits.extend(new.map(|new| (form.label_range.clone(), new)));
         }
-        for found in regex!(r"from \[[\w, ]*\]|[\w'.]+").find_iter(&self.outline.code) {
-            let new = match found.as_str().strip_prefix("from [") {
-                Some(list)
-                    if list.split([',', ']']).any(|name| names.contains_key(name.trim())) =>
-                {
-                    let cited = list.trim_end_matches(']').split(',').map(str::trim);
-                    let kept = cited
-                        .filter_map(|name| names.get(name).map_or(Some(name), Option::as_deref));
-                    format!("from [{}]", kept.collect::<Vec<_>>().join(", "))
+        let new_names: BTreeSet<_> = names.values().flatten().map(String::as_str).collect();
+        let is_wanted = |name: &str| names.contains_key(name) || new_names.contains(name);
+        let (mut clashes, mut commas) = (BTreeSet::new(), HashSet::new());
+        let mentions =
+            if names.is_empty() { Vec::new() } else { labels::mentions(outline, is_wanted) };
+        for mention in mentions {
+            match (mention.meaning, names.get(mention.name)) {
+                (Meaning::Own, _) => clashes.extend(new_names.get(mention.name).copied()),
+                (_, Some(Some(new))) => edits.push((mention.range, new.clone())),
+                (Meaning::Cited, Some(None)) => {
+                    let comma = comma_beside(outline, &mention.range, &mut commas);
+                    let ranges = comma.into_iter().chain([mention.range]);
+                    edits.extend(ranges.map(|range| (range, String::new())));
                 }
-                Some(_) => continue,
-                None => {
-                    let head = found.as_str().split('.').next().unwrap_or_default();
-                    let Some(Some(new)) = names.get(head) else { continue };
-                    format!("{new}{}", &found.as_str()[head.len()..])
-                }
-            };
-            edits.push((found.range(), new));
+                _ => {}
+            }
         }
+        self.notices.extend(clashes.into_iter().map(|name| {
+            format!(
+                "the file has a `{name}` of its own, which the label hides where it is in scope"
+            )
+        }));
         let is_removed = |at: usize| self.edits.iter().any(|(range, _)| range.contains(&at));
         edits.retain(|(range, _)| !is_removed(range.start));
         self.edits.extend(edits);
@@ -330,4 +344,20 @@ impl Update<'_> {
         }
         Updated { text: text + &old[done..], notices: self.notices }
     }
+}
+
+/// The comma that goes with a name when it leaves a list, and the spaces after that comma. One that
+/// is among the `taken` has gone with another name, so the nearest comma before it goes instead.
+fn comma_beside(
+    outline: &Outline,
+    name: &Range<usize>,
+    taken: &mut HashSet<usize>,
+) -> Option<Range<usize>> {
+    let code = &outline.code;
+    let after = regex!(r"^\s*,").find(&code[name.end..]).map(|found| name.end + found.end() - 1);
+    let list = code[..name.start].rfind(['[', '"']).unwrap_or(0);
+    let before = code[list..name.start].rmatch_indices(',').map(|(at, _)| list + at);
+    let comma = after.into_iter().chain(before).find(|&at| taken.insert(at))?;
+    let rest = &outline.text[comma + 1..];
+    Some(comma..outline.text.len() - rest.trim_start_matches(' ').len())
 }

@@ -116,7 +116,11 @@ fn lone_backslashes(quoted: &str) -> Vec<(usize, char, bool)> {
     let (mut suspects, mut in_formula) = (Vec::new(), false);
     let mut characters = quoted.char_indices();
     while let Some((at, character)) = characters.next().filter(|next| next.1 != '"') {
-        in_formula ^= character == '$';
+        if character == '$' {
+            // A price has no partner, or one that stands as only an opening dollar does.
+            let closes = regex::regex!(r#"^(?:[^$"\\]|\\.)*[^\s$"]\$(?:\D|$)"#);
+            in_formula = !in_formula && closes.is_match(characters.as_str());
+        }
         if character != '\\' {
             continue;
         }

@@ -7,7 +7,7 @@ use proofgraph_model::{Diagnostic, Format, Formula, Role, Severity, Sign, Span};
 use rayon::prelude::*;
 
 use super::common::*;
-use crate::dollars::{Slip, slips};
+use crate::dollars::{Doubts, Slip, slips};
 use crate::formula::FormulaError;
 use crate::rule::{Change, Findings, Rule, change, found};
 use crate::scope::{Context, FileScope};
@@ -122,6 +122,9 @@ const TEX_DELIMITER: Rule =
         .fixable()
         .files(|cx, out| {
             let mut delimiters = cx.markup.signs(Sign::TexDelimiter).peekable();
+            let Some(first) = delimiters.peek() else { return };
+            let sources = &cx.library.sources;
+            let doubts = Doubts::new(&sources[first.file].text, &slips(cx.markup, sources));
             while let Some(open) = delimiters.next() {
                 let fault = found(open, format!("`{}` does not delimit a formula", cx.text(open)))
                     .help("use `$…$` or `$$…$$`; a plain bracket needs no backslash");
@@ -135,7 +138,7 @@ const TEX_DELIMITER: Rule =
                 // `\[1\]` may be meant as brackets, so only round ones are repaired.
                 let tex = cx.text(Span { start: open.end, end: close.start, ..open }).trim();
                 let safe = cx.text(open) == r"\(" && !tex.is_empty() && !tex.contains(['$', '\n']);
-                out.push(if safe {
+                out.push(if safe && !doubts.surround(open) {
                     rewrap(cx, fault, Span { end: close.end, ..open }, tex)
                 } else {
                     fault
@@ -183,19 +186,28 @@ const UNBALANCED_DOLLAR: Rule = Rule::error("unbalanced-inline-dollar", "A `$` h
         report(cx, Slip::Lone, "this `$` has no partner", r"close the formula, or write `\$`", out);
     });
 
-const EDGE_SPACE: Rule =
-    Rule::warning("math-edge-space", "A space stands just inside a formula's `$`.")
-        .why("Markdown then takes the dollars for text, and shows the formula as its source.")
-        .example(&[inline("write $ n = 2k $.")])
-        .fixable()
-        .files(|cx, out| {
-            for (_, span) in
-                slips(cx.markup, &cx.library.sources).into_iter().filter(|s| s.0 == Slip::EdgeSpace)
-            {
-                let fault = found(span, "a space next to its `$` keeps this from being a formula");
-                out.push(rewrap(cx, fault, span, cx.text(span).trim_matches('$').trim()));
-            }
+const EDGE_SPACE: Rule = Rule::warning(
+    "math-edge-space",
+    "A space stands just inside a formula's `$`.",
+)
+.why(
+    "Markdown then takes the dollars for text, and shows the formula as its source. `--fix` \
+             leaves a paragraph alone if any dollar in it may be a price or lack its partner.",
+)
+.example(&[inline("write $ n = 2k $.")])
+.fixable()
+.files(|cx, out| {
+    let slips = slips(cx.markup, &cx.library.sources);
+    let Some((_, first)) = slips.first() else { return };
+    let doubts = Doubts::new(&cx.library.sources[first.file].text, &slips);
+    for &(_, span) in slips.iter().filter(|slip| slip.0 == Slip::EdgeSpace) {
+        let fault = found(span, "a space next to its `$` keeps this from being a formula");
+        out.push(match doubts.surround(span) {
+            true => fault.help(r"pair this paragraph's dollars by hand; a price is `\$5`"),
+            false => rewrap(cx, fault, span, cx.text(span).trim_matches('$').trim()),
         });
+    }
+});
 
 const BLANK_LINE: Rule =
     Rule::error("blank-line-in-inline-math", "A blank line stands inside `$…$`.")

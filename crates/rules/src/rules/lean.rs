@@ -65,5 +65,5 @@ pub const RULES: &[Rule] = &[
     Rule::warning("unowned-lean-file", "A file under `Items/` belongs to no item.")
         .why("Its item was renamed or removed. Rename the file to the item's id, or move it out."),
     Rule::warning("outdated-tactics", "The project's copy of the tactics is not this version's.")
-        .why("Verdicts do not depend on that copy, but files may fail to build. `proofgraph sync` renews it."),
+        .why("Verdicts do not depend on that copy, but files may fail to build. `proofgraph sync` renews the files that nobody has edited."),
 ];

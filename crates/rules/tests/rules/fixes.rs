@@ -28,10 +28,33 @@ fn doubtful_repairs_are_not_made() {
         ("is even if $n$ is\"", "is\\teven\""),
         ("So $n^2$", r"So \[1\] $n^2$"),
         ("So $n^2$", "So $5 and $6"),
+        ("So $n^2$", "It costs $5 and $ n $ people buy $ k $ each. So"),
+        ("So $n^2$", "It costs $5 + $ n $ - $6. So"),
+        ("So $n^2$", "If $ x > 0 and $ y $ is even then $ z $ is odd. So"),
+        ("So $n^2$", "If $ x > 0 or $ y $, $ z is odd. So"),
+        ("So $n^2$", "Let $ x.\n\nSo $ a $ | $ b. So"),
+        ("So $n^2$", "Take x $, $ y $, $ z. So"),
+        ("So $n^2$", "The fee is 5$ or 6$ for $ n $ people. So"),
+        ("So $n^2$", "The fee is 5 $ / 6 $ a day. So"),
+        ("So $n^2$", "The fee is $ 5 / $ 6 a day. So"),
+        ("So $n^2$", r"It costs $5 (\(n\) times). So"),
+        ("So $n^2$", "So\n\n- $ a\n- b $\n\nand"),
+        ("So $n^2$", "So\n\n| a | b |\n|---|---|\n| $ a | b $ |\n\nand"),
+        ("is even if $n$ is\"", "costs $5\\tor $6\""),
         ("$$n^2 = ", "$$n^2 % a square\n= "),
     ] {
         let sample = Sample::new();
         sample.edit(SQUARE, good, bad);
         assert!(!sample.codes().is_empty() && sample.fix() == 0, "{bad}");
     }
+}
+
+#[test]
+fn a_price_keeps_only_its_own_paragraph_from_being_repaired() {
+    let sample = Sample::new();
+    let sure = r"So $ a $, $ \sin xy $ and $ 2 \text{ or more}$ and $T_j := $ hold.";
+    sample.edit(SQUARE, "So $n^2$", &format!("It is $5 for $ n $.\n\n{sure}\n\nOr $6. So $n^2$"));
+    assert_eq!(sample.fix(), 4);
+    let repaired = r"So $a$, $\sin xy$ and $2 \text{ or more}$ and $T_j :=$ hold.";
+    assert!(sample.read(SQUARE).contains(&format!("It is $5 for $ n $.\n\n{repaired}")));
 }
