@@ -134,7 +134,7 @@ proptest! {
 
         library.write(PROSE, facts(&after, &["def-b"])).run(&["sync"]).exits(0);
         let synced = library.read(LEAN);
-        library.run(&["sync"]).exits(0);
+        library.run(&["sync"]).exits(0).says("up to date");
         prop_assert_eq!(&library.read(LEAN), &synced);
 
         // Without the lines that are proofgraph's own, all the work is there, under its new label.

@@ -226,15 +226,18 @@ impl Update<'_> {
         lines.collect()
     }
 
-    fn flag(&mut self, known: &Present, text: &str) {
+    /// Puts a note above a form, and says whether it was not there yet.
+    fn flag(&mut self, known: &Present, text: &str) -> bool {
         let line = self.outline.gap_above(known.first.range.start);
         let notes = self.outline.comments_above(line).map(|(_, line)| line.trim_start());
         let mut notes: Vec<_> = notes.filter_map(|line| line.strip_prefix(FLAG)).collect();
         notes.reverse();
-        if !quote::flattened(&notes.join(" ")).contains(&quote::flattened(text)) {
+        let is_new = !quote::flattened(&notes.join(" ")).contains(&quote::flattened(text));
+        if is_new {
             let start = known.quote.as_ref().map_or(line, |quote| quote.range.start);
             self.edits.push((start..start, quote::comment(text, FLAG, self.outline.indent(line))));
         }
+        is_new
     }
 
     /// Requotes, renumbers, flags or drops each label that the file has.
@@ -290,8 +293,10 @@ impl Update<'_> {
             }
             renamed.insert(old, Some(name));
         }
-        self.flag(known, "the prose no longer has this. Delete it, or make it a `have`.");
-        self.notices.push(format!("{old} is no longer in the prose; its Lean is kept and flagged"));
+        if self.flag(known, "the prose no longer has this. Delete it, or make it a `have`.") {
+            let notice = format!("{old} is no longer in the prose; its Lean is kept and flagged");
+            self.notices.push(notice);
+        }
     }
 
     /// Renames labels and their hypotheses. One that is dropped leaves the lists that cite it.
