@@ -91,6 +91,9 @@ pub struct Claim {
     pub form: Form,
     /// Of its meaning, with the assumptions in its scope and the project's definitions under it.
     pub fingerprint: String,
+    /// The owner of each definition of another item that the fingerprint refers to by name. Two
+    /// items may define the same name, so a lock has to record these too.
+    pub refers_to: Vec<ItemId>,
     /// What an entry of a lock in format 1 is compared with.
     pub format_1: Format1,
     /// Why no text can be shown that determines it. Such a claim cannot be accepted.
