@@ -15,6 +15,7 @@ mod workspace;
 
 pub use audit::probe::Vacuous;
 pub use evidence::*;
+pub use process::has_sandbox;
 pub use progress::{Progress, Quiet};
 pub use store::{cache_folder, digest, hold, load, remove, save, state_folder};
 pub use tools::{Toolchain, contents};

@@ -10,22 +10,13 @@ use proofgraph_model::{Error, OnPath, Result};
 /// What git sets for a hook. Any of it would send a command to the wrong tree or index.
 const HOOK_VARIABLES: [&str; 5] =
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"];
-/// The user's settings that would leave files out of an export, or write to the repository.
-const EXPORT_SETTINGS: [&str; 6] = [
-    "core.sparseCheckout=false",
-    "core.splitIndex=false",
-    "core.fsmonitor=false",
-    "core.hooksPath=/dev/null",
-    "index.sparse=false",
-    "submodule.recurse=false",
-];
 
 pub struct Repository {
     /// The root of the working tree.
     pub root: PathBuf,
 }
 
-fn git(folder: &Path) -> Command {
+pub(super) fn git(folder: &Path) -> Command {
     let mut git = Command::new("git");
     git.current_dir(folder).stdin(Stdio::null()).env("GIT_OPTIONAL_LOCKS", "0");
     for name in HOOK_VARIABLES {
@@ -35,7 +26,7 @@ fn git(folder: &Path) -> Command {
 }
 
 /// What the command prints, without its last line end.
-fn output(command: &mut Command) -> Result<Vec<u8>> {
+pub(super) fn output(command: &mut Command) -> Result<Vec<u8>> {
     let mut output = command.output().on("run", Path::new("git"))?;
     if !output.status.success() {
         return Err(Error::new(format!("git: {}", String::from_utf8_lossy(&output.stderr).trim())));
@@ -44,7 +35,7 @@ fn output(command: &mut Command) -> Result<Vec<u8>> {
     Ok(output.stdout)
 }
 
-fn path(bytes: &[u8]) -> PathBuf {
+pub(super) fn path(bytes: &[u8]) -> PathBuf {
     OsStr::from_bytes(bytes).into()
 }
 
@@ -52,6 +43,24 @@ impl Repository {
     pub fn around(folder: &Path) -> Result<Self> {
         let root = path(&output(git(folder).args(["rev-parse", "--show-toplevel"]))?);
         Ok(Self { root: root.canonicalize().on("open", &root)? })
+    }
+
+    /// The repository that answers for the library in `root`, which the user named as `asked`. If
+    /// that name goes through a link or a submodule of the working folder's repository, it is that
+    /// one: a change must not bring its own history to be compared with.
+    pub fn judging(root: &Path, asked: &Path) -> Result<Self> {
+        let tracks_the_way = |outer: &Self| {
+            let places = asked.ancestors().filter_map(|place| outer.relative(place));
+            places.filter(|place| !place.as_os_str().is_empty()).any(|place| {
+                let mut git = git(&outer.root);
+                git.args(["--literal-pathspecs", "ls-tree", "HEAD", "--"]).arg(place);
+                output(&mut git).is_ok_and(|line| line.starts_with(b"1"))
+            })
+        };
+        Self::around(Path::new("."))
+            .ok()
+            .filter(tracks_the_way)
+            .map_or_else(|| Self::around(root), Ok)
     }
 
     /// A path from the root, if it is inside.
@@ -63,7 +72,7 @@ impl Repository {
         Ok(String::from_utf8_lossy(&output(git(&self.root).args(arguments))?).into_owned())
     }
 
-    fn commit(&self, name: &str) -> Option<String> {
+    pub(super) fn commit(&self, name: &str) -> Option<String> {
         let name = format!("{name}^{{commit}}");
         self.ask(&["rev-parse", "--verify", "--quiet", "--end-of-options", &name]).ok()
     }
@@ -124,39 +133,5 @@ impl Repository {
 
     pub fn tree(&self, commit: &str) -> Result<String> {
         self.ask(&["rev-parse", "--verify", &format!("{commit}^{{tree}}")])
-    }
-
-    /// Makes `folder` hold the files of a commit and of its submodules, and Lake's output. Files
-    /// that are already right are left alone. `state` is a folder for indexes of our own.
-    pub fn export(&self, commit: &str, folder: &Path, state: &Path) -> Result<()> {
-        std::fs::create_dir_all(folder).on("create", folder)?;
-        let repository = path(&output(git(&self.root).args(["rev-parse", "--absolute-git-dir"]))?);
-        let index = state.join(proofgraph_lean::digest([folder.as_os_str().as_bytes()]));
-        let run = |arguments: &[&str]| {
-            let mut git = git(folder);
-            git.arg("--git-dir").arg(&repository).arg("--work-tree").arg(folder);
-            git.env("GIT_INDEX_FILE", &index).env("GIT_LFS_SKIP_SMUDGE", "1");
-            output(git.args(EXPORT_SETTINGS.iter().flat_map(|pair| ["-c", pair])).args(arguments))
-        };
-        let read = || run(&["read-tree", "--reset", "-u", commit]);
-        if read().is_err() {
-            // A run that was killed leaves the index locked. It is only a cache.
-            proofgraph_lean::remove(&index.with_extension("lock"))?;
-            proofgraph_lean::remove(&index)?;
-            read()?;
-        }
-        run(&["clean", "-ffdxq", "--exclude=.lake"])?;
-        for entry in run(&["ls-files", "--stage", "-z"])?.split(|&byte| byte == 0) {
-            let Some(entry) = entry.strip_prefix(b"160000 ") else { continue };
-            let Some(tab) = entry.iter().position(|&byte| byte == b'\t') else { continue };
-            let (pin, place) =
-                (String::from_utf8_lossy(&entry[..tab - 2]), path(&entry[tab + 1..]));
-            let inner = Self { root: self.root.join(&place) };
-            match inner.root.join(".git").exists() && inner.commit(&pin).is_some() {
-                true => inner.export(&pin, &folder.join(&place), state)?,
-                false => proofgraph_lean::remove(&folder.join(&place))?,
-            }
-        }
-        Ok(())
     }
 }

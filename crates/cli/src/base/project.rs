@@ -1,23 +1,51 @@
 //! The files that decide what Lean a library is built with: its toolchain, lakefiles and pins.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use proofgraph_model::{Library, OnPath, Result};
 use serde_json::Value;
 
-const MANIFEST: &str = "lake-manifest.json";
-const FILES: [&str; 3] = ["lean-toolchain", "lakefile.toml", "lakefile.lean"];
+use super::bounds;
 
-/// Those of the Lake project and of its path dependencies, by path from the library's root.
-pub fn files(library: &Library) -> Result<BTreeMap<String, String>> {
+const MANIFEST: &str = "lake-manifest.json";
+const FILES: [&str; 4] =
+    ["lean-toolchain", "lakefile.toml", "lakefile.lean", ".lake/package-overrides.json"];
+
+/// The folder of each path dependency, from the library's root, and the files that its entry in the
+/// manifest names there.
+fn local_packages(library: &Library) -> Vec<(PathBuf, Vec<String>)> {
     let project = &library.config.paths.lean;
-    let packages = packages(&library.root.join(project));
-    let local = packages.iter().filter_map(|package| Some(project.join(package["dir"].as_str()?)));
+    let local = |package: &Value| {
+        let named = ["configFile", "manifestFile"].iter().filter_map(|key| package[key].as_str());
+        Some((project.join(package["dir"].as_str()?), named.map(str::to_owned).collect()))
+    };
+    packages(&library.root.join(project)).iter().filter_map(local).collect()
+}
+
+/// Where Lake is sent by the manifest's path dependencies.
+pub fn path_dependencies(library: &Library) -> Vec<PathBuf> {
+    let places = |(folder, named): (PathBuf, Vec<String>)| {
+        let folder = library.root.join(folder);
+        Vec::from_iter(named.iter().map(|name| folder.join(name)).chain([folder.clone()]))
+    };
+    local_packages(library).into_iter().flat_map(places).collect()
+}
+
+/// Those of the Lake project and of its path dependencies, by path from the library's root. `top`
+/// is the root of the tree that the library is in.
+pub fn files(library: &Library, top: &Path) -> Result<BTreeMap<String, String>> {
+    let own = (library.config.paths.lean.clone(), Vec::new());
     let mut found = BTreeMap::new();
-    for folder in local.chain([project.clone()]) {
-        for name in FILES {
-            let text = text(&library.root.join(&folder).join(name))?;
+    for (folder, named) in local_packages(library).into_iter().chain([own]) {
+        // What lies inside a git dependency changes only with that dependency's pin.
+        if folder.iter().any(|part| part == ".lake") {
+            continue;
+        }
+        let named = named.iter().filter(|name| !name.ends_with(".json"));
+        let named = named.flat_map(|name| ["", ".lean", ".toml"].map(|end| format!("{name}{end}")));
+        for name in FILES.map(str::to_owned).into_iter().chain(named) {
+            let text = text(&library.root.join(&folder).join(&name), top)?;
             found.extend(text.map(|text| (folder.join(name).display().to_string(), text)));
         }
         // Lake writes a manifest where there is none, so only what it pins is compared.
@@ -29,17 +57,23 @@ pub fn files(library: &Library) -> Result<BTreeMap<String, String>> {
     Ok(found)
 }
 
-/// The text goes into reports, so a link, which could lead to any file, gives only a hash.
-fn text(path: &Path) -> Result<Option<String>> {
+/// The text goes into reports, so a file that could be anybody's secret gives only a hash.
+fn text(path: &Path, top: &Path) -> Result<Option<String>> {
     if !path.is_file() {
         return Ok(None);
     }
     let bytes = std::fs::read(path).on("read", path)?;
     let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
     let text = text.trim_start_matches('\u{feff}').trim_end();
-    Ok(Some(match path.is_symlink() {
-        true => format!("a link to a file with the hash {}\n", proofgraph_lean::digest([text])),
-        false => format!("{text}\n"),
+    let real = path.canonicalize().on("open", path)?;
+    let is_lakes = FILES.iter().any(|name| real.ends_with(name));
+    let is_own = !path.is_symlink() && bounds::stray(top, path).is_none();
+    Ok(Some(match is_lakes || is_own {
+        true => format!("{text}\n"),
+        false => format!(
+            "another file, not shown here, with the hash {}\n",
+            proofgraph_lean::digest([text])
+        ),
     }))
 }
 

@@ -13,6 +13,7 @@ mod dependencies;
 mod faults;
 mod gate;
 mod gate_git;
+mod gate_trees;
 mod graph;
 mod incremental;
 mod lock;

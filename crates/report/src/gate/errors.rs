@@ -1,14 +1,16 @@
-//! Telling new findings from those that the base had, and the one finding that needs both sides.
+//! Telling new findings from those that the base had, and the findings that the gate raises itself.
 
 use std::collections::{BTreeSet, HashMap};
 
-use proofgraph_model::{Diagnostic, Severity};
+use proofgraph_model::{Diagnostic, Library, Severity};
 use proofgraph_rules::{FAMILIES, apply_policy};
 use regex::{Captures, regex};
 use serde::{Deserialize, Serialize};
 
 use super::matching::Matching;
+use super::{Gate, Novelty, Question};
 use crate::Finding;
+use crate::lock::LOCK_FILE;
 
 /// A finding without its place, which any edit above it would move.
 #[derive(PartialEq, Eq, Hash, Deserialize, Serialize)]
@@ -63,6 +65,29 @@ pub fn inherited(matching: &Matching, findings: &[Finding]) -> (BTreeSet<usize>,
         seen.is_error && (!matching.is_narrowed || matching.items.contains_key(&*seen.subject))
     };
     (inherited, left.iter().filter(|left| is_fixed(left.0)).map(|left| left.1).sum())
+}
+
+/// What nobody could approve, because there is nothing trustworthy to show for it.
+pub fn refusals(question: &Question, gate: &Gate, library: &Library) -> Vec<Finding> {
+    let mut found = Vec::new();
+    if question.lacks_sandbox {
+        let error =
+            Diagnostic::error("no-sandbox", "this system offers no sandbox, so no Lean was run")
+                .help("use Linux 6.2 or later, or set `gate.allow_unsandboxed = true` at the base");
+        found.push(Finding::new(library, error));
+    }
+    let unmatched =
+        gate.acceptances.iter().filter(|accepted| accepted.change == Novelty::Unmatched);
+    let items: BTreeSet<_> = unmatched.map(|accepted| &accepted.item).collect();
+    for item in items.into_iter().filter(|_| question.head.ran_lean && !question.errors_only) {
+        let message = format!("a new entry of the lock for {item} accepts Lean that is not there");
+        let error = Diagnostic::error("unmatched-entry", message)
+            .help("mend the item, or delete that line of the lock");
+        let mut finding = Finding::new(library, error.item(item));
+        finding.location.file = LOCK_FILE.to_owned();
+        found.push(finding);
+    }
+    found
 }
 
 /// The reviews that an item still records although its text has changed.

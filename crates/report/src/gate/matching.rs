@@ -67,6 +67,12 @@ impl<'a> Matching<'a> {
         Seal { item: self.now(&seal.item).to_owned(), links, ..seal.clone() }
     }
 
+    /// Some prose of the base, in present names.
+    pub fn prose_now(&self, prose: &Prose) -> Prose {
+        let links = prose.links.iter().map(|link| self.now(link).to_owned()).collect();
+        Prose { wording: prose.wording.clone(), links }
+    }
+
     pub fn says_the_same(&self, old: &Prose, new: &Prose) -> bool {
         old.wording == new.wording && old.links.iter().map(|link| self.now(link)).eq(&new.links)
     }

@@ -9,13 +9,18 @@ mod matching;
 mod outcome;
 pub mod policy;
 mod snapshot;
+mod statements;
 mod statuses;
+mod unjudged;
+
+use std::collections::HashMap;
 
 use proofgraph_model::{Library, Severity};
 
 use self::matching::Matching;
 pub use self::outcome::*;
 pub use self::snapshot::Snapshot;
+use crate::lock::STATEMENT;
 use crate::{Report, Status};
 
 /// What the comparison is asked.
@@ -26,6 +31,10 @@ pub struct Question<'a> {
     pub commit: Option<&'a str>,
     pub base: &'a Snapshot,
     pub head: &'a Snapshot,
+    /// The change's files and folders that lead to something that no commit holds.
+    pub strays: &'a [String],
+    /// Its Lean was not run, because there is no sandbox to run it in.
+    pub lacks_sandbox: bool,
     /// The report is about some items only.
     pub is_narrowed: bool,
     /// The digests that a maintainer has approved.
@@ -45,13 +54,18 @@ pub fn compare(question: &Question, library: &Library, report: &mut Report) {
         commit: question.commit.map(str::to_owned),
         losses: statuses::losses(&matching),
         acceptances: acceptances::acceptances(&matching),
-        settings: policy::settings(&matching),
+        settings: policy::settings(&matching, question.strays),
         newly_failing: statuses::newly_failing(&matching),
         gains: statuses::gains(&matching),
-        statements: acceptances::changed_statements(&matching),
+        statements: statements::changed(&matching),
         ..Gate::default()
     };
+    let changed: HashMap<_, _> = gate.statements.iter().map(|s| &s.item).zip(0..).collect();
+    for accepted in gate.acceptances.iter_mut().filter(|a| a.part.as_deref() == Some(STATEMENT)) {
+        accepted.statement = changed.get(&accepted.item).copied();
+    }
     let mut findings = errors::kept_stamps(&matching);
+    findings.extend(errors::refusals(question, &gate, library));
     findings.extend(report.diagnostics.iter().cloned());
     findings.sort_by(|a, b| a.location.cmp(&b.location));
     (gate.inherited, gate.errors_fixed) = errors::inherited(&matching, &findings);

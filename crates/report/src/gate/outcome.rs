@@ -20,7 +20,7 @@ pub struct Gate {
     /// In the order of [`Novelty`], and then statements before facts and steps.
     pub acceptances: Vec<Accepted>,
     pub settings: Vec<Setting>,
-    /// The items with a failing status that they did not have at the base.
+    /// The items with a failing status that they did not have at the base, sorted.
     pub newly_failing: Vec<String>,
     pub errors_new: usize,
     pub errors_inherited: usize,
@@ -59,6 +59,8 @@ pub struct Loss {
     pub was: Status,
     /// Absent when it was deleted.
     pub now: Option<Status>,
+    /// The base did not show it to be green, but it may have been.
+    pub possible: bool,
     pub cause: String,
     pub parts: Vec<PartLoss>,
     /// The other losses that it rests on.
@@ -96,6 +98,9 @@ pub struct Accepted {
     /// From the audit of the change.
     pub new: Option<Reading>,
     pub location: Option<Location>,
+    /// Its index among the changed statements, if it is one.
+    #[serde(skip)]
+    pub statement: Option<usize>,
     #[serde(skip)]
     pub(super) covered: String,
 }
@@ -157,11 +162,13 @@ pub struct Gain {
     pub parts: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct ChangedStatement {
     pub item: String,
     pub prose: bool,
     pub lean: bool,
     /// How many items rest on it, at any depth, in the prose or in Lean.
     pub dependents: usize,
+    /// The items whose Lean statement, facts or steps have it in them, and so change with it.
+    pub mentioned_by: Vec<String>,
 }

@@ -20,16 +20,17 @@ pub fn judging(base: &Config, library: &Library) -> Config {
         rules: base.rules.clone(),
         exceptions: base.exceptions.iter().map(follow).collect(),
         limits: base.limits,
+        gate: base.gate,
         ..library.config.clone()
     }
 }
 
-pub(super) fn settings(matching: &Matching) -> Vec<Setting> {
+pub(super) fn settings(matching: &Matching, strays: &[String]) -> Vec<Setting> {
     let Matching { base, head, library, .. } = matching;
     let mut found = Vec::new();
     if let Some(doubt) = &base.doubt {
-        let items = head.items.iter().flat_map(|item| item.parts.iter().chain([&item.statement]));
-        let statuses: Vec<_> = items.map(|part| (part.status, part.fingerprint())).collect();
+        let claims = head.items.iter().flat_map(|item| item.claims().map(move |it| (&item.id, it)));
+        let statuses: Vec<_> = claims.map(|(id, it)| (id, it.status, it.fingerprint())).collect();
         found.push(Setting {
             file: LOCK_FILE.to_owned(),
             change: format!("the base could not be checked, so any loss goes unseen: {doubt}"),
@@ -37,8 +38,28 @@ pub(super) fn settings(matching: &Matching) -> Vec<Setting> {
             covered: cover(("doubt", statuses)),
         });
     }
+    found.extend(strays.iter().map(|file| Setting {
+        file: file.clone(),
+        change:
+            "no commit holds what it leads to, so a later loss there would go unseen".to_owned(),
+        diff: None,
+        covered: cover(("stray", file)),
+    }));
+    let file = library.config_file.map_or(CONFIG_FILE, |file| &library.sources[file].path);
+    // This needs approval even where the base has no library, and so no policy to weaken.
+    let allows =
+        |config: &Option<Config>| config.as_ref().is_some_and(|c| c.gate.allow_unsandboxed);
+    if allows(&head.config) && !allows(&base.config) {
+        found.push(Setting {
+            file: file.to_owned(),
+            change:
+                "gate.allow_unsandboxed is turned on, so an author's Lean could forge a verdict"
+                    .into(),
+            diff: None,
+            covered: cover("unsandboxed"),
+        });
+    }
     if let (Some(old), Some(new)) = (&base.config, &head.config) {
-        let file = library.config_file.map_or(CONFIG_FILE, |file| &library.sources[file].path);
         let changes = [
             dropped_requirements(old, new, library),
             lowered_rules(old, new),

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::errors::Seen;
 use crate::lock::{Entry, STATEMENT};
-use crate::review::{Review, Reviews};
+use crate::review::{Pairing, Review, Reviews};
 use crate::{Inputs, ItemReport, Report, Status};
 
 #[derive(Default, Deserialize, Serialize)]
@@ -23,8 +23,12 @@ pub struct Snapshot {
     pub project: BTreeMap<String, String>,
     /// Why it could not be checked in full.
     pub doubt: Option<String>,
+    /// For each item whose Lean ran and gave nothing to judge, a hash of that Lean.
+    pub unaudited: BTreeMap<String, String>,
+    pub(super) ran_lean: bool,
     pub(super) items: Vec<ItemState>,
-    pub(super) seals: BTreeSet<Seal>,
+    /// The lock's entries, each with whether it accepts something that is there.
+    pub(super) entries: Vec<(Seal, bool)>,
     pub(super) findings: Vec<Seen>,
 }
 
@@ -38,6 +42,8 @@ pub(super) struct ItemState {
     pub deps: BTreeSet<String>,
     /// The items that its statuses depend on: what is unfinished, and the definitions in it.
     pub beneath: BTreeSet<String>,
+    /// The other items that have a definition in its statement, facts or steps.
+    pub definitions: BTreeSet<String>,
     pub statement: Part,
     /// Its facts and steps, if it has Lean.
     pub parts: Vec<Part>,
@@ -54,13 +60,18 @@ pub(super) struct Part {
     pub markdown: String,
     pub prose: Prose,
     pub lean: Option<Lean>,
-    /// The entry that accepts it or, if it is stale, that used to.
-    pub seal: Option<Seal>,
-    pub is_accepted: bool,
+    /// What is unfinished beneath it, at any depth.
+    pub rests_on: Vec<String>,
+    /// Who accepted it as it now is.
+    pub reviewers: BTreeSet<String>,
+    /// The lock has an entry for it, in this form or in another.
+    pub has_entry: bool,
+    /// Whether its prose, and whether its Lean, changed since it was accepted.
+    pub drift: (bool, bool),
 }
 
 /// What some prose says: a hash of its wording, and what its links lead to.
-#[derive(Deserialize, Serialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub(super) struct Prose {
     pub wording: String,
     pub links: Vec<String>,
@@ -92,14 +103,20 @@ impl Seal {
             by: entry.by.clone(),
         }
     }
+}
 
-    /// What it accepts, whoever accepted it.
-    pub fn unsigned(&self) -> Self {
-        Self { by: String::new(), ..self.clone() }
+impl ItemState {
+    /// Its statement, and then its facts and steps.
+    pub fn claims(&self) -> impl Iterator<Item = &Part> {
+        [&self.statement].into_iter().chain(&self.parts)
     }
 }
 
 impl Part {
+    pub fn is_accepted(&self) -> bool {
+        !self.reviewers.is_empty()
+    }
+
     pub fn fingerprint(&self) -> Option<&str> {
         self.lean.as_ref().map(|lean| lean.fingerprint.as_str())
     }
@@ -123,25 +140,42 @@ impl Snapshot {
         let state = |item: &ItemReport| {
             Some(ItemState::new(inputs, &reviews, library.resolve(&item.id)?, item))
         };
-        let mut items: Vec<_> = report.items.par_iter().filter_map(state).collect();
+        let (mut items, in_force): (Vec<_>, Vec<_>) =
+            report.items.par_iter().filter_map(state).unzip();
+        let in_force: BTreeSet<&Entry> = in_force.into_iter().flatten().collect();
+        let entry = |entry| (Seal::of(entry, library), in_force.contains(entry));
         items.dedup_by(|a, b| a.id == b.id);
         Self {
             config: Some(config),
             project,
             doubt: None,
+            unaudited: BTreeMap::new(),
+            ran_lean: !inputs.no_lean,
             items,
-            seals: lock.entries.iter().map(|entry| Seal::of(entry, library)).collect(),
+            entries: lock.entries.iter().map(entry).collect(),
             findings: report.diagnostics.iter().map(Seen::of).collect(),
         }
     }
 }
 
 impl ItemState {
-    fn new(inputs: &Inputs, reviews: &Reviews, id: ItemId, report: &ItemReport) -> Self {
-        let Inputs { library, graph, evidence, .. } = inputs;
+    /// Also gives the entries that accept something of the item.
+    fn new<'a>(
+        inputs: &Inputs<'a>,
+        reviews: &Reviews<'a>,
+        id: ItemId,
+        report: &ItemReport,
+    ) -> (Self, Vec<&'a Entry>) {
+        let &Inputs { library, graph, evidence, .. } = inputs;
         let (item, audit) = (&library[id], evidence.audit(id));
         let pairings = audit.map(|audit| reviews.pairings(id, audit)).unwrap_or_default();
-        let part = |label: &str, status, texts: Vec<&Text>| {
+        let accepting = |pairing: &Pairing| -> Vec<&'a Entry> {
+            let Review::Accepted(one) = pairing.review else { return Vec::new() };
+            let is_like =
+                |entry: &&Entry| entry.lean == one.lean && pairing.has_prose_of(entry, library);
+            reviews.entries(id).iter().copied().filter(is_like).collect()
+        };
+        let part = |label: &str, status, rests_on: &[String], texts: Vec<&Text>| {
             let pairing = pairings.iter().find(|pairing| pairing.part == label);
             let review = pairing.map_or(Review::Missing, |pairing| pairing.review);
             let markdown: Vec<_> = texts.iter().map(|text| text.markdown.trim()).collect();
@@ -151,38 +185,47 @@ impl ItemState {
                 markdown: markdown.join("\n\n"),
                 prose: Prose::of(library, &texts, []),
                 lean: pairing.map(|pairing| Lean::of(pairing.claim, label == STATEMENT)),
-                seal: match review {
-                    Review::Accepted(entry) | Review::Stale(entry) => {
-                        Some(Seal::of(entry, library))
-                    }
-                    Review::Missing => None,
+                rests_on: rests_on.to_vec(),
+                reviewers: pairing.into_iter().flat_map(accepting).map(|e| e.by.clone()).collect(),
+                has_entry: !matches!(review, Review::Missing)
+                    || reviews.entries(id).iter().any(|entry| entry.part == label),
+                drift: match (pairing, review) {
+                    (Some(pairing), Review::Stale(entry)) => (
+                        !pairing.has_prose_of(entry, library),
+                        entry.lean != pairing.claim.format_1.fingerprint,
+                    ),
+                    _ => (false, false),
                 },
-                is_accepted: matches!(review, Review::Accepted(_)),
             }
         };
         let parts = item.parts().zip(report.parts()).filter(|_| evidence.items.contains_key(&id));
         let claims = pairings.iter().map(|pairing| pairing.claim);
         let name = |&id: &ItemId| library[id].id.clone();
-        let definitions = claims.flat_map(|claim| &claim.defined_by).map(name);
+        let definitions: BTreeSet<_> =
+            claims.flat_map(|claim| &claim.defined_by).map(name).collect();
         let unfinished = report.parts().flat_map(|part| &part.rests_on).chain(&report.rests_on);
         let statement = item.statement().into_iter().chain(&item.given).collect();
         let stamps = stamps(item);
         let sections: Vec<_> = item.sections.iter().map(|section| &section.body).collect();
         let citations = item.steps.iter().flat_map(|step| step.cites());
-        Self {
+        let state = Self {
             id: item.id.clone(),
             title: item.title.clone(),
             complete: report.complete,
             denies: item.states_falsehood,
             deps: graph.deps(id).iter().map(name).chain(report.uses.iter().cloned()).collect(),
-            beneath: unfinished.cloned().chain(definitions).collect(),
-            statement: part(STATEMENT, report.status, statement),
+            beneath: unfinished.cloned().chain(definitions.iter().cloned()).collect(),
+            definitions,
+            statement: part(STATEMENT, report.status, &report.rests_on, statement),
             parts: parts
-                .map(|((label, text), state)| part(&label.value, state.status, vec![text]))
+                .map(|((label, text), state)| {
+                    part(&label.value, state.status, &state.rests_on, vec![text])
+                })
                 .collect(),
             text: (!stamps.is_empty()).then(|| Prose::of(library, &sections, citations)),
             stamps,
-        }
+        };
+        (state, pairings.iter().flat_map(accepting).collect())
     }
 }
 

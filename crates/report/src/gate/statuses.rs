@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::matching::{Matching, Pair};
 use super::snapshot::{ItemState, Part};
+use super::unjudged::Unjudged;
 use super::{Gain, Loss, PartLoss, cover};
 use crate::Status;
 use crate::lock::STATEMENT;
@@ -19,8 +20,10 @@ fn is_lost(&(old, new): &Pair<Part>) -> bool {
 }
 
 pub fn losses(matching: &Matching) -> Vec<Loss> {
-    let mut losses: Vec<_> =
-        matching.items.iter().filter_map(|(id, &pair)| loss(matching, id, pair)).collect();
+    let unjudged = Unjudged::new(matching);
+    let losses =
+        matching.items.iter().filter_map(|(id, &pair)| loss(matching, &unjudged, id, pair));
+    let mut losses: Vec<_> = losses.collect();
     let lost: BTreeSet<_> = losses.iter().map(|loss| loss.item.clone()).collect();
     let mut dragged: HashMap<String, Vec<String>> = HashMap::new();
     for loss in &mut losses {
@@ -40,11 +43,18 @@ pub fn losses(matching: &Matching) -> Vec<Loss> {
     losses
 }
 
-fn loss<'a>(matching: &Matching<'a>, id: &str, pair: Pair<'a, ItemState>) -> Option<Loss> {
+fn loss<'a>(
+    matching: &Matching<'a>,
+    unjudged: &Unjudged,
+    id: &str,
+    pair: Pair<'a, ItemState>,
+) -> Option<Loss> {
     let (old, new) = (pair.0?, pair.1);
     let (was, now) = (old.statement.status, new.map(|item| item.statement.status));
     let mut lost = matching.claims(pair);
-    lost.retain(is_lost);
+    lost.retain(|pair| {
+        is_lost(pair) || pair.0.is_some_and(|part| unjudged.may_be_lost(old, part, pair.1))
+    });
     // Where Lean was not run, what had Lean may have been verified.
     let is_gone =
         was == Status::Unchecked && matches!(now, None | Some(Status::Unstated | Status::Prose));
@@ -68,6 +78,7 @@ fn loss<'a>(matching: &Matching<'a>, id: &str, pair: Pair<'a, ItemState>) -> Opt
         (Some(now), None) if now == was => "its written proof lost something that was checked",
         (Some(now), None) => now.meaning(),
     };
+    let possible = !is_incomplete && !lost.iter().any(is_lost);
     let mut cause = cause.to_owned();
     if let (Some(old), Some(new)) =
         (&old.statement.lean, new.and_then(|n| n.statement.lean.as_ref()))
@@ -82,17 +93,19 @@ fn loss<'a>(matching: &Matching<'a>, id: &str, pair: Pair<'a, ItemState>) -> Opt
     let states: Vec<_> = lost.iter().map(|&(old, new)| (state(old), state(new))).collect();
     let after = new.map(|item| (state(Some(&item.statement)), item.complete));
     let beneath = matching.report.item(id).map(|item| &item.rests_on);
+    let lean = matching.head.unaudited.get(id).filter(|_| possible);
     Some(Loss {
         item: id.to_owned(),
         title: new.unwrap_or(old).title.clone(),
         was,
         now,
+        possible,
         cause,
         parts: lost.iter().filter_map(part_loss).collect(),
         follows: Vec::new(),
         drags_down: Vec::new(),
         location: found.map(|found| found.0.clone()),
-        covered: cover(("loss", id, state(Some(&old.statement)), after, beneath, states)),
+        covered: cover(("loss", id, state(Some(&old.statement)), after, beneath, states, lean)),
     })
 }
 

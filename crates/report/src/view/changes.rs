@@ -8,7 +8,7 @@ use super::{phrases, problems, snippet};
 use crate::gate::{Accepted, Gate, Loss, Reading, Setting};
 use crate::{Report, Status};
 
-/// Past this many entries, a section counts the rest.
+/// Past this many entries, a section counts the rest, unless an approval is asked for them.
 const MOST: usize = 25;
 
 /// With `everything`, nothing is left out. `width` is that of the terminal, if there is one.
@@ -21,34 +21,45 @@ pub fn render(
 ) -> String {
     let most = if everything { usize::MAX } else { MOST };
     let mut text = format!("Compared with {}\n\n", inline(&phrases::base(gate)));
-    let mut section = |title: &str, entries: &mut dyn ExactSizeIterator<Item = String>| {
-        let count = entries.len();
-        if count > 0 {
-            text += &format!("{BOLD}{title} ({count}){BOLD:#}\n");
-            text.extend(entries.take(most));
-            if count > most {
-                text += &format!("  … and {} more, which `--verbose` shows\n", count - most);
+    let mut section =
+        |title: &str, most: usize, entries: &mut dyn ExactSizeIterator<Item = String>| {
+            let count = entries.len();
+            if count > 0 {
+                text += &format!("{BOLD}{title} ({count}){BOLD:#}\n");
+                text.extend(entries.take(most));
+                if count > most {
+                    text += &format!("  … and {} more, which `--verbose` shows\n", count - most);
+                }
+                text.push('\n');
             }
-            text.push('\n');
-        }
-    };
+        };
     let line = |name: &str, rest: &str| format!("  {}  {}\n", inline(name), inline(rest));
-    section("Accepted in the lock", &mut gate.acceptances.iter().map(|a| accepted(gate, a, width)));
-    section("Got worse", &mut gate.losses.iter().map(loss));
-    section("Settings", &mut gate.settings.iter().map(setting));
+    let covered = if gate.approval.is_lacking() { usize::MAX } else { most };
+    let acceptances = gate.acceptances.iter().map(|found| accepted(gate, found, width));
+    section("Accepted in the lock", covered, &mut { acceptances });
+    section("Got worse", covered, &mut gate.losses.iter().map(loss));
+    section("Settings", covered, &mut gate.settings.iter().map(setting));
     let (errors, warnings): (Vec<_>, Vec<_>) =
         problems::new_findings(report).partition(|found| found.severity == Severity::Error);
     for (title, findings) in [("New warnings", warnings), ("New errors", errors)] {
-        section(title, &mut findings.iter().map(|found| snippet::render(found, &library.sources)));
+        section(
+            title,
+            most,
+            &mut findings.iter().map(|found| snippet::render(found, &library.sources)),
+        );
     }
     let mut failing = problems::of(report);
     failing.retain(|problem| problem.code == problems::FAILING);
     let failing = failing.iter().map(|problem| format!("  {}\n", inline(&problem.message)));
-    section("Failing, with no error of their own", &mut { failing });
-    let statements = gate.statements.iter().map(|s| line(&s.item, &phrases::statement(s)));
-    section("Changed statements", &mut { statements });
+    section("Failing, with no error of their own", most, &mut { failing });
+    let statements = gate.statements.iter().map(|found| {
+        let mentions = phrases::mentions(found).map(|text| indented(&inline(&text)));
+        line(&found.item, &phrases::statement(found)) + &mentions.unwrap_or_default()
+    });
+    section("Changed statements", most, &mut { statements });
     section(
         "Got better",
+        most,
         &mut gate.gains.iter().map(|gain| line(&gain.item, &phrases::gain(gain))),
     );
 

@@ -70,10 +70,11 @@ fn arrow(was: Status, now: Option<Status>) -> String {
 
 /// Such as "verified → open".
 pub fn fall(loss: &Loss) -> String {
-    match loss.now {
+    let fall = match loss.now {
         Some(now) if now == loss.was => format!("still {}", now.chip()),
         now => arrow(loss.was, now),
-    }
+    };
+    fall + if loss.possible { ", and it may have been green" } else { "" }
 }
 
 /// What became of a loss's facts and steps, and what it drags down: a line for each.
@@ -81,7 +82,8 @@ pub fn consequences(loss: &Loss) -> Vec<String> {
     let alike = loss.parts.chunk_by(|a, b| (a.was, a.now) == (b.was, b.now));
     let mut lines: Vec<_> = (alike.filter(|_| loss.now.is_some()))
         .map(|parts| {
-            let labels = listed(parts.iter().map(|part| part.label.as_str()));
+            let labels: Vec<_> = parts.iter().map(|part| part.label.as_str()).collect();
+            let labels = labels.join(", ");
             format!("{labels}: {}", arrow(parts[0].was, parts[0].now))
         })
         .collect();
@@ -112,8 +114,7 @@ pub fn novelty(gate: &Gate, accepted: &Accepted) -> String {
     if accepted.denies {
         text += "; the prose is false, and the Lean has to deny it";
     }
-    let statement = gate.statements.iter().find(|statement| statement.item == accepted.item);
-    if let Some(statement) = statement.filter(|_| accepted.part.as_deref() == Some(STATEMENT)) {
+    if let Some(statement) = accepted.statement.map(|at| &gate.statements[at]) {
         text += &format!("; {}", dependents(statement.dependents));
     }
     text
@@ -130,6 +131,12 @@ pub fn statement(statement: &ChangedStatement) -> String {
         _ => "Lean",
     };
     format!("its {what} changed; {}", dependents(statement.dependents))
+}
+
+/// The items whose meaning changes with a definition, if there are any.
+pub fn mentions(statement: &ChangedStatement) -> Option<String> {
+    let names = listed(statement.mentioned_by.iter().map(String::as_str));
+    (!names.is_empty()).then(|| format!("it is part of the meaning of {names}"))
 }
 
 pub fn gain(gain: &Gain) -> String {

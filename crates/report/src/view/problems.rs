@@ -69,7 +69,8 @@ pub fn of(report: &Report) -> Vec<Problem<'_>> {
     }));
     let errors = new_findings(report).filter(|finding| finding.severity == Severity::Error);
     let explained: HashSet<_> = errors.filter_map(|finding| finding.item.as_ref()).collect();
-    let is_new = |id| report.base.as_ref().is_none_or(|gate| gate.newly_failing.contains(id));
+    let is_new =
+        |id| report.base.as_ref().is_none_or(|gate| gate.newly_failing.binary_search(id).is_ok());
     for item in report.items.iter().filter(|item| item.fails_gate() && is_new(&item.id)) {
         if explained.contains(&item.id) {
             continue;

@@ -9,6 +9,7 @@ mod facts;
 mod files;
 mod formulas;
 mod forward;
+mod gate;
 mod lean;
 mod names;
 mod pages;
@@ -46,6 +47,7 @@ pub const FAMILIES: &[Family] = &[
     Family { title: "Strategies", rules: strategy::RULES },
     Family { title: "Configuration", rules: config::RULES },
     Family { title: "Lean", rules: lean::RULES },
+    Family { title: "The gate", rules: gate::RULES },
     Family { title: "Saved pages", rules: saved::RULES },
     Family { title: "Blueprints", rules: blueprint::RULES },
 ];

@@ -13,12 +13,16 @@ use crate::view::terminal::{inert, inline};
 const LIMIT: usize = 60_000;
 /// What a section needs for its heading, its wrapping and its count of what is left out.
 const FRAME: usize = 300;
+/// What is kept for the top of a document, and for its other sections, beside those that are whole.
+const RESERVE: usize = 12_000;
 const MOST_INLINE: usize = 400;
 const MOST_BLOCK: usize = 4000;
 const CUT: &str = " […cut: --verbose shows the rest]";
 
 pub struct Document {
     pub top: String,
+    /// What follows the top, and is never cut.
+    whole: String,
     sections: Vec<Section>,
     is_limited: bool,
 }
@@ -31,7 +35,18 @@ struct Section {
 
 impl Document {
     pub fn new(is_limited: bool) -> Self {
-        Self { top: String::new(), sections: Vec::new(), is_limited }
+        Self { top: String::new(), whole: String::new(), sections: Vec::new(), is_limited }
+    }
+
+    /// Puts all of another document below the top, if there is room for all of it, and says whether
+    /// there was.
+    pub fn take_whole(&mut self, other: Document) -> bool {
+        let text = other.finish();
+        let has_room = !self.is_limited || text.len() <= LIMIT - RESERVE;
+        if has_room {
+            self.whole = text;
+        }
+        has_room
     }
 
     /// Whether one section of this size leaves enough for the others.
@@ -87,7 +102,8 @@ impl Document {
     }
 
     /// The smaller sections take what they need, and the larger share what is left.
-    pub fn finish(self) -> String {
+    pub fn finish(mut self) -> String {
+        self.top += &self.whole;
         let limit = if self.is_limited { LIMIT } else { usize::MAX };
         let mut room = limit.saturating_sub(self.top.len() + FRAME * self.sections.len());
         let mut order: Vec<_> = self.sections.iter().enumerate().collect();

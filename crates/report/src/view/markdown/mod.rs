@@ -19,6 +19,10 @@ const MOST_NOTES: usize = 20;
 /// With `everything`, it keeps to no size.
 pub fn render(report: &Report, everything: bool) -> String {
     let mut document = Document::new(!everything);
+    // What an approval covers is shown whole, or else the approval is not offered.
+    let mut covered = Document::new(false);
+    report.base.iter().for_each(|gate| changes(&mut covered, gate));
+    let is_whole = document.take_whole(covered);
     let verdict = match &report.base {
         _ if report.passed => "✅ proofgraph passed",
         Some(gate) if gate.errors_new == 0 && gate.newly_failing.is_empty() => {
@@ -28,7 +32,7 @@ pub fn render(report: &Report, everything: bool) -> String {
     };
     let mut top = format!("{MARKER}\n## {verdict}\n\n");
     if let Some(gate) = &report.base {
-        top += &summary(&document, gate);
+        top += &summary(&document, gate, is_whole);
     }
     top += &format!("{}. {}\n", report.totals, phrases::judge(report));
     for note in report.notes.iter().take(MOST_NOTES) {
@@ -49,7 +53,9 @@ pub fn render(report: &Report, everything: bool) -> String {
         .map(|found| found.into_iter().map(|found| problem(&document, found)).collect());
     match &report.base {
         Some(gate) => {
-            changes(&mut document, gate);
+            if !is_whole {
+                changes(&mut document, gate);
+            }
             document.section("New errors", false, errors);
             document.section("New warnings", true, warnings);
             news(&mut document, gate);
@@ -63,11 +69,16 @@ pub fn render(report: &Report, everything: bool) -> String {
     document.finish()
 }
 
-fn summary(document: &Document, gate: &Gate) -> String {
+fn summary(document: &Document, gate: &Gate, is_whole: bool) -> String {
     let base = document.code(&phrases::base(gate));
     let mut text = format!("Compared with {base}: {}\n\n", phrases::errors(gate));
     text += &format!("{}\n\n", phrases::approval(gate));
     match &gate.digest {
+        Some(_) if gate.approval.is_lacking() && !is_whole => {
+            text += "**That is too much to show here, so this report gives no label to approve \
+                     with.** Read the whole report, which has one: the action keeps it with the \
+                     job, and `--verbose` prints it. Or split the change.\n\n";
+        }
         Some(digest) if gate.approval.is_lacking() => {
             text += "To approve all of that, add this label to the pull request. Any later change \
                      to what it covers voids it.\n\n";
@@ -101,7 +112,12 @@ fn changes(document: &mut Document, gate: &Gate) {
 
 fn news(document: &mut Document, gate: &Gate) {
     let line = |id, rest| format!("- {}: {rest}\n", document.code(id));
-    let statements = gate.statements.iter().map(|s| line(&s.item, phrases::statement(s))).collect();
+    let statements = gate.statements.iter().map(|found| {
+        let mentions =
+            phrases::mentions(found).map(|text| format!("  - {}\n", document.code(&text)));
+        line(&found.item, phrases::statement(found)) + &mentions.unwrap_or_default()
+    });
+    let statements = statements.collect();
     let gains = gate.gains.iter().map(|gain| line(&gain.item, phrases::gain(gain))).collect();
     document.section("Changed statements", false, statements);
     document.section("Got better", false, gains);

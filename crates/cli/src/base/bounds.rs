@@ -1,0 +1,105 @@
+//! What belongs to a tree of a repository. A commit holds only what lies inside it, so a library
+//! that reads anything else cannot be compared with its past.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use proofgraph_lean::source::project_folder;
+use proofgraph_model::{CONFIG_FILE, Format, Library, files};
+use proofgraph_report::lock::LOCK_FILE;
+use walkdir::WalkDir;
+
+/// The endings of files that no reader opens.
+const PICTURES: [&str; 7] = ["png", "jpg", "jpeg", "gif", "svg", "pdf", "eps"];
+
+/// Why a path is no part of its tree.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stray {
+    /// It leaves the tree, goes through an absolute link, or ends among build output.
+    Outside,
+    /// A link on its way leads to nothing.
+    Nowhere,
+}
+
+/// Whether a path from the top of a tree is build output, or git's own. No export has those.
+pub fn is_left_out(path: &Path) -> bool {
+    let is_hidden = |part: &OsStr| [".lake", ".git"].iter().any(|it| part.eq_ignore_ascii_case(it));
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_compiled = regex::regex!(r"\.(?:olean.*|ilean|ir|trace)$").is_match(&name);
+    let is_source = regex::regex!(r"\.(?:md|lean|tex)$").is_match(&name);
+    path.iter().any(is_hidden) || is_compiled && !is_source
+}
+
+/// Why an absolute path that is spelt from `top` is no part of that tree, if it is not.
+pub fn stray(top: &Path, path: &Path) -> Option<Stray> {
+    let (mut has_entered, mut has_left, mut has_link) = (false, false, false);
+    let real = files::resolve(path, |place| match place.strip_prefix(top) {
+        Ok(inside) => {
+            has_entered = true;
+            has_link |= place.is_symlink();
+            has_left |= is_left_out(inside);
+        }
+        Err(_) => has_left |= has_entered,
+    });
+    match real {
+        _ if has_left || !has_entered || !path.starts_with(top) => Some(Stray::Outside),
+        real if has_link && real.as_ref().is_none_or(|real| !real.exists()) => Some(Stray::Nowhere),
+        _ => None,
+    }
+}
+
+/// The files by which a folder is a library, whatever its settings.
+pub fn landmarks(root: &Path) -> Vec<PathBuf> {
+    let names = [CONFIG_FILE, LOCK_FILE, "items", proofgraph_read::blueprint::ENTRY];
+    names.iter().map(|name| root.join(name)).collect()
+}
+
+/// The library's settings, lock, prose and items' Lean files that are no part of the tree at `top`,
+/// by their paths from the library's root.
+pub fn strays(top: &Path, library: &Library) -> BTreeMap<String, Stray> {
+    let (root, paths) = (&library.root, &library.config.paths);
+    let project = project_folder(library);
+    let mut files = vec![root.join(CONFIG_FILE), root.join(LOCK_FILE), project.clone()];
+    files.extend(paths.plan.iter().map(|plan| root.join(plan)));
+    let folders = match library.format {
+        Format::Blueprint => {
+            // Its reader follows links itself, and records where each input really is.
+            let inputs = library.sources.iter().filter(|(id, source)| {
+                Some(*id) != library.config_file && !source.path.ends_with(".lean")
+            });
+            files.extend(inputs.map(|(_, source)| root.join(&source.path)));
+            Vec::from_iter(
+                root.join(proofgraph_read::blueprint::ENTRY).parent().map(Path::to_owned),
+            )
+        }
+        _ => vec![root.join(&paths.items), root.join(&paths.pages), project.join("Items")],
+    };
+    for folder in folders {
+        if stray(top, &folder).is_none() {
+            files.extend(links_in(&folder));
+        }
+        files.push(folder);
+    }
+    let mut found = BTreeMap::new();
+    files.sort();
+    for path in files {
+        let name = path.strip_prefix(root).unwrap_or(&path);
+        if !name.ancestors().any(|above| found.contains_key(&*above.to_string_lossy())) {
+            found.extend(stray(top, &path).map(|why| (name.to_string_lossy().into_owned(), why)));
+        }
+    }
+    found
+}
+
+/// The links under a folder that a reader might follow.
+fn links_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_shown =
+        |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let entries = WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_shown).flatten();
+    let links =
+        entries.filter(walkdir::DirEntry::path_is_symlink).map(walkdir::DirEntry::into_path);
+    links.filter(|link| {
+        !link.extension().is_some_and(|end| PICTURES.iter().any(|it| end.eq_ignore_ascii_case(it)))
+    })
+}

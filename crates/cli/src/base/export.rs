@@ -1,0 +1,212 @@
+//! Checking the base in an export of the whole repository.
+//!
+//! The export stays at one path in the user's cache, so that its Lean build is incremental. What
+//! was found there is kept for as long as the tree and this program are the same.
+
+use std::path::{Path, PathBuf};
+
+use proofgraph_lean::{ItemEvidence, Progress, digest};
+use proofgraph_model::{CONFIG_FILE, Error, Library, OnPath, Result, files};
+use proofgraph_report::Status;
+use proofgraph_report::gate::Snapshot;
+use proofgraph_report::lock::LOCK_FILE;
+use walkdir::WalkDir;
+
+use super::bounds::{self, Stray};
+use super::git::Repository;
+use super::{project, snapshot, tree};
+use crate::session::{Checked, Effort, Session, Target};
+use crate::terminal::PROGRESS;
+
+/// A checked base, and what its reader should be told about it.
+pub type Base = (Snapshot, Vec<String>);
+
+/// The base's place in the cache. The hold on the library keeps other runs out of it.
+pub struct Export<'a> {
+    repository: &'a Repository,
+    /// The library's folder, from the root of the repository.
+    folder: &'a Path,
+    /// That folder as the user named it. At the base, a link in that name may have led elsewhere.
+    asked: &'a Path,
+    /// What replaces `library.toml`.
+    config: Option<PathBuf>,
+    state: PathBuf,
+}
+
+impl<'a> Export<'a> {
+    pub fn new(
+        repository: &'a Repository,
+        root: &'a Path,
+        asked: &'a Path,
+        config: Option<PathBuf>,
+    ) -> Result<Self> {
+        let folder = repository.relative(root).ok_or_else(|| {
+            Error::new(format!("{} is outside git's working tree", root.display()))
+        })?;
+        let asked = repository.relative(asked).unwrap_or(folder);
+        let state = proofgraph_lean::state_folder(root)?.join("base");
+        Ok(Self { repository, folder, asked, config, state })
+    }
+
+    fn tree(&self) -> PathBuf {
+        self.state.join("tree")
+    }
+
+    pub fn recall_or_check(&self, commit: &str, effort: Effort) -> Result<Base> {
+        let program =
+            std::env::current_exe().and_then(std::fs::read).on("read", "proofgraph".as_ref())?;
+        let config = self.config.as_ref().map(|file| (file, std::fs::read(file).ok()));
+        let asked = (self.repository.tree(commit)?, self.folder, self.asked, config);
+        let key = digest([format!("{asked:?}").as_bytes(), &program]);
+        let file = self.state.join(if effort.no_lean { "structure" } else { "checked" });
+        let (known, base): (String, Base) = proofgraph_lean::load(&file);
+        if known == key && !effort.fresh {
+            return Ok(base);
+        }
+        PROGRESS.announce(&format!("Checking the base, {}", &commit[..10]));
+        tree::export(self.repository, commit, &self.tree(), &self.state)?;
+        let mut notes = Vec::new();
+        let (snapshot, is_lasting) = self.check(effort, &mut notes);
+        let base = (snapshot, notes);
+        if is_lasting {
+            proofgraph_lean::save(&file, &(key, &base))?;
+        }
+        Ok(base)
+    }
+
+    /// Also says whether another run would find the same. A base that cannot be checked must not
+    /// keep out the change that mends it, so that becomes a thing to approve.
+    fn check(&self, effort: Effort, notes: &mut Vec<String>) -> (Snapshot, bool) {
+        let doubting = |mut snapshot: Snapshot, error: Error| {
+            snapshot.doubt =
+                Some(error.message.replace(&format!("{}/", self.tree().display()), ""));
+            (snapshot, false)
+        };
+        let target = match self.target(notes) {
+            Ok(Some(target)) => target,
+            Ok(None) => {
+                notes.push("The base has no library here, so everything counts as new.".to_owned());
+                return (Snapshot::default(), true);
+            }
+            Err(error) => return doubting(Snapshot::default(), error),
+        };
+        let error = match self.attempt(&target, effort) {
+            Ok(found) => return found,
+            Err(error) => error,
+        };
+        let structure = self.attempt(&target, Effort { no_lean: true, ..Effort::default() });
+        let mut snapshot = structure.map(|found| found.0).unwrap_or_default();
+        // However little else can be read, the base's policy still judges the change.
+        snapshot.config = snapshot.config.or_else(|| {
+            let loaded = proofgraph_read::load(target.path.as_ref()?, target.config.as_deref());
+            Some(loaded.ok()?.library.config)
+        });
+        doubting(snapshot, error)
+    }
+
+    fn attempt(&self, target: &Target, effort: Effort) -> Result<(Snapshot, bool)> {
+        let (session, tree) = (Session::open(target)?, self.tree());
+        let strays = bounds::strays(&tree, &session.library);
+        let lacks = |name: &String| format!("its commit does not hold what `{name}` leads to");
+        if let Some((name, _)) = strays.iter().find(|(_, why)| **why == Stray::Outside) {
+            return Err(Error::new(lacks(name)));
+        } else if !effort.no_lean {
+            self.keep_apart(project::path_dependencies(&session.library))?;
+        }
+        let checked = self.check_library(session, effort)?;
+        self.keep_apart(lean_files(&checked.library))?;
+        // A module may have been lost to a busy machine, and that must not be remembered.
+        let is_lost =
+            |found: &_| matches!(found, ItemEvidence::Failed(_) | ItemEvidence::Blocked(..));
+        let is_lasting = strays.is_empty()
+            && !checked.evidence.items.values().any(is_lost)
+            && checked.report.items.iter().all(|item| item.status != Status::Blocked);
+        let mut snapshot = snapshot(&checked, checked.library.config.clone(), effort, &tree)?;
+        snapshot.doubt = strays.keys().next().map(lacks);
+        Ok((snapshot, is_lasting))
+    }
+
+    /// Every check of the base starts here.
+    fn check_library(&self, session: Session, effort: Effort) -> Result<Checked> {
+        session.check(effort)
+    }
+
+    /// Refuses Lean from outside the export, unless no change to the repository can reach it.
+    fn keep_apart(&self, paths: impl IntoIterator<Item = PathBuf>) -> Result<()> {
+        let (tree, working) = (self.tree(), &self.repository.root);
+        let reachable = [working, &proofgraph_lean::cache_folder()?, Path::new("/proc")];
+        for path in paths {
+            let mut is_reachable = false;
+            let real = files::resolve(&path, |place| {
+                is_reachable |= reachable.iter().any(|folder| place.starts_with(folder));
+            });
+            let is_apart = |real: PathBuf| {
+                real.starts_with(&tree) || !is_reachable && !working.starts_with(real)
+            };
+            if !real.is_some_and(is_apart) {
+                let path = path.display();
+                return Err(Error::new(format!("its commit does not hold the Lean in `{path}`")));
+            }
+        }
+        Ok(())
+    }
+
+    /// The library at the base, if there was one.
+    fn target(&self, notes: &mut Vec<String>) -> Result<Option<Target>> {
+        let tree = self.tree();
+        let exported = self.config.as_deref().and_then(|file| self.repository.relative(file));
+        let exported = exported.map(|file| tree.join(file));
+        let folders = [self.asked, self.folder].map(|folder| tree.join(folder));
+        let real = folders.iter().filter_map(|folder| folder.canonicalize().ok());
+        let found = real.clone().find(|folder| is_library(folder));
+        let found =
+            found.or_else(|| self.config.as_ref().and(real.filter(|it| it.is_dir()).next_back()));
+        // What the export lacks must not pass for a library, or a setting, that never was.
+        let needed = folders.iter().flat_map(|folder| bounds::landmarks(folder));
+        let mut needed =
+            needed.filter(|_| found.is_none()).chain(folders.clone()).chain(exported.clone());
+        if let Some(path) = needed.find(|path| bounds::stray(&tree, path).is_some()) {
+            let path = path.display();
+            return Err(Error::new(format!("its commit does not hold what `{path}` leads to")));
+        }
+        let config = exported.filter(|old| old.is_file()).or_else(|| {
+            let note = "The base lacks the file of `--config`, which judged both sides.";
+            self.config.clone().inspect(|_| notes.push(note.to_owned()))
+        });
+        let root = match found {
+            Some(root) => root,
+            None => {
+                let Some(old) = self.moved_from()? else { return Ok(None) };
+                notes.push(format!("At the base, the library was in ./{}.", old.display()));
+                tree.join(old)
+            }
+        };
+        Ok(Some(Target { path: Some(root), config, ..Target::default() }))
+    }
+
+    /// The one folder that was a library at the base and no longer is.
+    fn moved_from(&self) -> Result<Option<PathBuf>> {
+        let tree = self.tree();
+        let entries = WalkDir::new(&tree).into_iter().filter_entry(|e| e.file_name() != ".lake");
+        let folders = entries.flatten().filter(|entry| entry.file_type().is_dir());
+        let mut gone = folders.filter_map(|entry| {
+            let folder = entry.path().strip_prefix(&tree).ok()?;
+            let was = [CONFIG_FILE, LOCK_FILE].iter().any(|name| entry.path().join(name).is_file());
+            (was && is_library(entry.path()) && !is_library(&self.repository.root.join(folder)))
+                .then(|| folder.to_owned())
+        });
+        match (gone.next(), gone.next()) {
+            (old, None) => Ok(old),
+            _ => Err(Error::new("several of its libraries are gone, and this may be any of them")),
+        }
+    }
+}
+
+fn lean_files(library: &Library) -> impl Iterator<Item = PathBuf> {
+    let sources = library.sources.iter().map(|(_, source)| &source.path);
+    sources.filter(|path| path.ends_with(".lean")).map(|path| library.root.join(path))
+}
+
+fn is_library(folder: &Path) -> bool {
+    proofgraph_read::find_root(folder).is_some_and(|root| root == folder)
+}

@@ -1,0 +1,57 @@
+//! What the base could not judge. Lean can behave differently there, so whatever the base's lock
+//! accepted and its check could not confirm may have been green.
+
+use std::collections::HashSet;
+
+use super::matching::Matching;
+use super::snapshot::{ItemState, Part};
+use crate::Status;
+
+pub struct Unjudged<'a> {
+    matching: &'a Matching<'a>,
+    /// The items of the base that have something unjudged, accepted or not.
+    items: HashSet<&'a str>,
+}
+
+impl<'a> Unjudged<'a> {
+    pub fn new(matching: &'a Matching<'a>) -> Self {
+        let base = matching.base;
+        let has_trouble = |item: &&ItemState| {
+            item.claims().any(|part| part.status.fails_gate())
+                || item.statement.has_entry && base.unaudited.contains_key(&item.id)
+        };
+        let items = base.items.iter().filter(has_trouble).map(|item| item.id.as_str()).collect();
+        Self { matching, items }
+    }
+
+    /// Whether `old`, a claim of the base's `item`, may have been green and now is surely not.
+    /// What is broken in the same way on both sides is no part of the change.
+    pub fn may_be_lost(&self, item: &ItemState, old: &Part, new: Option<&Part>) -> bool {
+        if old.status.is_green() || !old.has_entry || new.is_some_and(|new| new.status.is_green()) {
+            return false;
+        }
+        let Matching { base, head, .. } = self.matching;
+        let lean = base.unaudited.get(&item.id);
+        let has_lean = lean.is_some() || !matches!(old.status, Status::Unstated | Status::Prose);
+        // Even a `sorry` could have been there in the base alone, so no accepted Lean goes unseen.
+        let Some(new) =
+            new.filter(|new| new.lean.is_some() || old.lean.is_none() || new.status.fails_gate())
+        else {
+            return has_lean;
+        };
+        let is_unjudged = match old.status {
+            Status::Unchecked => true,
+            Status::Unstated => lean.is_some(),
+            Status::Conditional | Status::Unreviewed => {
+                item.beneath.iter().chain([&item.id]).any(|id| self.items.contains(&**id))
+            }
+            status => status.fails_gate(),
+        };
+        let still_fails = old.status.fails_gate() && new.status.fails_gate();
+        let rested_on: HashSet<_> = old.rests_on.iter().map(|id| self.matching.now(id)).collect();
+        is_unjudged
+            && (new.status != old.status && !still_fails
+                || !still_fails && new.rests_on.iter().any(|id| !rested_on.contains(&**id))
+                || lean.is_some() && lean != head.unaudited.get(self.matching.now(&item.id)))
+    }
+}
