@@ -17,7 +17,7 @@ inputs:
     description: A proofgraph that is already installed. Without one, the action builds its own.
     default: ""
   token:
-    description: Reads who added a label, and writes the comment. The check itself never has it.
+    description: Reads the labels and who added them, and writes the comment. The check itself never has it.
     default: ${{ github.token }}
 
 outputs:
@@ -39,16 +39,20 @@ runs:
         GH_TOKEN: ${{ inputs.token }}
         APPROVERS: ${{ inputs.approvers }}
 
-    - name: Restore what the default branch built
-      if: steps.prepare.outputs.restore == 'true'
+    - id: keys
+      name: Name the caches
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/action/keys.sh"'
+      env:
+        BINARY: ${{ inputs.binary }}
+        LIBRARY: ${{ inputs.path }}
+
+    - name: Restore proofgraph
+      if: steps.prepare.outputs.restore == 'true' && inputs.binary == ''
       uses: actions/cache/restore@v5
       with:
-        path: |
-          ${{ runner.temp }}/proofgraph
-          ${{ inputs.path }}/.lake
-          ${{ inputs.path }}/*/.lake
-        key: proofgraph-${{ runner.arch }}-${{ github.event.pull_request.base.sha || github.sha }}
-        restore-keys: proofgraph-${{ runner.arch }}-
+        path: ${{ runner.temp }}/proofgraph-program
+        key: ${{ steps.keys.outputs.program }}
 
     - id: install
       name: Install proofgraph and elan
@@ -56,6 +60,26 @@ runs:
       run: '"$GITHUB_ACTION_PATH/action/install.sh"'
       env:
         BINARY: ${{ inputs.binary }}
+
+    - name: Save proofgraph
+      if: steps.prepare.outputs.default == 'true' && steps.install.outputs.built == 'true'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/proofgraph-program
+        key: ${{ steps.keys.outputs.program }}
+
+    - id: builds
+      name: Restore what the default branch built
+      if: steps.prepare.outputs.restore == 'true'
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ runner.temp }}/proofgraph
+        key: ${{ steps.keys.outputs.builds }}
+        restore-keys: ${{ steps.keys.outputs.older-builds }}
+
+    - name: Put those builds in place
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/action/builds.sh" unpack'
 
     - id: check
       name: Check the library
@@ -65,23 +89,28 @@ runs:
         BINARY: ${{ steps.install.outputs.binary }}
         LIBRARY: ${{ inputs.path }}
         APPROVED: ${{ steps.prepare.outputs.approved }}
+        IS_DEFAULT: ${{ steps.prepare.outputs.default }}
+        IS_CACHED: ${{ steps.builds.outputs.cache-hit }}
+
+    - name: Gather what the default branch built
+      if: steps.check.outputs.save == 'true'
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/action/builds.sh" pack'
 
     - name: Save what the default branch built
       if: steps.check.outputs.save == 'true'
       uses: actions/cache/save@v5
       with:
-        path: |
-          ${{ runner.temp }}/proofgraph
-          ${{ inputs.path }}/.lake
-          ${{ inputs.path }}/*/.lake
-        key: proofgraph-${{ runner.arch }}-${{ github.sha }}
+        path: ${{ runner.temp }}/proofgraph
+        key: ${{ steps.keys.outputs.builds }}
 
     - name: Comment on the pull request
-      if: inputs.comment == 'true'
+      if: inputs.comment == 'true' && steps.prepare.outputs.latest == 'true'
       shell: bash
       run: '"$GITHUB_ACTION_PATH/action/comment.sh"'
       env:
         GH_TOKEN: ${{ inputs.token }}
+        LIBRARY: ${{ inputs.path }}
         REPORTS: ${{ steps.check.outputs.reports }}
 
     - name: Pass or fail

@@ -1,22 +1,25 @@
 #!/usr/bin/env bash
-# Builds proofgraph from the action's own sources unless the cache has that build, and gets elan.
+# Builds proofgraph from the action's own sources unless the cache had that build, and gets elan.
 set -euo pipefail
 
 # Not in the checkout, where a pull request could configure cargo and rustup.
 cd "$GITHUB_ACTION_PATH"
 
 if [[ -z $BINARY ]]; then
-  home=$RUNNER_TEMP/proofgraph/program
-  sources=$(find Cargo.toml Cargo.lock crates -type f -print0 | sort -z | xargs -0 sha256sum | sha256sum)
-  if [[ ! -f $home/sources || $(< "$home/sources") != "$sources" ]]; then
-    cargo install --locked --force --path crates/cli --root "$home"
-    echo "$sources" > "$home/sources"
-  fi
+  home=$RUNNER_TEMP/proofgraph-program
   BINARY=$home/bin/proofgraph
+  if [[ ! -x $BINARY ]]; then
+    cargo install --locked --force --path crates/cli --root "$home"
+    echo "built=true" >> "$GITHUB_OUTPUT"
+  fi
 fi
 echo "binary=$BINARY" >> "$GITHUB_OUTPUT"
 
+# An earlier step, such as lean-action, may have installed it.
 if [[ -z ${PROOFGRAPH_LEAN:-} ]] && ! command -v lake > /dev/null; then
-  curl -sSf https://elan.lean-lang.org/elan-init.sh | sh -s -- -y --no-modify-path --default-toolchain none
-  echo "$HOME/.elan/bin" >> "$GITHUB_PATH"
+  elan=${ELAN_HOME:-$HOME/.elan}/bin
+  if [[ ! -x $elan/lake ]]; then
+    curl -sSf https://elan.lean-lang.org/elan-init.sh | sh -s -- -y --no-modify-path --default-toolchain none
+  fi
+  echo "$elan" >> "$GITHUB_PATH"
 fi

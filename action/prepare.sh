@@ -2,12 +2,10 @@
 # Decides whether the run may go on, whether it may use the cache, and which digests are approved.
 set -euo pipefail
 
+output() { echo "$1=$2" >> "$GITHUB_OUTPUT"; }
+
 case $GITHUB_EVENT_NAME in
-  pull_request) ;;
-  push | merge_group | schedule | workflow_dispatch)
-    echo "restore=true" >> "$GITHUB_OUTPUT"
-    exit
-    ;;
+  pull_request | push | merge_group | schedule | workflow_dispatch) ;;
   *)
     echo "::error::proofgraph does not run on $GITHUB_EVENT_NAME, which could give a fork's Lean" \
       "your secrets and your cache. Use pull_request."
@@ -15,22 +13,43 @@ case $GITHUB_EVENT_NAME in
     ;;
 esac
 
-# A pull request's own caches are restored before the default branch's. This action saves none, so
-# one that is there comes from some other workflow of that pull request.
-if caches=$(gh api -X GET "repos/$GITHUB_REPOSITORY/actions/caches" -f ref="$GITHUB_REF" -f key=proofgraph-) &&
-  [[ $(jq .total_count <<< "$caches") == 0 ]]; then
-  echo "restore=true" >> "$GITHUB_OUTPUT"
-else
-  echo "::warning::No cache is used: this pull request has one of its own, or the token lacks 'actions: read'."
+default=$(jq -r '.repository.default_branch // ""' "$GITHUB_EVENT_PATH")
+if [[ $GITHUB_EVENT_NAME == schedule || $GITHUB_REF == "refs/heads/$default" ]]; then
+  output default true
+  output restore true
+  exit
 fi
 
-labels=$(jq -c '[.pull_request.labels[].name | select(test("^allow:[0-9a-f]{40}$"))]' "$GITHUB_EVENT_PATH")
+# A branch's or pull request's own caches are restored before the default branch's. This action
+# saves none, so one that is there comes from some other workflow of the author's.
+own=$(gh api -X GET "repos/$GITHUB_REPOSITORY/actions/caches" -f ref="$GITHUB_REF" -f key=proofgraph- |
+  jq .total_count) || own=unknown
+if [[ $own == 0 ]]; then
+  output restore true
+else
+  echo "::warning::No cache is used: this branch has one of its own, or the token lacks 'actions: read'."
+fi
+[[ $GITHUB_EVENT_NAME == pull_request ]] || exit 0
+
+# A job that is run again gets its old event, so ask GitHub how the pull request stands now.
+number=$(jq .pull_request.number "$GITHUB_EVENT_PATH")
+if ! pull=$(gh api "repos/$GITHUB_REPOSITORY/pulls/$number"); then
+  echo "::warning::No label counts, because the token cannot read the pull request."
+  exit
+fi
+base=$(jq -r .base.ref <<< "$pull")
+if [[ $base != "$GITHUB_BASE_REF" ]]; then
+  echo "::error::The pull request has another base branch than when this job first ran."
+  exit 2
+fi
+latest=$(jq --slurpfile event "$GITHUB_EVENT_PATH" '.head.sha == $event[0].pull_request.head.sha' <<< "$pull")
+output latest "$latest"
+labels=$(jq -c '[.labels[].name | select(test("^allow:[0-9a-f]{40}$"))]' <<< "$pull")
 [[ $labels != "[]" ]] || exit 0
 
 # A label counts if whoever added it last may approve.
-number=$(jq .pull_request.number "$GITHUB_EVENT_PATH")
 approved=$(gh api --paginate "repos/$GITHUB_REPOSITORY/issues/$number/events" |
-  jq -rs --argjson labels "$labels" --arg approvers "$APPROVERS" --slurpfile event "$GITHUB_EVENT_PATH" '
+  jq -cs --argjson labels "$labels" --arg approvers "$APPROVERS" --slurpfile event "$GITHUB_EVENT_PATH" '
     ($approvers | ascii_downcase | [scan("[^\\s,@]+")]) as $approvers
     | def may_approve:
         if $approvers == []
@@ -38,9 +57,10 @@ approved=$(gh api --paginate "repos/$GITHUB_REPOSITORY/issues/$number/events" |
         else ascii_downcase | IN($approvers[])
         end;
     (add | map(select(.event == "labeled") | {(.label.name): .actor.login}) | add) as $added_by
-    | [$labels[] | select($added_by[.] | strings | may_approve) | ltrimstr("allow:")] | join(" ")')
-echo "approved=$approved" >> "$GITHUB_OUTPUT"
-if [[ $(wc -w <<< "$approved") != $(jq length <<< "$labels") ]]; then
+    | [$labels[] | select($added_by[.] | strings | may_approve)]')
+digests=$(jq -r 'map(ltrimstr("allow:")) | join(" ")' <<< "$approved")
+output approved "$digests"
+if [[ $approved != "$labels" ]]; then
   echo "::warning::An allow: label was ignored, because whoever added it may not approve this pull" \
     "request. See the action's 'approvers'."
 fi

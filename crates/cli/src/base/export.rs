@@ -157,10 +157,9 @@ impl<'a> Export<'a> {
         let exported = self.config.as_deref().and_then(|file| self.repository.relative(file));
         let exported = exported.map(|file| tree.join(file));
         let folders = [self.asked, self.folder].map(|folder| tree.join(folder));
-        let real = folders.iter().filter_map(|folder| folder.canonicalize().ok());
+        let mut real = folders.iter().filter_map(|folder| folder.canonicalize().ok());
         let found = real.clone().find(|folder| is_library(folder));
-        let found =
-            found.or_else(|| self.config.as_ref().and(real.filter(|it| it.is_dir()).next_back()));
+        let found = found.or_else(|| self.config.as_ref().and(real.rfind(|it| it.is_dir())));
         // What the export lacks must not pass for a library, or a setting, that never was.
         let needed = folders.iter().flat_map(|folder| bounds::landmarks(folder));
         let mut needed =

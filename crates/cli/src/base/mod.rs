@@ -123,6 +123,6 @@ fn snapshot(checked: &Checked, config: Config, effort: Effort, top: &Path) -> Re
     let inputs =
         Inputs { library, graph, evidence, lock, only: only.as_ref(), no_lean: effort.no_lean };
     let mut snapshot = Snapshot::new(&inputs, report, config, project::files(library, top)?);
-    snapshot.unaudited = sources::of_unaudited(library, evidence);
+    snapshot.unsure = sources::of_unsure(library, evidence);
     Ok(snapshot)
 }

@@ -8,6 +8,9 @@ on:
     # Runs here fill the cache that pull requests read.
     branches: [BRANCH]
   merge_group:
+  schedule:
+    # GitHub drops a cache that goes unused for seven days.
+    - cron: "17 4 * * 1,4"
 
 permissions:
   actions: read
@@ -26,6 +29,7 @@ jobs:
         with:
           fetch-depth: 0
           persist-credentials: false
+      # Let no step that builds the project, such as lean-action, come before this one.
       - uses: OWNER/proofgraph@REF
         with:
           path: FOLDER

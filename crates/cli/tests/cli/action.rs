@@ -1,30 +1,16 @@
 //! The workflow that `init` writes, and the action's own steps, run as a runner would run them.
-//! Only GitHub itself is stood in for: its API by a `gh` that answers from files.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
-use std::process::Command;
 
-use regex::{Captures, regex};
 use serde_json::{Value, json};
 
-use crate::support::{Run, Scratch, TOOLCHAIN, list};
+use crate::github::{MAIN, Runner};
+use crate::support::{Scratch, TOOLCHAIN, prose};
 
-const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
-const GH: &str = r#"#!/bin/sh
-cd "$RUNNER_TEMP"
-echo "$*" >> calls
-case "$*" in
-  *"-X POST"* | *"-X PATCH"*) test ! -e read-only ;;
-  */caches*) cat caches ;;
-  */events) cat events ;;
-  */comments) cat comments ;;
-  *) exit 1 ;;
-esac
-"#;
+pub const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+const PROGRAM: &str = env!("CARGO_BIN_EXE_proofgraph");
 
 pub fn repository_file(name: &str) -> String {
     fs::read_to_string(Path::new(REPOSITORY).join(name)).expect("a file of the repository")
@@ -44,98 +30,25 @@ pub fn path_with(folder: &Path) -> OsString {
     .unwrap()
 }
 
-struct Runner {
-    checkout: Scratch,
-    temp: Scratch,
-    /// What the workflow gives the action.
-    inputs: Value,
+/// Commits the checkout as the default branch.
+fn merge(checkout: &Scratch) {
+    checkout.commit().git("", &["update-ref", "refs/remotes/origin/main", "HEAD"]);
 }
 
-struct Job {
-    /// With the status of the first step that failed, and the log of all.
-    run: Run,
-    /// The values that expressions can name.
-    values: HashMap<String, String>,
-    /// The other actions that were called for.
-    used: Vec<String>,
-}
-
-impl Runner {
-    fn run(&self, event: &str, reference: &str, payload: &Value) -> Job {
-        let action = yaml(&repository_file("action.yml"));
-        let temp = &self.temp;
-        temp.write("event", payload.to_string()).write("summary", "").write("calls", "");
-        let run = Run { code: 0, out: String::new(), err: String::new() };
-        let mut job = Job { run, values: HashMap::new(), used: Vec::new() };
-        for (name, input) in action["inputs"].as_object().unwrap() {
-            let value = self.inputs[name].as_str().or(input["default"].as_str()).unwrap();
-            job.values.insert(format!("inputs.{name}"), value.to_owned());
-        }
-        for step in list(&action["runs"]["steps"]) {
-            let value = |name: &str| job.values.get(name).cloned().unwrap_or_default();
-            let condition =
-                step["if"].as_str().map(|text| text.strip_suffix(" == 'true'").unwrap());
-            if job.run.code != 0 || condition.is_some_and(|name| value(name) != "true") {
-                continue;
-            }
-            let Some(script) = step["run"].as_str() else {
-                job.used.extend(step["uses"].as_str().unwrap().split('@').next().map(String::from));
-                continue;
-            };
-            let mut bash = Command::new("bash");
-            bash.args(["-eo", "pipefail", "-c", script]).current_dir(self.checkout.root());
-            for (name, text) in step["env"].as_object().unwrap() {
-                let evaluate = |found: &Captures| value(&found[1]);
-                bash.env(
-                    name,
-                    &*regex!(r"\$\{\{ (\S+) \}\}").replace_all(text.as_str().unwrap(), evaluate),
-                );
-            }
-            let files =
-                [("EVENT_PATH", "event"), ("OUTPUT", "output"), ("STEP_SUMMARY", "summary")];
-            bash.envs(files.map(|(name, file)| (format!("GITHUB_{name}"), temp.path(file))));
-            bash.env("PATH", path_with(&temp.path("bin"))).env("RUNNER_TEMP", temp.root());
-            // The auditor is compiled once for all tests.
-            bash.env("PROOFGRAPH_CACHE", proofgraph_lean::cache_folder().unwrap());
-            bash.envs([
-                ("GITHUB_ACTION_PATH", REPOSITORY),
-                ("GITHUB_REPOSITORY", "owner/library"),
-                ("GITHUB_EVENT_NAME", event),
-                ("GITHUB_REF", reference),
-                ("GITHUB_BASE_REF", "main"),
-            ]);
-            temp.write("output", "");
-            let run = Run::of(&mut bash);
-            job.run =
-                Run { code: run.code, out: job.run.out + &run.out, err: job.run.err + &run.err };
-            for (name, value) in temp.read("output").lines().filter_map(|line| line.split_once('='))
-            {
-                let step = step["id"].as_str().unwrap();
-                job.values.insert(format!("steps.{step}.outputs.{name}"), value.to_owned());
-            }
-        }
-        job
-    }
-
-    /// A pull request by `author` with labels, each given with who added it.
-    fn pull_request(&self, author: &str, labels: &[(&str, &str)]) -> Job {
-        let added = labels.iter().map(|(name, by)| {
-            json!({ "event": "labeled", "label": { "name": name }, "actor": { "login": by } })
-        });
-        self.temp.write("events", format!("[{{\"event\":\"closed\"}}]{}", Value::from_iter(added)));
-        let labels: Value = labels.iter().map(|label| json!({ "name": label.0 })).collect();
-        let payload = json!({
-            "pull_request": { "number": 7, "user": { "login": author }, "labels": labels },
-            "repository": { "default_branch": "main", "owner": { "login": "owner" } },
-        });
-        self.run("pull_request", "refs/pull/7/merge", &payload)
-    }
+/// A repository whose pull request lowers a rule, and has no Lean. The label approves that.
+fn lowering() -> (Runner, String) {
+    let checkout = Scratch::empty();
+    merge(checkout.write("items/lem-a.md", prose("lem-a", &[], &[])).write("library.toml", ""));
+    checkout.write("library.toml", "rules.dep-unresolved = 'off'").commit();
+    let runner = Runner::new(checkout, json!({ "binary": PROGRAM }));
+    let job = runner.pull_request("author", &[("bug", "keeper")]);
+    job.run.exits(1);
+    (runner, format!("allow:{}", job.values["steps.check.outputs.digest"]))
 }
 
 #[test]
-fn the_workflow_gates_a_pull_request_until_a_maintainer_labels_it() {
-    // The action would install a Lean that is missing, and a test must not.
-    let (checkout, temp) = (Scratch::empty(), Scratch::empty());
+fn the_workflow_gates_lean_and_caches_no_dependency_and_no_commit() {
+    let checkout = Scratch::empty();
     checkout.git("", &["init"]);
     checkout.run(&["init", "maths"]).exits(0).says("proofgraph init --workflow");
     checkout.run(&["init", "maths", "--workflow", "a b"]).exits(2).says("OWNER/REPO@REF");
@@ -145,53 +58,136 @@ fn the_workflow_gates_a_pull_request_until_a_maintainer_labels_it() {
     assert_eq!(workflow["on"]["push"]["branches"], json!(["main"]));
     let step = &workflow["jobs"]["proofgraph"]["steps"][1];
     assert_eq!(*step, json!({ "uses": "owner/proofgraph@v1", "with": { "path": "maths" } }));
-    checkout.commit().git("", &["update-ref", "refs/remotes/origin/main", "HEAD"]);
-    temp.write("bin/gh", GH).write("caches", r#"{"total_count":0}"#).write("comments", "[]");
-    fs::set_permissions(temp.path("bin/gh"), fs::Permissions::from_mode(0o755)).unwrap();
-    let mut runner = Runner { checkout, temp, inputs: step["with"].clone() };
-    runner.inputs["binary"] = env!("CARGO_BIN_EXE_proofgraph").into();
+    merge(&checkout);
+    let runner = Runner::new(checkout, step["with"].clone());
+    let Runner { checkout, github, .. } = &runner;
+    // This `cargo` also leaves what a check of a base with other pins leaves.
+    let cargo = format!(
+        r#"#!/bin/sh -e
+test "$*" = "install --locked --force --path crates/cli --root $7" && test -f crates/cli/Cargo.toml
+echo Compiling && mkdir -p "$7/bin" && ln -s '{PROGRAM}' "$7/bin/proofgraph"
+state=$RUNNER_TEMP/proofgraph/cache/projects/0a
+mkdir -p "$state/packages/mathlib" "$state/base/tree/.lake/packages/mathlib" && touch "$state/audit""#
+    );
+    runner.stand_in("cargo", &cargo);
+    let fresh_clone = || checkout.git("", &["clean", "-ffdx"]);
+    let keys = || -> Vec<_> {
+        runner.all("caches").iter().map(|entry| entry["key"].to_string()).collect()
+    };
 
-    let push = json!({ "before": "0".repeat(40), "repository": { "default_branch": "main" } });
-    let first = runner.run("push", "refs/heads/main", &push);
-    assert_eq!(first.used, ["actions/cache/restore", "actions/cache/save"]);
-    first.run.exits(0);
+    checkout.write("maths/lean/.lake/packages/mathlib/Big", "");
+    runner.stand_in("date", "#!/bin/sh\necho Monday");
+    runner.push(MAIN).run.exits(0).says("Compiling");
+    let saved = walkdir::WalkDir::new(github.root()).into_iter().flatten();
+    let saved: Vec<_> = saved.map(|entry| entry.path().display().to_string()).collect();
+    for (name, is_saved) in [("lem-starter.olean", true), ("/audit", true), ("/mathlib", false)] {
+        assert_eq!(saved.iter().any(|path| path.ends_with(name)), is_saved, "{name}");
+    }
+    let first = keys();
+    assert!(first.len() == 2 && first[0].contains("program") && first[1].contains("builds"));
+    fresh_clone();
+    merge(checkout.write("README.md", ""));
+    runner.stand_in("cargo", "#!/bin/sh\nexit 1");
+    runner.push(MAIN).run.exits(0);
+    assert_eq!(keys(), first);
 
-    runner.checkout.edit("maths/lean/Items/lem-starter.lean", "by grind", "by sorry").commit();
-    let job = runner.pull_request("author", &[("bug", "keeper")]);
-    assert_eq!(job.used, ["actions/cache/restore"]);
+    // On another day the builds are saved again, and the program is not built again without them.
+    fresh_clone();
+    runner.stand_in("date", "#!/bin/sh\necho Tuesday");
+    github.write("caches", json!([runner.all("caches")[0]]).to_string());
+    runner.run("schedule", MAIN, json!({})).run.exits(0);
+    assert!(keys().len() == 2 && keys()[1].contains("Tuesday"));
+
+    fresh_clone();
+    let builds = github.path(keys()[1].trim_matches('"'));
+    fs::write(builds.join("builds/maths/lean/.lake/build/cached"), "").unwrap();
+    checkout.edit("maths/lean/Items/lem-starter.lean", "by grind", "by sorry").commit();
+    let job = runner.pull_request("author", &[]);
     assert!(!job.run.out.contains("Checking the base"), "the push left the base checked");
+    assert!(!job.run.out.contains("::warning") && keys().len() == 2);
     job.run.exits(1).says("\n::error file=maths/items/lem-starter.md");
     let label = &*format!("allow:{}", job.values["steps.check.outputs.digest"]);
-    assert!(label.len() <= 50 && runner.temp.read("summary").contains(label));
-    assert!(runner.temp.read("calls").contains("-X POST repos/owner/library/issues/7/comments"));
+    assert!(label.len() <= 50 && github.read("summary").contains(label));
 
-    let comment = |id, kind| json!({ "id": id, "user": { "type": kind }, "body": runner.temp.read("summary") });
-    runner.temp.write("comments", json!([comment(5, "Bot"), comment(6, "User")]).to_string());
-    runner.pull_request("author", &[(label, "keeper")]).run.exits(0);
-    assert!(runner.temp.read("calls").contains("-X PATCH repos/owner/library/issues/comments/5"));
+    // What an earlier step built is used as it is.
+    let cached = checkout.path("maths/lean/.lake/build/cached");
+    fs::remove_file(&cached).unwrap();
+    runner.pull_request("author", &[(label, "keeper")]).run.exits(0).says("built before this step");
+    assert!(!cached.exists());
+}
+
+#[test]
+fn a_label_counts_only_while_it_is_there_and_from_someone_who_may_approve() {
+    let (mut runner, label) = lowering();
+    let label = label.as_str();
+    let approved = runner.open("author", &[(label, "keeper")]);
+    runner.run_on(&approved).run.exits(0);
+    runner.github.edit("pull", "\"main\"", "\"other\"");
+    runner.run_on(&approved).run.exits(2).says("another base branch");
+    runner.open("author", &[]);
+    runner.run_on(&approved).run.exits(1);
+    runner.open("author", &[(label, "keeper")]);
+    runner.github.write("down", "");
+    runner.run_on(&approved).run.exits(1).says("No label counts");
+    fs::remove_file(runner.github.path("down")).unwrap();
+
     runner.pull_request("author", &[(label, "author")]).run.exits(1).says("label was ignored");
     runner.pull_request("owner", &[(label, "owner")]).run.exits(0);
     runner.inputs["approvers"] = "@Second, third".into();
     runner.pull_request("author", &[(label, "keeper")]).run.exits(1);
 
-    // A fork's token cannot comment, and a cache of the pull request's own is never restored.
-    runner.temp.write("read-only", "").write("caches", r#"{"total_count":1}"#);
+    // A fork's token cannot comment. This cache of the pull request's own cannot be restored.
+    let own = json!([{ "ref": "refs/pull/7/merge", "key": "proofgraph-builds-" }]);
+    runner.github.write("caches", own.to_string());
+    runner.inputs["token"] = "read-only".into();
     let fork = runner.pull_request("author", &[(label, "second")]);
-    assert_eq!(fork.used, [""; 0]);
+    assert!(!fork.values.contains_key("steps.prepare.outputs.restore"));
     fork.run.exits(0).says("this token cannot comment");
+    runner.inputs["token"] = "blind".into();
+    runner.pull_request("author", &[(label, "second")]).run.exits(1).says("No cache is used");
 
-    let branch = runner.run("push", "refs/heads/topic", &push);
-    assert_eq!(branch.used, ["actions/cache/restore"]);
-    branch.run.exits(1);
+    runner.push("refs/heads/topic").run.exits(1);
     let queue =
         json!({ "merge_group": { "base_sha": runner.checkout.git("", &["rev-parse", "HEAD^"]) } });
-    runner.run("merge_group", "refs/heads/queue", &queue).run.exits(0);
-    runner
-        .run("pull_request_target", "refs/heads/main", &push)
-        .run
-        .exits(2)
-        .says("Use pull_request");
-    runner.checkout.write("maths/library.toml", "[[broken");
+    runner.run("merge_group", "refs/heads/queue", queue).run.exits(0);
+    assert_eq!(json!(runner.all("caches")), own);
+    runner.run("pull_request_target", MAIN, json!({})).run.exits(2).says("Use pull_request");
+    runner.checkout.write("library.toml", "[[broken");
     runner.pull_request("author", &[]).run.exits(2);
-    assert!(runner.temp.read("summary").contains("could not check"));
+    assert!(runner.github.read("summary").contains("could not check"));
+}
+
+#[test]
+fn one_comment_is_kept_whatever_the_token_and_the_summary_has_what_it_cannot_hold() {
+    let (mut runner, label) = lowering();
+    let old = runner.open("author", &[]);
+    let forged =
+        json!({ "body": "<!-- proofgraph -->", "user": { "login": "author", "type": "User" } });
+    for token in ["workflow", "keeper"] {
+        runner.inputs["token"] = token.into();
+        runner.github.write("comments", json!(vec![&forged; 35]).to_string());
+        runner.pull_request("author", &[]).run.exits(1);
+        runner.pull_request("author", &[(&label, "keeper")]).run.exits(0);
+        let comments = runner.all("comments");
+        assert!(comments.len() == 36 && comments[35]["body"].to_string().contains("passed"));
+    }
+
+    let macros = (0..1500).map(|at| {
+        format!("macros.{} = 'x'\n", format!("{at:b}").replace('0', "a").replace('1', "b"))
+    });
+    runner.checkout.write("library.toml", macros.collect::<String>()).commit();
+    let job = runner.pull_request("author", &[]);
+    let label = format!("allow:{}", job.values["steps.check.outputs.digest"]);
+    let errors = job.run.exits(1).out;
+    let errors: Vec<_> = errors.lines().filter(|line| line.starts_with("::error")).collect();
+    assert!(errors[0].contains("approval-needed") && errors[9].contains("The log has 1491 more"));
+    let comments = runner.all("comments");
+    let comment = comments[35]["body"].to_string();
+    assert!(comment.contains("too much to show") && !comment.contains(&label));
+    assert!(runner.github.read("summary").contains(&label));
+
+    // The job of an earlier commit leaves the comment alone.
+    runner.checkout.git("", &["reset", "--hard", "HEAD^"]);
+    runner.run_on(&old).run.exits(1);
+    assert_eq!(runner.all("comments"), comments);
 }

@@ -193,6 +193,15 @@ fn what_the_base_could_not_judge_may_be_lost_and_is_shown_when_it_is_green() {
     assert_eq!(library.gate(&[]).exits(1).rows("losses", &["item"]), ["lem-a", "lem-b"]);
     library.commit().write("items/lem-c.md", prose("lem-c", &[], &[]));
     library.gate(&[]).exits(0);
+
+    // Nothing fails in this base, but there the proof is a `sorry`.
+    let shy = "elab \"shy\" : term <= type => do
+  if (← IO.currentDir).components.contains \"tree\" then Lean.Meta.mkSorry type false
+  else Lean.Meta.mkEqRefl type.appArg!";
+    library.item("lem-a", &[], &[], &format!("{shy}\n{}", A.replace("rfl", "by exact shy")));
+    library.commit().edit("lean/Items/lem-a.lean", "by exact shy", "sorry");
+    let lost = library.gate(&[]).exits(1).rows("losses", &["item", "was", "now"]);
+    assert_eq!(lost, ["lem-a open open", "lem-b conditional conditional"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Tests of the real binary against real Lean. They are one program, so that it is linked once.
 
+mod github;
 mod support;
 #[path = "../web/mod.rs"]
 mod web;

@@ -23,8 +23,8 @@ pub struct Snapshot {
     pub project: BTreeMap<String, String>,
     /// Why it could not be checked in full.
     pub doubt: Option<String>,
-    /// For each item whose Lean ran and gave nothing to judge, a hash of that Lean.
-    pub unaudited: BTreeMap<String, String>,
+    /// For each item whose Lean gave nothing to judge, or may act otherwise elsewhere, a hash of that Lean.
+    pub unsure: BTreeMap<String, String>,
     pub(super) ran_lean: bool,
     pub(super) items: Vec<ItemState>,
     /// The lock's entries, each with whether it accepts something that is there.
@@ -149,7 +149,7 @@ impl Snapshot {
             config: Some(config),
             project,
             doubt: None,
-            unaudited: BTreeMap::new(),
+            unsure: BTreeMap::new(),
             ran_lean: !inputs.no_lean,
             items,
             entries: lock.entries.iter().map(entry).collect(),

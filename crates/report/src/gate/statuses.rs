@@ -93,7 +93,7 @@ fn loss<'a>(
     let states: Vec<_> = lost.iter().map(|&(old, new)| (state(old), state(new))).collect();
     let after = new.map(|item| (state(Some(&item.statement)), item.complete));
     let beneath = matching.report.item(id).map(|item| &item.rests_on);
-    let lean = matching.head.unaudited.get(id).filter(|_| possible);
+    let lean = matching.head.unsure.get(id).filter(|_| possible);
     Some(Loss {
         item: id.to_owned(),
         title: new.unwrap_or(old).title.clone(),

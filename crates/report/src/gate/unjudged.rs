@@ -18,7 +18,9 @@ impl<'a> Unjudged<'a> {
         let base = matching.base;
         let has_trouble = |item: &&ItemState| {
             item.claims().any(|part| part.status.fails_gate())
-                || item.statement.has_entry && base.unaudited.contains_key(&item.id)
+                || item.statement.has_entry
+                    && !item.statement.status.is_green()
+                    && base.unsure.contains_key(&item.id)
         };
         let items = base.items.iter().filter(has_trouble).map(|item| item.id.as_str()).collect();
         Self { matching, items }
@@ -31,27 +33,25 @@ impl<'a> Unjudged<'a> {
             return false;
         }
         let Matching { base, head, .. } = self.matching;
-        let lean = base.unaudited.get(&item.id);
-        let has_lean = lean.is_some() || !matches!(old.status, Status::Unstated | Status::Prose);
+        let unsure = base.unsure.get(&item.id);
         // Even a `sorry` could have been there in the base alone, so no accepted Lean goes unseen.
-        let Some(new) =
-            new.filter(|new| new.lean.is_some() || old.lean.is_none() || new.status.fails_gate())
-        else {
-            return has_lean;
+        let is_kept =
+            |new: &&Part| new.lean.is_some() || old.lean.is_none() || new.status.fails_gate();
+        let Some(new) = new.filter(is_kept) else {
+            return unsure.is_some() || !matches!(old.status, Status::Unstated | Status::Prose);
         };
+        if unsure.is_some() && unsure != head.unsure.get(self.matching.now(&item.id)) {
+            return true;
+        }
         let is_unjudged = match old.status {
             Status::Unchecked => true,
-            Status::Unstated => lean.is_some(),
             Status::Conditional | Status::Unreviewed => {
                 item.beneath.iter().chain([&item.id]).any(|id| self.items.contains(&**id))
             }
-            status => status.fails_gate(),
+            status => status.fails_gate() && !new.status.fails_gate(),
         };
-        let still_fails = old.status.fails_gate() && new.status.fails_gate();
         let rested_on: HashSet<_> = old.rests_on.iter().map(|id| self.matching.now(id)).collect();
-        is_unjudged
-            && (new.status != old.status && !still_fails
-                || !still_fails && new.rests_on.iter().any(|id| !rested_on.contains(&**id))
-                || lean.is_some() && lean != head.unaudited.get(self.matching.now(&item.id)))
+        let rests_on_more = new.rests_on.iter().any(|id| !rested_on.contains(&**id));
+        is_unjudged && (new.status != old.status || rests_on_more)
     }
 }
