@@ -23,12 +23,12 @@ pub enum Stray {
 }
 
 /// Whether a path from the top of a tree is build output, or git's own. No export has those.
-pub fn is_left_out(path: &Path) -> bool {
+pub fn is_left_out(path: &Path, is_folder: bool) -> bool {
     let is_hidden = |part: &OsStr| [".lake", ".git"].iter().any(|it| part.eq_ignore_ascii_case(it));
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let is_compiled = regex::regex!(r"\.(?:olean.*|ilean|ir|trace)$").is_match(&name);
     let is_source = regex::regex!(r"\.(?:md|lean|tex)$").is_match(&name);
-    path.iter().any(is_hidden) || is_compiled && !is_source
+    path.iter().any(is_hidden) || is_compiled && !is_source && !is_folder
 }
 
 /// Why an absolute path that is spelt from `top` is no part of that tree, if it is not.
@@ -37,8 +37,9 @@ pub fn stray(top: &Path, path: &Path) -> Option<Stray> {
     let real = files::resolve(path, |place| match place.strip_prefix(top) {
         Ok(inside) => {
             has_entered = true;
-            has_link |= place.is_symlink();
-            has_left |= is_left_out(inside);
+            let kind = place.symlink_metadata().map(|found| found.file_type());
+            has_link |= kind.as_ref().is_ok_and(|kind| kind.is_symlink());
+            has_left |= is_left_out(inside, kind.is_ok_and(|kind| kind.is_dir()));
         }
         Err(_) => has_left |= has_entered,
     });

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use proofgraph_model::{Library, OnPath, Result};
+use proofgraph_model::{Library, OnPath, Result, files};
 use serde_json::Value;
 
 use super::bounds;
@@ -39,7 +39,7 @@ pub fn files(library: &Library, top: &Path) -> Result<BTreeMap<String, String>> 
     let mut found = BTreeMap::new();
     for (folder, named) in local_packages(library).into_iter().chain([own]) {
         // What lies inside a git dependency changes only with that dependency's pin.
-        if folder.iter().any(|part| part == ".lake") {
+        if files::normalized(&folder).iter().any(|part| part == ".lake") {
             continue;
         }
         let named = named.iter().filter(|name| !name.ends_with(".json"));

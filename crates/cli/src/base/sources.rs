@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use proofgraph_lean::source::{ItemFiles, ModuleName, Outline};
-use proofgraph_lean::{Evidence, Form, ItemEvidence, digest};
+use proofgraph_lean::{Evidence, ItemEvidence, digest};
 use proofgraph_model::Library;
 
 /// Some Lean text, with all that it imports from the project.
@@ -39,7 +39,7 @@ struct Modules<'a> {
     summaries: HashMap<ModuleName, Summary>,
 }
 
-/// A hash of the Lean of each item that gave no statement to judge, or whose Lean could tell the
+/// A hash of the Lean of each item that could not be audited, or whose Lean could tell the
 /// base from the change. An item with no file of its own rests on every file.
 pub fn of_unsure(library: &Library, evidence: &Evidence) -> BTreeMap<String, String> {
     if evidence.run.is_none() {
@@ -60,9 +60,7 @@ pub fn of_unsure(library: &Library, evidence: &Evidence) -> BTreeMap<String, Str
         let is_judged = match found {
             ItemEvidence::Unchecked => return None,
             ItemEvidence::Failed(_) | ItemEvidence::Blocked(..) => false,
-            ItemEvidence::Audited(audit) => audit.statement.as_ref().is_some_and(|claim| {
-                claim.form != Form::Placeholder && claim.support.fault.is_none()
-            }),
+            ItemEvidence::Audited(_) => true,
         };
         let summary = owned.get(id).map_or_else(|| all.clone(), |name| modules.summary(name));
         (!is_judged || summary.looks_around).then(|| (library[*id].id.clone(), summary.hash))

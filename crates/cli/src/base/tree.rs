@@ -85,7 +85,7 @@ fn write_files(
         Some((&line[..6], &line[7..tab - 2], path(&line[tab + 1..])))
     });
     let (left_out, entries): (Vec<_>, Vec<_>) =
-        entries.partition(|(_, _, place)| bounds::is_left_out(place));
+        entries.partition(|(mode, _, place)| bounds::is_left_out(place, *mode == SUBMODULE));
     for some in left_out.chunks(200) {
         let places = some.iter().map(|(_, _, place)| place);
         output(command(&["update-index", "--force-remove", "--"]).args(places))?;

@@ -202,6 +202,9 @@ fn what_the_base_could_not_judge_may_be_lost_and_is_shown_when_it_is_green() {
     library.commit().edit("lean/Items/lem-a.lean", "by exact shy", "sorry");
     let lost = library.gate(&[]).exits(1).rows("losses", &["item", "was", "now"]);
     assert_eq!(lost, ["lem-a open open", "lem-b conditional conditional"]);
+    // Nor need such a base have had the same statements.
+    library.item("lem-a", &[], &[], A);
+    assert_eq!(library.gate(&[]).exits(1).rows("acceptances", &["item"]), ["lem-a", "lem-b"]);
 }
 
 #[test]

@@ -77,6 +77,11 @@ fn only_tactics_that_nobody_edited_are_replaced() {
     fs::remove_file(library.path("lean/Proofgraph/checksums.txt")).unwrap();
     assert!(!library.write(root, first).run(&["sync"]).exits(0).err.contains("kept"));
     assert_eq!(library.read(root), Scratch::new().read(root));
+
+    fs::remove_file(library.path("lean/Proofgraph/checksums.txt")).unwrap();
+    symlink("../../notes", library.path("lean/Proofgraph/checksums.txt")).unwrap();
+    library.write("notes", mine).run(&["sync"]).exits(0);
+    assert_eq!(library.read("notes"), mine);
 }
 
 /// What a person may make of the placeholder of fact number `{n}`. `{label}` is its label, and every

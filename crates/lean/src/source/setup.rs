@@ -33,12 +33,14 @@ pub fn set_up(root: &Path, project: &Path) -> Result<Synced> {
         }
         Result::Ok(())
     };
-    let old_record = fs::read(project.join(RECORD)).unwrap_or_default();
+    let record_file = project.join(RECORD);
+    let old_record = record_file.is_file().then(|| fs::read(&record_file).ok()).flatten();
+    let old_record = old_record.unwrap_or_default();
     let old_record = String::from_utf8_lossy(&old_record).replace("\r\n", "\n");
     let (mut record, mut kept) = (HEADING.to_owned(), Vec::new());
     for (name, bytes) in tools::tactics() {
         let (path, mut line) = (project.join(name), record_line(name, bytes));
-        let old = path.exists().then(|| fs::read(&path).on("read", &path)).transpose()?;
+        let old = path.is_file().then(|| fs::read(&path).on("read", &path)).transpose()?;
         let mut known = old_record.lines().chain(FIRST_RECORD.lines()).map(str::trim);
         match old.map(|old| record_line(name, &old)) {
             Some(old) if old == line => {}
@@ -53,7 +55,8 @@ pub fn set_up(root: &Path, project: &Path) -> Result<Synced> {
         }
         record += &format!("{line}\n");
     }
-    if record != old_record {
+    // Written through a link, the record could take the place of any file of the library.
+    if record != old_record && !record_file.is_symlink() {
         write(RECORD.as_ref(), record.as_bytes())?;
     }
     if !lake::has_lakefile(project) {

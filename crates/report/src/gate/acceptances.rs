@@ -28,8 +28,8 @@ fn of_item<'a>(matching: &Matching<'a>, pair: Pair<'a, ItemState>) -> Vec<Accept
         (part.label == STATEMENT, item.denies && part.label == STATEMENT, part.fingerprint())
     };
     let mut known: HashMap<_, BTreeSet<&String>> = HashMap::new();
-    for (item, part) in pair.0.iter().flat_map(|&item| item.claims().map(move |part| (item, part)))
-    {
+    let old = pair.0.filter(|item| !matching.alters_unsure(&item.id));
+    for (item, part) in old.iter().flat_map(|&item| item.claims().map(move |part| (item, part))) {
         let content = (role(item, part), matching.prose_now(&part.prose));
         known.entry(content).or_default().extend(&part.reviewers);
     }

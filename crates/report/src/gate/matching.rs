@@ -67,6 +67,12 @@ impl<'a> Matching<'a> {
         Seal { item: self.now(&seal.item).to_owned(), links, ..seal.clone() }
     }
 
+    /// Whether the change touches Lean of an item of the base that may have acted otherwise there.
+    pub fn alters_unsure(&self, id: &str) -> bool {
+        let unsure = self.base.unsure.get(id);
+        unsure.is_some() && unsure != self.head.unsure.get(self.now(id))
+    }
+
     /// Some prose of the base, in present names.
     pub fn prose_now(&self, prose: &Prose) -> Prose {
         let links = prose.links.iter().map(|link| self.now(link).to_owned()).collect();

@@ -13,7 +13,7 @@ mod statements;
 mod statuses;
 mod unjudged;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use proofgraph_model::{Library, Severity};
 
@@ -60,6 +60,9 @@ pub fn compare(question: &Question, library: &Library, report: &mut Report) {
         statements: statements::changed(&matching),
         ..Gate::default()
     };
+    let possible = gate.losses.iter().filter(|loss| loss.possible).map(|loss| &loss.item);
+    let possible: HashSet<_> = possible.collect();
+    gate.gains.retain(|gain| !possible.contains(&gain.item));
     let changed: HashMap<_, _> = gate.statements.iter().map(|s| &s.item).zip(0..).collect();
     for accepted in gate.acceptances.iter_mut().filter(|a| a.part.as_deref() == Some(STATEMENT)) {
         accepted.statement = changed.get(&accepted.item).copied();

@@ -23,7 +23,7 @@ pub struct Snapshot {
     pub project: BTreeMap<String, String>,
     /// Why it could not be checked in full.
     pub doubt: Option<String>,
-    /// For each item whose Lean gave nothing to judge, or may act otherwise elsewhere, a hash of that Lean.
+    /// For each item whose Lean could not be audited, or may act otherwise elsewhere, a hash of that Lean.
     pub unsure: BTreeMap<String, String>,
     pub(super) ran_lean: bool,
     pub(super) items: Vec<ItemState>,

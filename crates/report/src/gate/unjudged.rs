@@ -32,15 +32,14 @@ impl<'a> Unjudged<'a> {
         if old.status.is_green() || !old.has_entry || new.is_some_and(|new| new.status.is_green()) {
             return false;
         }
-        let Matching { base, head, .. } = self.matching;
-        let unsure = base.unsure.get(&item.id);
         // Even a `sorry` could have been there in the base alone, so no accepted Lean goes unseen.
         let is_kept =
             |new: &&Part| new.lean.is_some() || old.lean.is_none() || new.status.fails_gate();
         let Some(new) = new.filter(is_kept) else {
-            return unsure.is_some() || !matches!(old.status, Status::Unstated | Status::Prose);
+            return self.matching.base.unsure.contains_key(&item.id)
+                || !matches!(old.status, Status::Unstated | Status::Prose);
         };
-        if unsure.is_some() && unsure != head.unsure.get(self.matching.now(&item.id)) {
+        if self.matching.alters_unsure(&item.id) {
             return true;
         }
         let is_unjudged = match old.status {
