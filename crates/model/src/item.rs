@@ -92,6 +92,12 @@ pub struct Section {
     pub body: Text,
 }
 
+/// A heading in lower case, with single spaces and no closing colon or full stop.
+pub fn heading_name(heading: &str) -> String {
+    let words: Vec<_> = heading.trim_end_matches([':', '.']).split_whitespace().collect();
+    words.join(" ").to_lowercase()
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fact {
     /// Such as `F1`.
@@ -134,6 +140,18 @@ impl Step {
     }
 }
 
+/// A statement as its author wrote it, where the Markdown is a reader's translation. Fingerprints
+/// are taken from this, so that a better translation changes none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Original {
+    /// Its content and that of all it cites, with macros expanded and without layout or labels.
+    pub wording: String,
+    /// The name of each item that it refers to.
+    pub links: Vec<String>,
+    /// The label and the source of each equation, or the like, that it cites and does not hold.
+    pub cited: Vec<(String, String)>,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Item {
     pub id: String,
@@ -158,6 +176,7 @@ pub struct Item {
     pub external_refs: Vec<Spanned<String>>,
     pub proof_strategy: Option<Spanned<String>>,
     pub sections: Vec<Section>,
+    pub original: Option<Box<Original>>,
     pub given: Option<Text>,
     pub facts: Vec<Fact>,
     pub steps: Vec<Step>,
@@ -176,6 +195,12 @@ impl Item {
             claims.extend(self.sections.first());
         }
         claims.into_iter().map(|section| &section.body).collect()
+    }
+
+    /// Whether it has a written proof that is not cut into steps, which Lean cannot follow.
+    pub fn has_plain_proof(&self) -> bool {
+        let is_proof = |s: &Section| s.role == Role::Proof && !s.body.markdown.is_empty();
+        self.steps.is_empty() && self.sections.iter().any(is_proof)
     }
 
     /// Every link of the body, in order.

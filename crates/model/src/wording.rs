@@ -14,6 +14,41 @@ pub fn proof_wording(markdown: &str) -> String {
     words(markdown, true)
 }
 
+/// The TeX of a formula without its comments, and without the spaces that TeX ignores.
+pub fn formula_wording(tex: &str) -> String {
+    let mut out = String::new();
+    // The depth of braces, and the depth at which running text began.
+    let (mut depth, mut text_depth) = (0_usize, None);
+    let mut last = "";
+    for token in regex!(r"(?s)%[^\n]*\n?|\\(?:[A-Za-z]+|.)|.").find_iter(tex).map(|t| t.as_str()) {
+        if token.starts_with('%') {
+            continue;
+        } else if token.trim().is_empty() {
+            // After `\\`, a space keeps a bracket from being read as a length.
+            if (text_depth.is_some() || last == r"\\") && !out.ends_with(' ') {
+                out.push(' ');
+            }
+            continue;
+        } else if last == r"\\" && token != "[" && out.ends_with(' ') {
+            out.pop();
+        }
+        if token == "{" {
+            let takes_text = regex!("text|box|emph|tag|operatorname").is_match(last);
+            text_depth = text_depth.or(takes_text.then_some(depth));
+            depth += 1;
+        } else if token == "}" {
+            depth = depth.saturating_sub(1);
+            text_depth.take_if(|began| *began == depth);
+        }
+        match token.strip_prefix('\\').filter(|_| token != r"\\") {
+            Some(name) => out.extend(["\\", name.trim(), " "]),
+            None => out += token,
+        }
+        last = token;
+    }
+    out.trim_end().to_owned()
+}
+
 fn words(markdown: &str, in_proof: bool) -> String {
     let unquoted = regex!(r"(?m)^[ \t]*(?:> ?)+").replace_all(markdown, |line: &Captures| {
         // A `>` that begins a line of a formula is mathematics.
@@ -46,7 +81,27 @@ fn words(markdown: &str, in_proof: bool) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{proof_wording, wording};
+    use super::{formula_wording, proof_wording, wording};
+
+    #[test]
+    fn a_formula_keeps_only_the_spaces_and_lines_that_matter() {
+        for (one, other) in [
+            ("a+b", " a +\r\n b "),
+            ("a % first\n + b", "a + b % second"),
+            (r"\text{if a} x \\ y\ z", "\\text {if\n  a}x\\\\y\\\nz"),
+        ] {
+            assert_eq!(formula_wording(one), formula_wording(other));
+        }
+        for (one, other) in [
+            ("a % first\n + b", "a % first + b"),
+            (r"5 \% + b", r"5 \% + c"),
+            (r"\in t", r"\int"),
+            (r"\text{a {typical} one}", r"\text{a{typical} one}"),
+            (r"a \\ [2pt]", r"a \\[2pt]"),
+        ] {
+            assert_ne!(formula_wording(one), formula_wording(other));
+        }
+    }
 
     #[test]
     fn layout_and_numbering_do_not_count() {

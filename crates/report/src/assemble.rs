@@ -42,7 +42,7 @@ pub fn assemble(inputs: &Inputs, mut diagnostics: Vec<Diagnostic>) -> Report {
         None => found.severity == Severity::Error,
     });
 
-    let reviews = Reviews::new(library, lock);
+    let reviews = Reviews::new(library, lock, evidence);
     let decider = Decider::new(library, evidence, &reviews);
     let run = evidence.run.as_ref();
     let mut report = Report {
@@ -71,6 +71,7 @@ pub fn assemble(inputs: &Inputs, mut diagnostics: Vec<Diagnostic>) -> Report {
         report.notes.push(format!("This covers {some} of the library's {all}."));
     }
 
+    report.notes.extend(decider.format_1_note());
     if !no_lean {
         diagnostics.extend(unmet_requirements(library, &report));
     } else if library.config.require != Require::default() {
@@ -249,7 +250,7 @@ impl Subject<'_> {
                 Review::Accepted(entry) => {
                     Some(Acceptance { by: entry.by.clone(), date: entry.date.clone() })
                 }
-                Review::Stale(_) | Review::Missing => None,
+                Review::Rejected(_) | Review::Stale(_) | Review::Missing => None,
             }),
         }
     }

@@ -6,8 +6,8 @@ use proofgraph_lean::{Audit, Claim, Evidence, Fault, Form, ItemEvidence, Support
 use proofgraph_model::{Format, Item, ItemId, Kind, Library, fact_label};
 
 use crate::lock::STATEMENT;
-use crate::review::{Pairing, Review, Reviews};
-use crate::{Status, listed_up_to};
+use crate::review::{Pairing, Review, Reviews, unshowable};
+use crate::{Status, counted, listed_up_to};
 
 const MOST_IN_A_REASON: usize = 5;
 
@@ -89,6 +89,24 @@ impl<'a> Decider<'a> {
 
     pub fn pairing(&self, id: ItemId, part: &str) -> Option<&Pairing<'a>> {
         self.pairings.get(&id)?.iter().find(|pairing| pairing.part == part)
+    }
+
+    /// Says how many acceptances are in force with no record of something that their prose draws on.
+    pub fn format_1_note(&self) -> Option<String> {
+        let is_loose = |pairing: &&Pairing| {
+            matches!(pairing.review, Review::Accepted(_))
+                && pairing.entries.iter().all(|entry| entry.is_format_1())
+                && (pairing.prose.reaches_out || pairing.linked.iter().any(|l| !l.is_reviewed))
+        };
+        let count = self.pairings.values().flatten().filter(is_loose).count();
+        (count > 0).then(|| {
+            format!(
+                "For {} the lock is in format 1, which does not record the macros, linked \
+                 definitions and cited equations that the prose draws on. `proofgraph accept` \
+                 records them as they are now.",
+                counted(count, "pairing")
+            )
+        })
     }
 
     pub fn decide(&self, id: ItemId) -> Decided {
@@ -222,26 +240,32 @@ impl<'a> Decider<'a> {
             let found = claim.defined_by.iter().filter(|id| is_wanted(review(id)));
             found.map(|&id| self.library[id].id.as_str()).collect()
         };
-        let stale = definitions(|review| matches!(review, Some(Review::Stale(_))));
+        let mut stale = definitions(|review| matches!(review, Some(Review::Stale(_))));
+        stale.extend(pairing.waits_for.iter().map(|&id| self.library[id].id.as_str()));
         let unreviewed = definitions(|review| !matches!(review, Some(Review::Accepted(_))));
-        let (stale, rest) = match pairing.review {
-            Review::Accepted(_) | Review::Stale(_) if !stale.is_empty() => (
-                Some(format!(
-                    "the definition {} under it changed since it was accepted",
-                    listed(stale)
-                )),
-                None,
-            ),
-            Review::Stale(entry) => (Some(self.reviews.change(pairing, entry)), None),
-            Review::Missing => (None, Some(Status::Unreviewed.meaning().to_owned())),
-            Review::Accepted(_) if unreviewed.is_empty() => (None, None),
-            Review::Accepted(_) => {
-                (None, Some(format!("nobody has accepted the definition {}", listed(unreviewed))))
-            }
+        let stale_for = |why| Some(Verdict::new(Status::Stale, why).raising("stale"));
+        let unaccepted = match (pairing.review, &claim.unshowable) {
+            (Review::Missing, Some(why)) => Some(unshowable(why)),
+            (Review::Missing, None) => Some(Status::Unreviewed.meaning().to_owned()),
+            _ if unreviewed.is_empty() => None,
+            _ => Some(format!("nobody has accepted the definition {}", listed(unreviewed))),
         };
-        (stale.map(|why| Verdict::new(Status::Stale, why).raising("stale")))
+        let objection = match pairing.review {
+            Review::Stale(entry) if stale.is_empty() || !entry.is_format_1() => {
+                stale_for(self.reviews.change(pairing, entry))
+            }
+            Review::Accepted(_) | Review::Stale(_) if !stale.is_empty() => stale_for(format!(
+                "the definition {} under it has to be accepted again",
+                listed(stale)
+            )),
+            Review::Rejected(entry) => {
+                Some(Verdict::new(Status::Rejected, Reviews::rejection(entry)).raising("rejected"))
+            }
+            _ => None,
+        };
+        objection
             .or_else(|| unfinished(&claim.support))
-            .or_else(|| rest.map(|why| Verdict::new(Status::Unreviewed, why)))
+            .or_else(|| unaccepted.map(|why| Verdict::new(Status::Unreviewed, why)))
             .unwrap_or(Verdict::plain(green))
     }
 }

@@ -7,6 +7,7 @@ mod decide;
 mod findings;
 pub mod gate;
 pub mod lock;
+pub mod prose;
 mod report;
 pub mod review;
 mod status;

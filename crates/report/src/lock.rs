@@ -1,7 +1,10 @@
-//! `proofgraph.lock`: which prose and which Lean were accepted as saying the same, and by whom.
+//! `proofgraph.lock`: which prose and which Lean were reviewed together, by whom, and with what
+//! verdict.
 //!
-//! Each entry is one line of JSON, and the lines are sorted, so that branches merge line by line.
+//! Each entry is one line of JSON that names its own format, and the lines are sorted. So branches
+//! merge line by line, and a file may hold lines of both formats.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use proofgraph_model::{Error, Result, files};
@@ -9,32 +12,114 @@ use serde::{Deserialize, Serialize};
 
 pub const LOCK_FILE: &str = "proofgraph.lock";
 const HEADER: &str = "# proofgraph.lock, format ";
-const FORMAT: &str = "1";
+/// The format in which entries are written.
+pub const FORMAT: u32 = 2;
 
 /// The `part` of an entry for an item's statement.
 pub const STATEMENT: &str = "statement";
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+/// One review of one pairing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Entry {
     pub item: String,
     /// [`STATEMENT`], or the label that a fact or step had. Entries are matched by content.
     pub part: String,
+    /// Absent in format 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub format: Option<u32>,
+    /// Absent in format 1, where every entry accepts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<Verdict>,
     pub by: String,
+    /// Absent where nobody said which it was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reviewer: Option<Reviewer>,
     pub date: String,
-    /// The fingerprint of the prose, without the targets of its links.
+    /// The reviewer's reason for the verdict.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<String>,
+    /// The reviewer's answer to each doubt, by the doubt's code.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub answers: BTreeMap<String, String>,
+    /// The fingerprint of the prose, without what its links and labels lead to.
     pub prose: String,
-    /// Those targets, kept apart so that renaming one through an alias changes nothing.
+    /// The targets of its links, kept apart so that renaming one through an alias changes nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub links: Vec<String>,
+    /// The start of the prose fingerprint of each fact and step that its text mentions, in order,
+    /// and of each that its tags cite. They are kept apart so that renumbering changes nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mentions: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cites: Vec<String>,
+    /// A hash of the prose of each definition that its links lead to, by the definition's id.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub definitions: BTreeMap<String, String>,
     /// The fingerprint of the elaborated Lean.
     pub lean: String,
+    /// The other items whose Lean definitions that fingerprint names.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub refers_to: Vec<String>,
+    /// A hash of the entry in format 1 whose place this took. A merge may bring that entry back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replaces: Option<String>,
     /// Hashes of the Lean source and of the trusted code, which decide nothing but whether the
     /// entry can be accepted again as part of an update.
     pub sources: String,
     pub pins: String,
-    /// The Lean as the reviewer saw it, for the message about a stale entry.
+    /// The prose and the Lean as the reviewer saw them, for showing what has changed since.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
     pub says: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// The Lean says what the prose says.
+    Accepted,
+    /// It does not.
+    Rejected,
+    /// The Lean denies what the prose asserts.
+    Opposite,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Reviewer {
+    Person,
+    Model,
+}
+
+impl Entry {
+    pub fn is_format_1(&self) -> bool {
+        self.format.is_none()
+    }
+
+    pub fn accepts(&self) -> bool {
+        self.verdict.is_none_or(|verdict| verdict == Verdict::Accepted)
+    }
+
+    /// Whether it has any field that format 1 lacked.
+    fn has_later_fields(&self) -> bool {
+        let Self { item, part, by, date, prose, links, lean, sources, pins, says, .. } =
+            self.clone();
+        *self
+            != Self {
+                item,
+                part,
+                by,
+                date,
+                prose,
+                links,
+                lean,
+                sources,
+                pins,
+                says,
+                ..Self::default()
+            }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -50,25 +135,39 @@ impl Lock {
 
     pub fn parse(text: &str) -> Result<Self> {
         let mut entries = Vec::new();
-        for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim))
-        {
+        let lines = text.lines().flat_map(|line| line.split('\r'));
+        let lines = lines.map(|line| line.trim_start_matches('\u{feff}').trim());
+        for (number, line) in (1..).zip(lines) {
             let fault = |cause: &str| Error::new(format!("{LOCK_FILE}:{number}: {cause}"));
+            let too_new = |format: &str| {
+                fault(&format!("this version cannot read format {format}"))
+                    .help("use a newer proofgraph")
+            };
+            let damaged = |cause: &str| {
+                fault(&format!("this entry is damaged: {cause}"))
+                    .help("restore the line from git, or delete it and accept the item again")
+            };
             if ["<<<<<<<", "=======", ">>>>>>>", "|||||||"]
                 .iter()
                 .any(|mark| line.starts_with(mark))
             {
                 return Err(fault("this is a merge conflict marker")
                     .help("delete the markers and keep the lines of both sides"));
-            } else if let Some(format) =
-                line.strip_prefix(HEADER).filter(|format| *format != FORMAT)
-            {
-                return Err(fault(&format!("this version cannot read format {format}"))
-                    .help("use a newer proofgraph"));
+            } else if let Some(format) = line.strip_prefix(HEADER) {
+                if !matches!(format.parse(), Ok(1..=FORMAT)) {
+                    return Err(too_new(format));
+                }
             } else if !line.is_empty() && !line.starts_with('#') {
-                entries.push(serde_json::from_str(line).map_err(|cause| {
-                    fault(&format!("this entry is damaged: {cause}"))
-                        .help("restore the line from git, or delete it and accept the item again")
-                })?);
+                let entry: Entry =
+                    serde_json::from_str(line).map_err(|cause| damaged(&cause.to_string()))?;
+                match entry.format {
+                    None if entry.has_later_fields() => return Err(damaged("it has no `format`")),
+                    Some(FORMAT) if entry.verdict.is_none() => {
+                        return Err(damaged("it has no `verdict`"));
+                    }
+                    None | Some(FORMAT) => entries.push(entry),
+                    Some(other) => return Err(too_new(&other.to_string())),
+                }
             }
         }
         Ok(Self { entries })

@@ -12,6 +12,7 @@ pub enum Status {
     Blocked,
     Unstated,
     Stale,
+    Rejected,
     Assumed,
     Open,
     Conditional,
@@ -24,13 +25,14 @@ pub enum Status {
 
 impl Status {
     /// Each status with its name and meaning, in order.
-    pub const ALL: [(Status, &str, &str); 14] = [
+    pub const ALL: [(Status, &str, &str); 15] = [
         (Status::Prose, "prose", "a remark with no Lean"),
         (Status::Unchecked, "unchecked", "it has Lean, which this run did not check"),
         (Status::Failed, "failed", "Lean rejects it, or it uses an axiom that is not allowed"),
         (Status::Blocked, "blocked", "a module did not build, or a limit was hit"),
         (Status::Unstated, "unstated", "it has no Lean statement yet"),
         (Status::Stale, "stale", "its prose or its Lean changed since it was accepted"),
+        (Status::Rejected, "rejected", "a reviewer found that Lean and prose do not agree"),
         (Status::Assumed, "assumed", "it is stated in Lean and, on purpose, not proved here"),
         (Status::Open, "open", "its own proof has a gap"),
         (Status::Conditional, "conditional", "its proof rests on something unfinished"),
@@ -59,6 +61,6 @@ impl Status {
     }
 
     pub fn fails_gate(self) -> bool {
-        matches!(self, Status::Failed | Status::Blocked | Status::Stale)
+        matches!(self, Status::Failed | Status::Blocked | Status::Stale | Status::Rejected)
     }
 }

@@ -185,7 +185,7 @@ impl Standing<'_> {
                 Some(plain(written))
             }
             Status::Assumed | Status::Unchecked | Status::Unstated => Some(plain(written)),
-            Status::Stale if is_asked => Some(plain(view.location)),
+            Status::Stale | Status::Rejected if is_asked => Some(plain(view.location)),
             status if status.is_green() && node.1.is_none() && is_asked && !state.complete => {
                 state.steps.iter().all(|step| step.status.is_green()).then(|| plain(written))
             }

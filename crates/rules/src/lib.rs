@@ -22,6 +22,6 @@ pub use marks::{Mark, Marks, Provenance, Reach};
 pub use policy::apply_policy;
 pub use reference::reference;
 pub use rule::{Change, Rule};
-pub use rules::{FAMILIES, Family, find_rule, rules};
+pub use rules::{FAMILIES, Family, VOCABULARY, find_rule, rules};
 pub use run::check;
 pub use suggest::suggest;

@@ -10,7 +10,6 @@ mod files;
 mod html;
 mod maths;
 mod order;
-mod outline;
 mod output;
 mod prose;
 mod site;

@@ -1,13 +1,13 @@
 //! `proofgraph accept`
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io::IsTerminal;
 
-use proofgraph_lean::{ItemEvidence, Vacuous};
-use proofgraph_model::{Error, Format, Item, ItemId, OnPath, Result, files};
+use proofgraph_lean::{Audit, ItemEvidence, Vacuous};
+use proofgraph_model::{Error, Format, Item, ItemId, Library, OnPath, Result, files};
 use proofgraph_report::counted;
-use proofgraph_report::lock::{LOCK_FILE, Lock, STATEMENT};
-use proofgraph_report::review::{Pairing, Review, Reviews};
+use proofgraph_report::lock::{LOCK_FILE, STATEMENT};
+use proofgraph_report::review::{Pairing, Review, Reviews, Signature, unshowable};
 use proofgraph_report::view::pairing;
 use proofgraph_report::view::terminal::inline;
 
@@ -42,7 +42,7 @@ struct Proposal<'a> {
     id: ItemId,
     new: Vec<Pairing<'a>>,
     rest: Vec<Pairing<'a>>,
-    sources: &'a str,
+    audit: &'a Audit,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
@@ -59,27 +59,30 @@ pub fn run(args: Args) -> Result<Outcome> {
     let checked = session.check(Effort::default())?;
     let Checked { library, lock, evidence, workspace, .. } = &checked;
     let pins = evidence.run.as_ref().map_or("", |run| &run.pins);
-    let reviews = Reviews::new(library, lock);
+    let reviews = Reviews::new(library, lock, evidence);
 
     let mut refusals = Vec::new();
     let mut proposals = Vec::new();
     for &id in &selected {
         let name = &library[id].id;
-        let pairings =
-            evidence.audit(id).map(|audit| (reviews.pairings(id, audit), &audit.sources));
+        let pairings = evidence.audit(id).map(|audit| (reviews.pairings(id, audit), audit));
         match (pairings.filter(|found| !found.0.is_empty()), evidence.items.get(&id)) {
-            (Some((pairings, sources)), _) => {
+            (Some((pairings, audit)), _) => {
+                if let Some(why) = unreadable(library, id, &pairings) {
+                    refusals.push(format!("{name}: {why}; see `proofgraph check`"));
+                    continue;
+                }
                 let (new, rest) = pairings.into_iter().partition(|pairing| match pairing.review {
                     _ if pairing.claim.is_unreadable => false,
                     Review::Accepted(_) => false,
                     Review::Stale(entry) if args.updated => {
-                        pairing.has_prose_of(entry, library)
-                            && sources.starts_with(&entry.sources)
+                        reviews.differs_only_in_lean(pairing, entry)
+                            && audit.sources.starts_with(&entry.sources)
                             && !pins.starts_with(&entry.pins)
                     }
-                    Review::Stale(_) | Review::Missing => !args.updated,
+                    Review::Rejected(_) | Review::Stale(_) | Review::Missing => !args.updated,
                 });
-                proposals.push(Proposal { id, new, rest, sources });
+                proposals.push(Proposal { id, new, rest, audit });
             }
             (None, Some(ItemEvidence::Failed(why) | ItemEvidence::Blocked(why, _))) => {
                 refusals.push(format!("{name}: its Lean could not be checked: {why}"));
@@ -101,11 +104,13 @@ pub fn run(args: Args) -> Result<Outcome> {
     let width = terminal_size::terminal_size().map(|size| usize::from(size.0.0));
     let today = jiff::ZonedDateTime::now().date().to_string();
     let mut updated = lock.clone();
-    let (mut items, mut count) = (0, 0);
+    let signature = Signature { by: &by, date: &today };
+    let (mut items, mut count, mut upgraded) = (0, 0, 0);
+    let mut read = HashSet::new();
     for mut proposal in proposals {
         let item = &library[proposal.id];
         if !proposal.new.is_empty() {
-            terminal::print(&pairing::render(item, &proposal.new, width))?;
+            terminal::print(&pairing::render(item, &proposal.new, width, &mut read))?;
         }
         refusals.extend(proposal.withdraw(item, &vacuous));
         if !proposal.new.is_empty()
@@ -117,17 +122,24 @@ pub fn run(args: Args) -> Result<Outcome> {
         }
         items += usize::from(!proposal.new.is_empty());
         count += proposal.new.len();
-        proposal.record(&mut updated, &checked, &by, &today, pins);
+        let Proposal { id, new, rest, audit } = &proposal;
+        upgraded += rest.iter().filter(|p| p.entries.iter().any(|e| e.is_format_1())).count();
+        reviews.record(&mut updated, (*id, audit), [new, rest], &signature);
     }
     if count > 0 && asks && args.updated && !confirm("Accept all of these again?")? {
         return Ok(Outcome::Failed);
     }
-    if !args.dry_run && updated != *lock {
-        files::write(&library.root.join(LOCK_FILE), updated.text())?;
+    if !args.dry_run && updated.text() != lock.text() {
+        files::write_within(&library.root, &library.root.join(LOCK_FILE), updated.text())?;
     }
 
     let mut text: String =
         refusals.iter().map(|why| format!("Refused {}\n", inline(why))).collect();
+    if upgraded > 0 {
+        let verb = if args.dry_run { "Would upgrade" } else { "Upgraded" };
+        let pairings = counted(upgraded, "pairing");
+        text += &format!("{verb} {pairings} from lock format 1, keeping reviewers and dates.\n");
+    }
     let what = format!("{} in {}", counted(count, "pairing"), counted(items, "item"));
     text += &match count {
         0 => "Nothing new was accepted.\n".to_owned(),
@@ -139,7 +151,7 @@ pub fn run(args: Args) -> Result<Outcome> {
 }
 
 impl Proposal<'_> {
-    /// Takes out what says nothing, and says why. A refused statement takes its steps with it.
+    /// Takes out what cannot be accepted, and says why. A refused statement takes its steps along.
     fn withdraw(&mut self, item: &Item, vacuous: &[Vacuous]) -> Vec<String> {
         let mut refusals = Vec::new();
         let mut is_refused = false;
@@ -150,6 +162,10 @@ impl Proposal<'_> {
                 |id: &str| id == item.id || item.aliases.iter().any(|alias| alias.value == id);
             let found = vacuous.iter().find(|found| is_own(&found.id) && found.label == label);
             let why = match found.filter(|_| is_statement || !may_be_absurd(item, label)) {
+                _ if let Review::Rejected(entry) = pairing.review => {
+                    Some(Reviews::rejection(entry))
+                }
+                _ if let Some(why) = &pairing.claim.unshowable => Some(unshowable(why)),
                 _ if pairing.claim.is_trivial => {
                     Some("its Lean is a bare `True`, which says nothing".to_owned())
                 }
@@ -166,31 +182,16 @@ impl Proposal<'_> {
         }
         refusals
     }
+}
 
-    /// Replaces the item's entries. What stays accepted keeps its reviewer and date.
-    fn record(&self, lock: &mut Lock, checked: &Checked, by: &str, today: &str, pins: &str) {
-        let item = &checked.library[self.id];
-        let mut entries: Vec<_> =
-            self.new.iter().map(|new| new.entry(item, by, today, self.sources, pins)).collect();
-        for pairing in &self.rest {
-            match pairing.review {
-                Review::Accepted(old) => {
-                    entries.push(pairing.entry(item, &old.by, &old.date, self.sources, pins))
-                }
-                Review::Stale(old) => entries.push(old.clone()),
-                Review::Missing => {}
-            }
-        }
-        // A label that Lean does not have just now may well come back.
-        let is_waiting = |part: &str| {
-            item.parts().any(|found| found.0.value == part)
-                && self.new.iter().chain(&self.rest).all(|pairing| pairing.part != part)
-        };
-        lock.entries.retain(|entry| {
-            checked.library.resolve(&entry.item) != Some(self.id) || is_waiting(&entry.part)
-        });
-        lock.entries.extend(entries);
+/// Why an item's prose cannot be reviewed, if a file that holds some of it could not be read.
+fn unreadable(library: &Library, id: ItemId, pairings: &[Pairing]) -> Option<String> {
+    if library[id].markup.incomplete {
+        return Some("its prose cannot be read".to_owned());
     }
+    let mut linked = pairings.iter().flat_map(|pairing| &pairing.linked);
+    let lost = linked.find(|linked| library[linked.id].markup.incomplete)?;
+    Some(format!("it links {}, whose prose cannot be read", lost.name))
 }
 
 /// Whether the prose means this step to stand under assumptions that cannot hold: in a proof by

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proofgraph_lean::source::{self, Change, Synced};
 use proofgraph_model::{Error, Format, ItemId, Kind, Result};
 use proofgraph_report::counted;
-use proofgraph_report::review::{Reviews, part_fingerprint};
+use proofgraph_report::review::Reviews;
 use proofgraph_report::view::terminal::inline;
 
 use super::Outcome;
@@ -96,13 +96,9 @@ fn update(
             ));
         }
     }
-    let reviews = Reviews::new(&session.library, &session.lock);
-    let accepted = |id, label: &str, prose: &str| {
-        reviews
-            .entries(id)
-            .iter()
-            .any(|entry| entry.part == label && entry.prose == part_fingerprint(prose))
-    };
+    let evidence = proofgraph_lean::Evidence::default();
+    let reviews = Reviews::new(&session.library, &session.lock, &evidence);
+    let accepted = |id, label: &str, prose: &str| reviews.had_label(id, label, prose);
     let synced = source::sync(&session.library, wanted, create, &accepted)?;
     for path in &synced.kept {
         let path = path.strip_prefix(&session.library.root).unwrap_or(path);

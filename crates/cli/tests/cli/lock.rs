@@ -49,7 +49,7 @@ fn what_changes_no_meaning_stays_accepted() {
     library.edit(
         PROSE,
         "2.1 Argument number 1. [algebra]",
-        "1.1 A new start. [algebra]\r\n\r\n2.1 Argument number 1. [step 1.1]",
+        "1.1 A new start. [algebra]\r\n\r\n2.1 Argument number 1. [step 1.1, algebra]",
     );
     library.run(&["sync"]).exits(0).says("1.1 is now 2.1");
     library
@@ -187,7 +187,7 @@ fn a_lock_that_cannot_be_read_is_a_clear_error_and_is_left_alone() {
             "proofgraph.lock:3: this is a merge conflict marker",
         ),
         (lock.replacen("\"by\"", "by", 1), "proofgraph.lock:3: this entry is damaged"),
-        (lock.replace("format 1", "format 2"), "cannot read format 2"),
+        (lock.replacen("format ", "format 9", 1), "cannot read format 9"),
     ] {
         library.write("proofgraph.lock", &text);
         library.run(&["check"]).exits(2).says(cause);

@@ -12,6 +12,7 @@ mod document;
 mod maths;
 mod nodes;
 mod numbering;
+mod original;
 mod prose;
 mod references;
 #[cfg(test)]
@@ -21,10 +22,10 @@ mod walk;
 
 use std::path::{Path, PathBuf};
 
-use proofgraph_model::{Format, Paths, Result};
+use proofgraph_model::{Diagnostic, Format, Library, Paths, Result};
 
 use self::document::Document;
-use self::tex::Kind;
+use self::tex::{Kind, Macros, Token};
 use crate::{Loaded, markdown};
 
 /// The file that a blueprint starts from, relative to its repository.
@@ -46,14 +47,7 @@ pub(crate) fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
         *lean = PathBuf::new();
     }
     let mut diagnostics = Vec::new();
-    let mut preamble = tex::expand(&library.root, &entry, &mut library.sources, &mut diagnostics)?;
-    let start = preamble.iter().position(|token| token.kind == Kind::Begin("document".into()));
-    let mut body = preamble.split_off(start.unwrap_or(0));
-    if let Some(end) = body.iter().position(|token| token.kind == Kind::End("document".into())) {
-        body.truncate(end + 1);
-    }
-    let preamble = tex::fold(preamble, &mut Vec::new());
-    let body = tex::fold(body, &mut diagnostics);
+    let (preamble, body) = read(&mut library, &entry, Macros::All, &mut diagnostics)?;
 
     let folder = entry.parent().unwrap_or(&entry);
     let pass = |known: &Document| walk::walk(&preamble, &body, folder, known);
@@ -63,7 +57,9 @@ pub(crate) fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
         document = pass(&document);
     }
     document.connect();
-    let Document { title, mut categories, pages, nodes, diagnostics: found, .. } = document;
+    let Document { title, mut categories, pages, mut nodes, diagnostics: found, .. } = document;
+    let (_, written) = read(&mut library, &entry, Macros::Authors, &mut Vec::new())?;
+    original::add(&mut nodes, &written, &body);
     diagnostics.extend(found);
     categories.retain(|category| pages.iter().any(|page| page.category == category.id));
     library.config.title = library.config.title.take().or(title);
@@ -71,4 +67,21 @@ pub(crate) fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
     library.pages = pages;
     library.set_items(nodes);
     Ok(Loaded { library, diagnostics })
+}
+
+/// The folded tokens of the preamble and of the document.
+fn read(
+    library: &mut Library,
+    entry: &Path,
+    macros: Macros,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<(Vec<Token>, Vec<Token>)> {
+    let Library { root, sources, .. } = library;
+    let mut preamble = tex::expand(root, entry, macros, sources, diagnostics)?;
+    let start = preamble.iter().position(|token| token.kind == Kind::Begin("document".into()));
+    let mut body = preamble.split_off(start.unwrap_or(0));
+    if let Some(end) = body.iter().position(|token| token.kind == Kind::End("document".into())) {
+        body.truncate(end + 1);
+    }
+    Ok((tex::fold(preamble, &mut Vec::new()), tex::fold(body, diagnostics)))
 }

@@ -1,6 +1,6 @@
 //! An item's file: its front matter, and its body cut into sections.
 
-use proofgraph_model::{Diagnostic, Item, Kind, Role, Section};
+use proofgraph_model::{Diagnostic, Item, Kind, Role, Section, heading_name};
 
 use super::body::{Block, BlockKind, Body};
 use super::document::Document;
@@ -90,8 +90,7 @@ fn add_section(item: &mut Item, body: &Body, blocks: &[Block], range: std::ops::
         }
         _ => (body.spanned(range.start..range.start), range.start, blocks),
     };
-    let words: Vec<_> = heading.value.trim_end_matches([':', '.']).split_whitespace().collect();
-    let name = words.join(" ").to_lowercase();
+    let name = heading_name(&heading.value);
     item.states_falsehood |= FALSE_CLAIMS.contains(&name.as_str());
     let mut role = role(&name);
     let steps_before = item.steps.len();
@@ -101,7 +100,15 @@ fn add_section(item: &mut Item, body: &Body, blocks: &[Block], range: std::ops::
     if name == "counterexample" && !claimed && item.steps.len() == steps_before {
         role = Role::Claim;
     }
-    item.sections.push(Section { heading, role, body: body.text(start..range.end) });
+    let mut text = body.text(start..range.end);
+    // A section may open with indented code, whose indent is no stray space.
+    let before = &body.source[start..text.span.start as usize];
+    if blocks.first().is_some_and(|block| block.kind == BlockKind::Other) {
+        let indent = before.rsplit('\n').next().unwrap_or_default();
+        text.markdown.insert_str(0, indent);
+        text.span.start -= indent.len() as u32;
+    }
+    item.sections.push(Section { heading, role, body: text });
 }
 
 fn role(heading: &str) -> Role {

@@ -135,8 +135,8 @@ impl Snapshot {
         config: Config,
         project: BTreeMap<String, String>,
     ) -> Self {
-        let Inputs { library, lock, .. } = inputs;
-        let reviews = Reviews::new(library, lock);
+        let Inputs { library, lock, evidence, .. } = inputs;
+        let reviews = Reviews::new(library, lock, evidence);
         let state = |item: &ItemReport| {
             Some(ItemState::new(inputs, &reviews, library.resolve(&item.id)?, item))
         };
@@ -162,18 +162,16 @@ impl ItemState {
     /// Also gives the entries that accept something of the item.
     fn new<'a>(
         inputs: &Inputs<'a>,
-        reviews: &Reviews<'a>,
+        reviews: &'a Reviews<'a>,
         id: ItemId,
         report: &ItemReport,
     ) -> (Self, Vec<&'a Entry>) {
         let &Inputs { library, graph, evidence, .. } = inputs;
         let (item, audit) = (&library[id], evidence.audit(id));
         let pairings = audit.map(|audit| reviews.pairings(id, audit)).unwrap_or_default();
-        let accepting = |pairing: &Pairing| -> Vec<&'a Entry> {
-            let Review::Accepted(one) = pairing.review else { return Vec::new() };
-            let is_like =
-                |entry: &&Entry| entry.lean == one.lean && pairing.has_prose_of(entry, library);
-            reviews.entries(id).iter().copied().filter(is_like).collect()
+        let accepting = |pairing: &Pairing<'a>| match pairing.review {
+            Review::Accepted(_) => pairing.entries.clone(),
+            _ => Vec::new(),
         };
         let part = |label: &str, status, rests_on: &[String], texts: Vec<&Text>| {
             let pairing = pairings.iter().find(|pairing| pairing.part == label);
@@ -191,8 +189,8 @@ impl ItemState {
                     || reviews.entries(id).iter().any(|entry| entry.part == label),
                 drift: match (pairing, review) {
                     (Some(pairing), Review::Stale(entry)) => (
-                        !pairing.has_prose_of(entry, library),
-                        entry.lean != pairing.claim.format_1.fingerprint,
+                        !reviews.differs_only_in_lean(pairing, entry),
+                        !reviews.has_lean(pairing, entry),
                     ),
                     _ => (false, false),
                 },

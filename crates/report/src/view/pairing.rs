@@ -1,67 +1,47 @@
 //! What a reviewer is shown: the prose beside the Lean as the auditor prints it.
 
-use proofgraph_model::Item;
+use std::collections::HashSet;
+
+use proofgraph_model::{Item, ItemId};
 
 use super::terminal::{BOLD, DIM, inert, inline};
 use crate::lock::STATEMENT;
 use crate::review::{Pairing, Review};
 
-/// Two columns if there is a terminal of enough `width`, and otherwise one under the other.
-pub fn render(item: &Item, pairings: &[Pairing], width: Option<usize>) -> String {
+/// Two columns if there is a terminal of enough `width`, and otherwise one under the other. A linked
+/// definition is shown once: `read` holds those that were shown before.
+pub fn render(
+    item: &Item,
+    pairings: &[Pairing],
+    width: Option<usize>,
+    read: &mut HashSet<ItemId>,
+) -> String {
     let mut text = format!("{BOLD}{}{BOLD:#}  {}\n", inline(&item.id), inline(&item.title));
-    let mut scope: &[String] = &[];
-    let mut defined = Vec::new();
     for pairing in pairings {
         let is_false = pairing.part == STATEMENT && item.states_falsehood;
         let note = if is_false { ", which is false: the Lean has to deny it" } else { "" };
         text += &format!("\n{DIM}── {}{note} ──{DIM:#}\n", inline(pairing.part));
-        let prose: Vec<_> = (pairing.prose.iter())
-            .map(|&text| {
-                let caption = if item.given.as_ref() == Some(text) { "Given: " } else { "" };
-                let blocks = text.markdown.replace(
-                    "
-- ", "
 
-- ",
-                );
-                let blocks: Vec<_> = blocks
-                    .split(
-                        "
-
-",
-                    )
-                    .map(inline)
-                    .collect();
-                format!(
-                    "{caption}{}",
-                    blocks.join(
-                        "
-"
-                    )
-                )
-            })
-            .collect();
-
-        let context = &pairing.claim.context;
-        let shared = context.iter().zip(scope).take_while(|(a, b)| a == b).count();
-        let shared = if shared == scope.len() && shared > 3 { shared } else { 0 };
-        let mut lean: Vec<String> = context[shared..].to_vec();
-        if shared > 0 {
-            lean.insert(0, "(all that was in scope above)".to_owned());
+        let mut prose = pairing.prose.text.clone();
+        let unreviewed = pairing.linked.iter().filter(|linked| !linked.is_reviewed);
+        let (new, old): (Vec<_>, Vec<_>) = unreviewed.partition(|linked| read.insert(linked.id));
+        prose.extend(new.iter().map(|linked| format!("\n\n{}", linked.shown())));
+        if !old.is_empty() {
+            let names: Vec<_> = old.iter().map(|linked| linked.name).collect();
+            prose += &format!("\n\n(It draws on {}, shown above.)", names.join(", "));
         }
-        scope = context;
-        let turnstile = if pairing.part == STATEMENT { "" } else { "⊢ " };
-        lean.push(format!("{turnstile}{}", pairing.claim.shown));
-        let new: Vec<_> =
-            pairing.claim.definitions.iter().filter(|shown| !defined.contains(shown)).collect();
-        lean.extend(new.iter().map(|shown| format!("where {shown}")));
-        defined.extend(new);
+        if pairing.part == STATEMENT {
+            read.insert(pairing.item);
+        }
+
+        let mut lean = pairing.shown_lean();
         if let Review::Stale(old) = pairing.review
             && old.says != pairing.says()
         {
-            lean.push(format!("accepted before: {}", old.says));
+            lean += &format!("\naccepted before: {}", old.says);
         }
-        text += &side_by_side(&prose.join("\n"), &inert(&lean.join("\n")), width);
+        let prose = prose.replace('\t', "    ").replace("\n\n", "\n");
+        text += &side_by_side(&inert(&prose), &inert(&lean), width);
     }
     text + "\n"
 }

@@ -50,6 +50,12 @@ pub const RULES: &[Rule] = &[
              statement counts too. Compare them, then run `proofgraph accept --only ID --by NAME`.",
         )
         .locked(),
+    Rule::error("rejected", "A reviewer found that the Lean does not say what the prose says.")
+        .why(
+            "The lock records the rejection and its reason. It outweighs every acceptance, and \
+             stands until the prose or the Lean changes.",
+        )
+        .locked(),
     Rule::error("require-unmet", "Something that `require` names is not complete.")
         .why(
             "An item is complete when it and all its steps are green and its conclusion comes from \

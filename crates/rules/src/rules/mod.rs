@@ -22,6 +22,8 @@ mod strategy;
 mod tags;
 mod unproved;
 
+pub use tags::VOCABULARY;
+
 use crate::Rule;
 
 /// The rules of one subject.

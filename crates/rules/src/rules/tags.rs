@@ -22,7 +22,8 @@ pub const RULES: &[Rule] = &[
     BEFORE_CONTINUATION,
 ];
 
-const VOCABULARY: [&str; 18] = [
+/// The words that a tag may be.
+pub const VOCABULARY: [&str; 18] = [
     "given",
     "algebra",
     "choose",

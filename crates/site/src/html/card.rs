@@ -1,12 +1,11 @@
 //! An item as it is read: its chips, statement, facts and steps.
 
 use maud::{Markup, html};
-use proofgraph_model::{ItemId, Role, Section, Tag};
+use proofgraph_model::{ItemId, Piece, Role, Section, Tag, outline};
 use proofgraph_report::{PartReport, Status, counted};
 
 use super::chips::{chip, mark, recorded_row, sign};
 use crate::address::{At, Place};
-use crate::outline::{Piece, outline};
 
 impl Place<'_> {
     /// The item on a library page.

@@ -39,6 +39,8 @@ pub enum Meaning {
     /// `\let` made it another name for this command, which was no macro at the time.
     Primitive(Rc<str>),
     Condition(bool),
+    /// A macro of the reader's own prelude, with its name, which is to be left as it is written.
+    Kept(Rc<str>, Rc<Macro>),
 }
 
 #[derive(Default)]
@@ -134,6 +136,29 @@ impl Input {
 }
 
 impl Macro {
+    /// Takes the arguments of a call, and returns them as they were written. Those that the macro
+    /// ignores become plain characters, so that no command in them is carried out.
+    pub fn arguments_as_written(&self, call: &Token, input: &mut Input) -> Vec<Token> {
+        let made = |kind| Token { kind, span: call.span };
+        let mut written = Vec::new();
+        for (digit, parameter) in ('1'..).zip(&self.parameters) {
+            let (open, argument, close) = match parameter {
+                Parameter::Required => (Kind::Open, Some(input.argument()), Kind::Close),
+                _ => (Kind::Char('['), input.optional(), Kind::Char(']')),
+            };
+            let Some(mut argument) = argument else { continue };
+            if !self.body.windows(2).any(|pair| pair[0].is('#') && pair[1].is(digit)) {
+                let spell = |token: Token| match token.command() {
+                    Some(name) => name.chars().map(|c| made(Kind::Char(c))).collect(),
+                    None => vec![token],
+                };
+                argument = argument.into_iter().flat_map(spell).collect();
+            }
+            written.extend([vec![made(open)], argument, vec![made(close)]].concat());
+        }
+        written
+    }
+
     /// Takes the arguments of a call, and returns what the call stands for.
     pub fn call(&self, call: &Token, input: &mut Input) -> Vec<Token> {
         let own = |token: &Token| Token { kind: token.kind.clone(), span: call.span };
@@ -244,6 +269,16 @@ impl Definitions {
             self.set(name, Meaning::Macro(Rc::new(Macro { parameters, body })));
         }
         true
+    }
+
+    /// Leaves all that is defined so far unexpanded from now on.
+    pub fn keep_as_written(&mut self) {
+        self.environments.clear();
+        for (name, meaning) in &mut self.commands {
+            if let Meaning::Macro(found) = meaning {
+                *meaning = Meaning::Kept(name.clone(), found.clone());
+            }
+        }
     }
 
     pub fn set(&mut self, name: Rc<str>, meaning: Meaning) {

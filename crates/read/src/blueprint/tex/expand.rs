@@ -20,11 +20,20 @@ const TOTAL_LIMIT: usize = 16 << 20;
 /// Common packages' commands, in terms of those that the reader knows.
 const PRELUDE: &str = include_str!("prelude.tex");
 
+/// Which macros are expanded.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Macros {
+    All,
+    /// The author's, and not those of the reader's prelude.
+    Authors,
+}
+
 /// The tokens of the file `entry` and of all that it reads. `root` is a canonical path, and no
 /// file outside it is opened.
 pub fn expand(
     root: &Path,
     entry: &Path,
+    macros: Macros,
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Token>> {
@@ -41,7 +50,15 @@ pub fn expand(
         total: 0,
     };
     expander.open(entry)?;
+    let document = std::mem::take(&mut expander.input.tokens);
     expander.input.put_back(lex(PRELUDE, FileId::default()));
+    while let Some(token) = expander.input.tokens.pop() {
+        expander.step(token);
+    }
+    if macros == Macros::Authors {
+        expander.definitions.keep_as_written();
+    }
+    expander.input.tokens = document;
     while let Some(token) = expander.input.tokens.pop() {
         expander.step(token);
         if let Some(brace) = expander.input.unclosed.take() {
@@ -90,6 +107,11 @@ impl Expander<'_> {
             Some(Meaning::Macro(found)) => return self.call(&found, token),
             Some(Meaning::Condition(value)) => return self.branch(value, token.span),
             Some(Meaning::Primitive(other)) => command = other,
+            Some(Meaning::Kept(name, found)) => {
+                let arguments = found.arguments_as_written(&token, &mut self.input);
+                self.input.put_back(arguments);
+                return self.output.push(Token { kind: Kind::Command(name), ..token });
+            }
             None => {}
         }
         match &*command {

@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 use proofgraph_model::{Span, Spanned};
 
-pub use expand::expand;
+pub use expand::{Macros, expand};
 pub use tree::fold;
 
 /// A bracket that is not closed within this many tokens opens no argument.

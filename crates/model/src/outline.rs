@@ -2,8 +2,9 @@
 //!
 //! The model gives a section's whole text and, apart from it, the text of each fact and step. This
 //! finds the latter in the former, so it needs to know no format's rules for where a step ends.
+//! The site and the fingerprints both use it, so that they divide an item in the same way.
 
-use proofgraph_model::{Item, Role};
+use crate::{Item, Role};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Piece<'a> {

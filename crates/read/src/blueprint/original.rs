@@ -1,0 +1,230 @@
+//! Each statement as its author wrote it, which is what locks record.
+//!
+//! This reads tokens in which only the author's macros are expanded, and knows nothing of how they
+//! are shown. Every token counts unless it is named here. Stored locks depend on every character of
+//! the result, so a new reader has to keep it.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use proofgraph_model::{FileId, Item, Original, formula_wording};
+
+use super::maths::source;
+use super::tex::{self, Cursor, Kind, Token};
+
+/// Commands that say nothing to a reader of the statement, with no argument and with one.
+const MARKS: [&str; 5] = ["leanok", "mathlibok", "notready", "nonumber", "notag"];
+const NAMES: [&str; 5] = ["label", "lean", "uses", "proves", "discussion"];
+/// Commands that are white space.
+const LAYOUT: &str =
+    "noindent indent smallskip medskip bigskip newline newpage clearpage centering";
+const REFERENCES: [&str; 7] = ["ref", "eqref", "cref", "Cref", "autoref", "nameref", "pageref"];
+const CITATIONS: [&str; 5] = ["cite", "citep", "citet", "parencite", "textcite"];
+/// A label directly in one of these names a place, and no text that could be followed.
+const PLACES: [&str; 3] = ["document", "proof", "remark"];
+
+/// Gives each node its [`Original`]. `written` is the document with only the author's macros
+/// expanded. `shown` has all expanded, and serves for a node that is not found in the former.
+pub fn add(nodes: &mut [Item], written: &[Token], shown: &[Token]) {
+    let names =
+        nodes.iter().flat_map(|node| node.aliases.iter().map(|a| &a.value).chain([&node.id]));
+    let names: HashSet<_> = names.cloned().collect();
+    let indexes = [written, shown].map(Index::of);
+    for node in nodes {
+        let start = (node.span.file, node.span.start);
+        node.original = indexes.iter().find_map(|index| {
+            let environments = index.environments.get(&start)?;
+            Some(Box::new(Writer::new(index, &names).statement(environments)))
+        });
+    }
+}
+
+#[derive(Default)]
+struct Index<'a> {
+    /// By where they begin. Those that one macro makes begin at the same place.
+    environments: BTreeMap<(FileId, u32), Vec<&'a Token>>,
+    /// The innermost environment or formula that holds each label, if it can be followed.
+    labels: HashMap<String, Option<&'a Token>>,
+}
+
+impl<'a> Index<'a> {
+    fn of(tokens: &'a [Token]) -> Self {
+        let mut index = Self::default();
+        index.read(tokens, None, false);
+        index
+    }
+
+    /// A label in a formula names the whole formula, however deep it stands.
+    fn read(&mut self, tokens: &'a [Token], holder: Option<&'a Token>, in_formula: bool) {
+        for (at, token) in tokens.iter().enumerate() {
+            match &token.kind {
+                Kind::Command(name) if &**name == "label" => {
+                    let mut cursor = Cursor::new(&tokens[at + 1..]);
+                    cursor.optional();
+                    self.labels.entry(tex::name(cursor.argument())).or_insert(holder);
+                }
+                _ if in_formula => self.read(token.children(), holder, true),
+                Kind::Environment(name, body) => {
+                    if &**name != "proof" {
+                        let start = (token.span.file, token.span.start);
+                        self.environments.entry(start).or_default().push(token);
+                    }
+                    let holder = Some(token).filter(|_| !PLACES.contains(&&**name));
+                    self.read(body, holder, is_formula(token));
+                }
+                Kind::Maths { body, .. } => self.read(body, Some(token), true),
+                _ => self.read(token.children(), holder, false),
+            }
+        }
+    }
+}
+
+fn is_formula(token: &Token) -> bool {
+    let displays = "equation displaymath align flalign eqnarray alignat gather multline";
+    match &token.kind {
+        Kind::Environment(name, _) => displays.split(' ').any(|d| d == name.trim_end_matches('*')),
+        kind => matches!(kind, Kind::Maths { .. }),
+    }
+}
+
+struct Writer<'a> {
+    index: &'a Index<'a>,
+    /// The labels that name nodes.
+    nodes: &'a HashSet<String>,
+    links: Vec<String>,
+    /// Each environment or formula that is cited, with the label that first led to it.
+    cited: Vec<(String, &'a Token)>,
+}
+
+impl<'a> Writer<'a> {
+    fn new(index: &'a Index<'a>, nodes: &'a HashSet<String>) -> Self {
+        Self { index, nodes, links: Vec::new(), cited: Vec::new() }
+    }
+
+    fn statement(mut self, environments: &[&Token]) -> Original {
+        let mut text = String::new();
+        for environment in environments {
+            let mut cursor = Cursor::new(environment.children());
+            let _title = cursor.optional();
+            text += &self.write(cursor.rest);
+        }
+        let mut cited = Vec::new();
+        let mut done = 0;
+        while let Some((label, holder)) = self.cited.get(done).cloned() {
+            let alone = std::slice::from_ref(holder);
+            text += &format!(" \\@cited {}", self.write(alone));
+            let is_it = |token: &Token| std::ptr::eq(token, holder);
+            if !environments.iter().any(|own| tex::find(own.children(), &is_it).is_some()) {
+                cited.push((label, source(alone)));
+            }
+            done += 1;
+        }
+        let wording = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        Original { wording, links: self.links, cited }
+    }
+
+    /// The tokens as TeX. The names of the commands that this adds start with `@`.
+    fn write(&mut self, tokens: &[Token]) -> String {
+        let mut out = String::new();
+        let mut cursor = Cursor::new(tokens);
+        while let Some(token) = cursor.take() {
+            match &token.kind {
+                Kind::Char('~') | Kind::Space | Kind::Paragraph => out.push(' '),
+                // A lone `%` can only come from an address, and must not read as a comment.
+                Kind::Char('%') => out += "\\% ",
+                Kind::Char(c) => out.push(*c),
+                Kind::Command(name) => out += &self.command(name, &mut cursor),
+                Kind::Verbatim { text, .. } => {
+                    let lines =
+                        text.lines().flat_map(|line| line.trim_end().bytes().chain([b'\n']));
+                    out += "\\@verbatim ";
+                    out.extend(lines.map(|byte| format!("{byte:02x}")).chain([" ".to_owned()]));
+                }
+                Kind::Group(body) => out += &format!("{{{}}}", self.write(body)),
+                Kind::Maths { display: false, body } => {
+                    out += &format!("${}$", formula_wording(&self.write(body)));
+                }
+                Kind::Environment(name, body) if !is_formula(token) => {
+                    out += &format!(" \\begin{{{name}}} {} \\end ", self.write(body));
+                }
+                Kind::Maths { .. } | Kind::Environment(..) => {
+                    out += &format!(" ${}$ ", formula_wording(&self.write(token.children())));
+                }
+                Kind::Open | Kind::Close | Kind::Dollar | Kind::Begin(_) | Kind::End(_) => {}
+            }
+        }
+        out
+    }
+
+    fn command(&mut self, name: &str, cursor: &mut Cursor) -> String {
+        match name {
+            _ if MARKS.contains(&name) => String::new(),
+            _ if NAMES.contains(&name) => {
+                // Only a group is sure to be the argument that the command hides.
+                let mut after = *cursor;
+                after.argument();
+                let taken = &cursor.rest[..cursor.rest.len() - after.rest.len()];
+                if taken.last().is_some_and(|last| matches!(last.kind, Kind::Group(_))) {
+                    *cursor = after;
+                }
+                String::new()
+            }
+            _ if LAYOUT.split(' ').any(|layout| layout == name) => " ".to_owned(),
+            _ if REFERENCES.contains(&name) => {
+                cursor.flag('*');
+                let argument = cursor.argument();
+                let labels = match name {
+                    "cref" | "Cref" => tex::names(argument).into_iter().map(|l| l.value).collect(),
+                    _ => vec![tex::name(argument)],
+                };
+                labels.into_iter().map(|label| self.reference(label)).collect()
+            }
+            "hyperref" => {
+                cursor.optional().map(|label| self.reference(tex::name(label))).unwrap_or_default()
+            }
+            // The works are sources. A note on them is shown, and can say anything.
+            _ if CITATIONS.contains(&name) => {
+                cursor.flag('*');
+                let notes: Vec<_> = std::iter::from_fn(|| cursor.optional()).collect();
+                cursor.argument();
+                notes.into_iter().map(|note| format!("[{}]", self.write(note))).collect()
+            }
+            "item" => " \\item ".to_owned(),
+            _ => format!("\\{name} "),
+        }
+    }
+
+    /// A reference stands for what it leads to, and not for its label or its number.
+    fn reference(&mut self, label: String) -> String {
+        if self.nodes.contains(&label) {
+            self.links.push(label);
+            return "\\@node ".to_owned();
+        }
+        let Some(&Some(holder)) = self.index.labels.get(&label) else {
+            return format!("\\@place{{{label}}}");
+        };
+        let before = rows_before(holder.children(), &label).0;
+        let known = self.cited.iter().position(|cited| std::ptr::eq(cited.1, holder));
+        let at = known.unwrap_or_else(|| {
+            self.cited.push((label, holder));
+            self.cited.len() - 1
+        });
+        format!("\\@cites{{{at},{before}}}")
+    }
+}
+
+/// How many rows and list items begin before a label, and whether the label is there.
+fn rows_before(tokens: &[Token], label: &str) -> (usize, bool) {
+    let mut rows = 0;
+    for (at, token) in tokens.iter().enumerate() {
+        let (more, found) = match token.command() {
+            Some("\\" | "cr" | "item") => (1, false),
+            Some("label") => (0, tex::name(Cursor::new(&tokens[at + 1..]).argument()) == label),
+            _ => rows_before(token.children(), label),
+        };
+        rows += more;
+        if found {
+            return (rows, true);
+        }
+    }
+    (rows, false)
+}

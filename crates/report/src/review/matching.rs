@@ -1,0 +1,173 @@
+//! Which entries are in force for a pairing, and why another is not.
+
+use std::collections::BTreeSet;
+
+use proofgraph_model::ItemId;
+
+use super::{Pairing, Review, Reviews};
+use crate::lock::{Entry, STATEMENT, Verdict};
+use crate::prose::Prose;
+
+/// How many digits of its prose fingerprint name a fact or step.
+const NAME_DIGITS: usize = 16;
+
+/// Whether the entry has the fingerprint of this prose, wherever its links lead.
+pub(super) fn has_words(prose: &Prose, entry: &Entry) -> bool {
+    entry.prose
+        == *if entry.is_format_1() { &prose.format_1.fingerprint } else { &prose.fingerprint }
+}
+
+type Likeness<'a> = dyn Fn(&Pairing, &Entry) -> bool + 'a;
+
+/// Why an entry with a pairing's fingerprints is not in force.
+enum Objection {
+    /// Something that the prose leads to has changed.
+    Changed(String),
+    /// The review cannot have covered all of the pairing.
+    Partial(String),
+}
+
+impl Reviews<'_> {
+    fn name_the_same<'n>(&self, now: impl Iterator<Item = &'n String>, then: &[String]) -> bool {
+        now.map(|name| self.id_of(name)).eq(then.iter().map(|name| self.id_of(name)))
+    }
+
+    pub(super) fn has_prose(&self, prose: &Prose, entry: &Entry) -> bool {
+        let links = if entry.is_format_1() { &prose.format_1.links } else { &prose.links };
+        has_words(prose, entry) && self.name_the_same(links.iter(), &entry.links)
+    }
+
+    /// Whether the entry has the fingerprint of the pairing's Lean.
+    pub fn has_lean(&self, Pairing { claim, .. }: &Pairing, entry: &Entry) -> bool {
+        if entry.is_format_1() {
+            return entry.lean == claim.format_1.fingerprint;
+        }
+        let named = claim.refers_to.iter().map(|&id| &self.library[id].id);
+        entry.lean == claim.fingerprint && self.name_the_same(named, &entry.refers_to)
+    }
+
+    /// The names by which an entry knows some facts and steps, whatever their labels.
+    pub(super) fn names<'l>(
+        &self,
+        id: ItemId,
+        labels: impl IntoIterator<Item = &'l String>,
+    ) -> Vec<String> {
+        let prose = labels.into_iter().filter_map(|label| self.prose_of(id, label));
+        prose.map(|prose| prose.fingerprint[..NAME_DIGITS].to_owned()).collect()
+    }
+
+    /// Whether its labels lead where they did. A fact or step that was edited or added has its own
+    /// review, and costs none to those that cite it.
+    fn cites_the_same(&self, &Pairing { item, prose, .. }: &Pairing, entry: &Entry) -> bool {
+        let exists =
+            |name: &String| self.prose(item).iter().any(|p| p.fingerprint.starts_with(name));
+        let is_known = |name: &String| self.entries(item).iter().any(|e| e.prose.starts_with(name));
+        let mentions = self.names(item, &prose.mentions);
+        let now: BTreeSet<_> = self.names(item, &prose.cites).into_iter().collect();
+        let then: BTreeSet<_> = entry.cites.iter().cloned().collect();
+        let added = now.difference(&then).filter(|name| is_known(name)).count();
+        mentions.len() == entry.mentions.len()
+            && mentions.iter().zip(&entry.mentions).all(|(now, then)| now == then || !exists(then))
+            && !then.difference(&now).any(exists)
+            && added <= then.difference(&now).count()
+    }
+
+    /// Compares what the prose's fingerprint leaves out. It gives the definitions to wait for.
+    fn compare_context(&self, pairing: &Pairing, entry: &Entry) -> Result<Vec<ItemId>, Objection> {
+        if entry.is_format_1() {
+            let hid =
+                pairing.prose.format_1.hid.as_ref().map(|what| format!("it did not cover {what}"));
+            let hid = hid.or_else(|| pairing.claim.format_1.objection(&entry.says));
+            return hid.map_or(Ok(Vec::new()), |why| Err(Objection::Partial(why)));
+        }
+        if !self.cites_the_same(pairing, entry) {
+            return Err(Objection::Changed("the facts and steps that it cites changed".to_owned()));
+        }
+        self.compare_definitions(pairing, entry).map_err(Objection::Changed)
+    }
+
+    /// Whether nothing but its Lean keeps a stale entry from being in force.
+    pub fn differs_only_in_lean(&self, pairing: &Pairing, entry: &Entry) -> bool {
+        self.has_prose(pairing.prose, entry) && self.compare_context(pairing, entry).is_ok()
+    }
+
+    /// Finds the reviews of each of an item's pairings.
+    pub(super) fn review<'r>(&'r self, id: ItemId, pairings: &mut [Pairing<'r>]) {
+        let mut unused: Vec<_> = self.entries(id).iter().copied().filter(|e| e.accepts()).collect();
+        for pairing in pairings.iter_mut() {
+            let mut found: Vec<_> = (self.entries(id).iter().copied())
+                .filter(|entry| {
+                    self.has_prose(pairing.prose, entry) && self.has_lean(pairing, entry)
+                })
+                .filter(|entry| !(entry.accepts() && pairing.claim.unshowable.is_some()))
+                .filter_map(|entry| Some((entry, self.compare_context(pairing, entry).ok()?)))
+                .collect();
+            // A rejection comes first, since it outweighs any number of acceptances.
+            found.sort_by_key(|(e, waits)| (e.accepts(), waits.len(), e.part != pairing.part));
+            pairing.entries = found.iter().map(|found| found.0).collect();
+            unused.retain(|&entry| !pairing.entries.contains(&entry));
+            match found.into_iter().next() {
+                Some((entry, waits_for)) if entry.accepts() => {
+                    (pairing.review, pairing.waits_for) = (Review::Accepted(entry), waits_for);
+                }
+                Some((entry, _)) => pairing.review = Review::Rejected(entry),
+                None => {}
+            }
+        }
+        // An acceptance that nothing matches any more belongs to what is most like it.
+        let likenesses: [&Likeness; 4] = [
+            &|pairing, entry| has_words(pairing.prose, entry) && self.has_lean(pairing, entry),
+            &|pairing, entry| has_words(pairing.prose, entry),
+            &|pairing, entry| self.has_lean(pairing, entry),
+            &|pairing, entry| entry.part == pairing.part,
+        ];
+        for is_like in likenesses {
+            for pairing in pairings.iter_mut().filter(|p| matches!(p.review, Review::Missing)) {
+                let is_same_kind = |e: &Entry| (e.part == STATEMENT) == (pairing.part == STATEMENT);
+                if let Some(at) = unused.iter().position(|e| is_same_kind(e) && is_like(pairing, e))
+                {
+                    pairing.review = Review::Stale(unused.remove(at));
+                }
+            }
+        }
+    }
+
+    /// What a reviewer who did not accept a pairing said.
+    pub fn rejection(entry: &Entry) -> String {
+        let found = match entry.verdict {
+            Some(Verdict::Opposite) => "found that its Lean denies its prose",
+            _ => "rejected it",
+        };
+        let why = entry.why.as_ref().map(|why| format!(": {why}")).unwrap_or_default();
+        format!("{} {found} on {}{why}", entry.by, entry.date)
+    }
+
+    /// Why the entry of a stale pairing is not in force.
+    pub fn change(&self, pairing: &Pairing, entry: &Entry) -> String {
+        let Entry { by, date, says: old, .. } = entry;
+        let (since, new) = (format!("since {by} accepted it on {date}"), pairing.says());
+        if let Some(why) = &pairing.claim.unshowable {
+            return super::unshowable(why);
+        }
+        let what = match (self.has_prose(pairing.prose, entry), self.has_lean(pairing, entry)) {
+            (true, true) => {
+                return match self.compare_context(pairing, entry) {
+                    Err(Objection::Changed(what)) => format!("{what} {since}"),
+                    Err(Objection::Partial(why)) => {
+                        format!("{by} accepted it on {date} with an earlier release, and {why}")
+                    }
+                    Ok(_) => format!("it changed {since}"),
+                };
+            }
+            (false, true) => return format!("its prose changed {since}"),
+            (true, false) if *old == new => {
+                return format!(
+                    "a definition, instance or implicit argument in it changed {since}"
+                );
+            }
+            (true, false) => "its Lean",
+            (false, false) => "its prose and its Lean",
+        };
+        format!("{what} changed {since}\nwas: {old}\nnow: {new}")
+    }
+}

@@ -1,0 +1,119 @@
+//! Writing reviews into the lock, and bringing those that are in force up to date.
+
+use std::collections::HashSet;
+
+use proofgraph_lean::{Audit, digest};
+use proofgraph_model::ItemId;
+
+use super::matching::has_words;
+use super::{Pairing, Review, Reviews};
+use crate::lock::{Entry, FORMAT, Lock, STATEMENT, Verdict};
+
+/// How many digits are kept of a hash that can make nothing green.
+const SHORT: usize = 12;
+
+/// Who accepts, and when.
+pub struct Signature<'a> {
+    pub by: &'a str,
+    pub date: &'a str,
+}
+
+/// What `replaces` holds for an entry in format 1.
+pub(super) fn key(entry: &Entry) -> String {
+    digest([&entry.prose, &entry.lean].into_iter().chain(&entry.links))[..SHORT].to_owned()
+}
+
+fn replaced(old: &Entry) -> Option<String> {
+    if old.is_format_1() { Some(key(old)) } else { old.replaces.clone() }
+}
+
+impl Reviews<'_> {
+    /// An entry for the pairing as it is now, with the reviewer's own fields taken from `review`.
+    fn entry(&self, pairing: &Pairing, audit: &Audit, review: Entry) -> Entry {
+        let &Pairing { item, prose, claim, .. } = pairing;
+        let pins = self.evidence.run.as_ref().map_or("", |run| &run.pins);
+        let mut cites = self.names(item, &prose.cites);
+        cites.sort();
+        Entry {
+            item: self.library[item].id.clone(),
+            part: pairing.part.to_owned(),
+            format: Some(FORMAT),
+            verdict: review.verdict.or(Some(Verdict::Accepted)),
+            prose: prose.fingerprint.clone(),
+            links: prose.links.iter().map(|name| self.id_of(name).to_owned()).collect(),
+            mentions: self.names(item, &prose.mentions),
+            cites,
+            lean: claim.fingerprint.clone(),
+            refers_to: claim.refers_to.iter().map(|&id| self.library[id].id.clone()).collect(),
+            sources: audit.sources.chars().take(SHORT).collect(),
+            pins: pins.chars().take(SHORT).collect(),
+            ..review
+        }
+    }
+
+    /// An entry that has not yet recorded what the pairing shows.
+    fn first_entry(&self, pairing: &Pairing, audit: &Audit, review: Entry) -> Entry {
+        let (text, says) = (Some(pairing.prose.text.clone()), pairing.says());
+        let definitions = self.hashes(&pairing.linked);
+        self.entry(pairing, audit, Entry { text, says, definitions, ..review })
+    }
+
+    /// Writes one item's entries into `lock`: an acceptance for each of `new`, and the reviews in
+    /// force for the `rest` of its pairings, in the current format and under today's labels.
+    ///
+    /// No other entry is removed, except an acceptance of an earlier form of what is now accepted,
+    /// or of a fact or step that neither the prose nor the Lean has any more.
+    pub fn record(
+        &self,
+        lock: &mut Lock,
+        (id, audit): (ItemId, &Audit),
+        [new, rest]: [&[Pairing]; 2],
+        signature: &Signature,
+    ) {
+        let mut entries = Vec::new();
+        for pairing in new {
+            let replaces =
+                if let Review::Stale(old) = pairing.review { replaced(old) } else { None };
+            let (by, date) = (signature.by.to_owned(), signature.date.to_owned());
+            entries.push(self.first_entry(
+                pairing,
+                audit,
+                Entry { by, date, replaces, ..Entry::default() },
+            ));
+        }
+        let mut placed: Vec<&Entry> = Vec::new();
+        for pairing in rest {
+            for &old in &pairing.entries {
+                let review = Entry { replaces: replaced(old), ..old.clone() };
+                entries.push(match old.is_format_1() {
+                    true => self.first_entry(pairing, audit, review),
+                    false => self.entry(pairing, audit, review),
+                });
+                placed.push(old);
+            }
+        }
+
+        let is_accepted = |pairing: &&Pairing| matches!(pairing.review, Review::Accepted(_));
+        let settled = new.iter().chain(rest.iter().filter(is_accepted));
+        let settled: HashSet<_> = settled.map(|pairing| pairing.part).collect();
+        let labels = self.prose(id).iter().map(|prose| &prose.part).chain(&audit.written_labels);
+        let waiting: HashSet<_> =
+            labels.filter(|label| !settled.contains(label.as_str())).collect();
+        let stale = |pairings: &[Pairing], entry: &Entry| {
+            pairings.iter().any(|p| matches!(p.review, Review::Stale(old) if old == entry))
+        };
+        let may_serve = |entry: &&Entry| {
+            let waits = |prose: &&crate::prose::Prose| waiting.contains(&prose.part);
+            !entry.accepts()
+                || stale(rest, entry)
+                || !stale(new, entry)
+                    && (waiting.contains(&entry.part)
+                        || entry.part != STATEMENT && !settled.contains(STATEMENT)
+                        || self.prose(id).iter().filter(waits).any(|prose| has_words(prose, entry)))
+        };
+        let others = self.entries(id).iter().copied().filter(|entry| !placed.contains(entry));
+        entries.extend(others.filter(may_serve).cloned());
+        lock.entries.retain(|entry| self.library.resolve(&entry.item) != Some(id));
+        lock.entries.extend(entries);
+    }
+}
