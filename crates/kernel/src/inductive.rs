@@ -12,7 +12,7 @@ use crate::level::{Level, Levels};
 use crate::value::{Form, Value};
 use crate::{ConstId, Constructor, Inductive, Kind, Node, Term};
 
-/// An inductive type applied to its parameters: one of the block's own, or one that it is nested in.
+/// An inductive type applied to its parameters: one of the block's, or one that it is nested in.
 #[derive(Clone)]
 pub(crate) struct Family<'a> {
     pub stored: &'a Inductive,

@@ -24,7 +24,8 @@ impl Checker<'_> {
     }
 
     pub(crate) fn is_primitive(&self, value: Value, primitive: Primitive) -> bool {
-        matches!(self.values.form(value), Form::Const(id, _) if Some(id) == self.primitives.get(primitive))
+        let wanted = self.primitives.get(primitive);
+        matches!(self.values.form(value), Form::Const(id, _) if Some(id) == wanted)
     }
 
     pub(crate) fn number(&mut self, number: BigUint) -> Result<Value> {

@@ -1,7 +1,7 @@
 //! Questions about the subterms of a term, for callers that walk one.
 //!
 //! A caller starts with [`Checker::enter`], and calls [`Checker::under`] at each binder. Every node
-//! that is asked about is checked first, so an ill-typed one gives an error and never a wrong answer.
+//! that is asked about is checked first, so an ill-typed one gives an error, not a wrong answer.
 
 use crate::error::{Error, Result};
 use crate::infer::Mode;

@@ -5,7 +5,8 @@
 //! rec : ∀ params motives minors indices (major : family indices), motive indices major
 //! motive : ∀ indices, family indices → Sort u
 //! minor : ∀ fields hypotheses, motive indices (constructor fields)
-//! rule = fun params motives minors fields => minor fields (fun variables => rec … (field variables))…
+//! rule = fun params motives minors fields =>
+//!   minor fields (fun variables => rec … (field variables))…
 //! ```
 //!
 //! Types and rules are built from one analysis of each constructor, so they cannot disagree.

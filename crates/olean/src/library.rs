@@ -1,6 +1,6 @@
 //! Modules joined into one environment for the kernel.
 //!
-//! A library is built from a [`Listing`] of each module, which can be cached, and opens a module only
+//! A library is built from a [`Listing`] of each module, which can be cached. It opens a module
 //! when one of its constants is reached. A name is resolved in the module that uses it: to that
 //! module's own constant, or else to one of those that it imports, at any depth. So what a module
 //! means depends on it and its imports alone, and unrelated modules may declare the same name.

@@ -97,3 +97,34 @@ fn root_of(image: &Image) -> Result<Object<'_>> {
     let root = Object::at(image, image.root()?)?;
     if (root.tag, root.fields) == (0, 5) { Ok(root) } else { Err(root.damaged("a module's data")) }
 }
+
+#[cfg(test)]
+mod tests {
+    use proofgraph_kernel::ConstId;
+
+    use super::*;
+
+    /// Reads every term of the modules that `OLEANS` lists, as `PATH` would. They may be of any
+    /// version of Lean, since their imports are not needed.
+    #[test]
+    #[ignore = "needs modules of other versions"]
+    fn every_term_is_read() {
+        let mut nodes = 0;
+        for path in std::env::split_paths(&std::env::var_os("OLEANS").expect("OLEANS is set")) {
+            let module = Module::open(&parts_of(&path)).unwrap();
+            module.imports().unwrap();
+            let resolve = |name: Field| name.name().map(|_| ConstId(0));
+            for (position, name) in module.names().unwrap().iter().enumerate() {
+                let stored = module.stored(position).unwrap();
+                match stored.constant(&resolve, &|_| None).and_then(|_| stored.value(&resolve)) {
+                    Ok(value) => nodes += value.map_or(0, |value| value.nodes().len()),
+                    // The old compiler stored its code as unsafe constants, with stray universes.
+                    Err(Fault::BadUniverse(_)) if name.to_string().contains("._") => {}
+                    Err(fault) => panic!("{name}: {fault}"),
+                }
+            }
+            println!("{}: {} constants", path.display(), module.count());
+        }
+        assert!(nodes > 0);
+    }
+}

@@ -81,8 +81,8 @@ impl fmt::Display for Name {
 fn is_identifier(text: &str) -> bool {
     let is_first = |c: char| {
         c.is_ascii_alphabetic()
-            || matches!(c, '_' | 'α'..='ω' | 'Α'..='Ω' | 'ϊ'..='ϻ' | 'ἀ'..='῾' | '℀'..='⅏' | '𝒜'..='𝖟' | 'À'..='ſ')
-                && !matches!(c, 'λ' | 'Π' | 'Σ' | '×' | '÷')
+            || matches!(c, '_' | 'α'..='ω' | 'Α'..='Ω' | 'À'..='ſ') && !"λΠΣ×÷".contains(c)
+            || matches!(c, 'ϊ'..='ϻ' | 'ἀ'..='῾' | '℀'..='⅏' | '𝒜'..='𝖟')
     };
     let is_rest = |c: char| {
         is_first(c)
