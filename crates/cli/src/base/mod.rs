@@ -92,7 +92,9 @@ pub fn check(target: &Target, effort: Effort, args: &Args) -> Result<Checked> {
         let note = "No Lean was run on either side, so a broken proof goes unseen.";
         checked.report.notes.push(note.to_owned());
     }
-    gate::compare(&question, &checked.library, &mut checked.report);
+    let mut report = std::mem::take(&mut checked.report);
+    gate::compare(&question, &inputs(&checked, effort), &mut report);
+    checked.report = report;
     Ok(checked)
 }
 
@@ -117,12 +119,16 @@ fn submit(session: &mut Session, policy: Config) {
     }
 }
 
+fn inputs(checked: &Checked, effort: Effort) -> Inputs<'_> {
+    let Checked { library, graph, evidence, lock, only, .. } = checked;
+    Inputs { library, graph, evidence, lock, only: only.as_ref(), no_lean: effort.no_lean }
+}
+
 /// `top` is the root of the tree that the library is in.
 fn snapshot(checked: &Checked, config: Config, effort: Effort, top: &Path) -> Result<Snapshot> {
-    let Checked { library, graph, evidence, lock, report, only, .. } = checked;
-    let inputs =
-        Inputs { library, graph, evidence, lock, only: only.as_ref(), no_lean: effort.no_lean };
-    let mut snapshot = Snapshot::new(&inputs, report, config, project::files(library, top)?);
+    let Checked { library, evidence, report, .. } = checked;
+    let project = project::files(library, top)?;
+    let mut snapshot = Snapshot::new(&inputs(checked, effort), report, config, project);
     snapshot.unsure = sources::of_unsure(library, evidence);
     Ok(snapshot)
 }

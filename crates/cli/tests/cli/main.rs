@@ -14,6 +14,7 @@ mod dependencies;
 mod faults;
 mod gate;
 mod gate_git;
+mod gate_lock;
 mod gate_trees;
 mod graph;
 mod incremental;

@@ -1,71 +1,106 @@
 //! What the change has accepted.
 //!
-//! The two audits decide this, and not the two locks: a pairing that is accepted now is shown for
-//! approval unless the very same prose and Lean were seen to be accepted at the base. So neither
-//! the format of an entry nor the way in which it came into the lock matters.
+//! The two audits decide this, and not the two locks. A pairing that is accepted now is shown for
+//! approval, unless the base had an accepted one whose entry, written afresh, would still be in force
+//! for it. So neither the format of an entry nor the way in which it came into the lock matters.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::matching::{Matching, Pair};
-use super::snapshot::{ItemState, Part, Seal};
+use super::snapshot::{Acceptance, ItemState, Part, Seal};
 use super::{Accepted, Novelty, Reading, cover};
+use crate::Inputs;
 use crate::lock::STATEMENT;
+use crate::review::{Linked, Pairing, Reviews};
 
-pub fn acceptances(matching: &Matching) -> Vec<Accepted> {
-    let items = matching.items.values();
-    let mut found: Vec<_> = items.flat_map(|&pair| of_item(matching, pair)).collect();
-    found.extend(unmatched(matching));
-    found.sort_by_key(|entry| (entry.change, entry.part.as_deref() != Some(STATEMENT)));
-    found
+/// `inputs` are those of the change.
+pub fn acceptances(matching: &Matching, inputs: &Inputs) -> Vec<Accepted> {
+    let reviews = Reviews::new(inputs.library, inputs.lock, inputs.evidence);
+    let mut found = Vec::new();
+    for (name, &pair) in &matching.items {
+        let Some(id) = inputs.library.resolve(name) else { continue };
+        let Some(audit) = inputs.evidence.audit(id) else { continue };
+        found.extend(of_item(matching, pair, &reviews, reviews.pairings(id, audit)));
+    }
+    found.extend(unmatched(matching).map(|accepted| (accepted, Vec::new())));
+    found.sort_by_key(|(it, _)| (it.change, it.part.as_deref() != Some(STATEMENT)));
+    // The words of a linked definition are part of what is approved. Each is shown once.
+    let mut shown = HashSet::new();
+    let with_definitions = |(mut accepted, linked): (Accepted, Vec<Linked>)| {
+        let Some(Reading { prose, .. }) = &mut accepted.new else { return accepted };
+        let (new, old): (Vec<_>, Vec<_>) = linked.iter().partition(|it| shown.insert(it.id));
+        prose.extend(new.iter().map(|linked| format!("\n\n{}", linked.shown())));
+        if !old.is_empty() {
+            let names: Vec<_> = old.iter().map(|linked| linked.name).collect();
+            *prose += &format!("\n\n(It draws on {}, shown above.)", names.join(", "));
+        }
+        accepted
+    };
+    found.into_iter().map(with_definitions).collect()
 }
 
-fn of_item<'a>(matching: &Matching<'a>, pair: Pair<'a, ItemState>) -> Vec<Accepted> {
-    let Some(item) = pair.1.filter(|item| item.claims().any(Part::is_accepted)) else {
-        return Vec::new();
-    };
-    // What a pairing says, apart from its prose: whether it is a statement, is false, and its Lean.
-    let role = |item: &ItemState, part: &'a Part| {
-        (part.label == STATEMENT, item.denies && part.label == STATEMENT, part.fingerprint())
-    };
-    let mut known: HashMap<_, BTreeSet<&String>> = HashMap::new();
-    let old = pair.0.filter(|item| !matching.alters_unsure(&item.id));
-    for (item, part) in old.iter().flat_map(|&item| item.claims().map(move |part| (item, part))) {
-        let content = (role(item, part), matching.prose_now(&part.prose));
-        known.entry(content).or_default().extend(&part.reviewers);
+/// Each comes with the definitions that its prose links and that have no review of their own.
+fn of_item<'a, 'r>(
+    matching: &Matching<'a>,
+    pair: Pair<'a, ItemState>,
+    reviews: &Reviews,
+    pairings: Vec<Pairing<'r>>,
+) -> Vec<(Accepted, Vec<Linked<'r>>)> {
+    let Some(item) = pair.1 else { return Vec::new() };
+    let mut pairings: HashMap<_, _> = pairings.into_iter().map(|it| (it.part, it)).collect();
+    let mut known: HashMap<_, Vec<&Acceptance>> = HashMap::new();
+    let trusted = pair.0.iter().filter(|item| !matching.alters_unsure(&item.id));
+    for old in trusted.flat_map(|item| item.claims()).filter_map(|part| part.acceptance.as_ref()) {
+        known.entry((&old.entry.prose, &old.entry.lean)).or_default().push(old);
     }
+    // The lock follows any alias, but one that was added to an existing item renames nothing.
+    let are_same = |old: &[String], new: &[String]| old.iter().map(|id| matching.now(id)).eq(new);
     let accepted = |(old, new): Pair<'a, Part>| {
         let new = new?;
-        let content = (role(item, new), new.prose.clone());
-        let known = known.get(&content);
-        let by = new.reviewers.iter().filter(|by| known.is_none_or(|known| !known.contains(by)));
-        let by: Vec<_> = by.cloned().collect();
-        let before = old.map(|part| (&part.prose.wording, part.fingerprint()));
-        (!by.is_empty()).then(|| Accepted {
+        let Acceptance { reviewers, entry } = new.acceptance.as_ref()?;
+        let pairing = pairings.remove(&*new.label)?;
+        let alike = known.get(&(&entry.prose, &entry.lean)).map_or(&[][..], Vec::as_slice);
+        let has_lean = |old: &&&Acceptance| are_same(&old.entry.refers_to, &entry.refers_to);
+        let has_prose = |old: &&&Acceptance| {
+            are_same(&old.entry.links, &entry.links)
+                && reviews.differs_only_in_lean(&pairing, &old.entry)
+        };
+        let in_force = alike.iter().filter(has_lean).filter(has_prose);
+        let before: HashSet<_> = in_force.flat_map(|old| &old.reviewers).collect();
+        let by: Vec<_> = reviewers.iter().filter(|by| !before.contains(by)).cloned().collect();
+        if by.is_empty() {
+            return None;
+        }
+        let change = match alike.first() {
+            _ if !before.is_empty() => Novelty::Reviewer,
+            Some(old) => Novelty::of(!has_prose(&old), !has_lean(&old)),
+            None => novelty(matching, old, new),
+        };
+        let was = old.map(|part| (&part.prose.wording, part.fingerprint()));
+        let accepted = Accepted {
             item: item.id.clone(),
             part: Some(new.label.clone()),
-            change: match known.is_some_and(|known| !known.is_empty()) {
-                true => Novelty::Reviewer,
-                false => novelty(matching, old, new),
-            },
+            change,
             status: Some(new.status),
             denies: item.denies && new.label == STATEMENT,
             old: old.map(reading),
             new: Some(reading(new)),
             location: matching.lookup(&item.id, &new.label).map(|found| found.0.clone()),
             statement: None,
-            covered: cover(("accepted", &item.id, &content, &by, before)),
+            covered: cover(("accepted", entry, &by, was)),
             by,
-        })
+        };
+        Some((accepted, pairing.linked.into_iter().filter(|it| !it.is_reviewed).collect()))
     };
     matching.claims(pair).into_iter().filter_map(accepted).collect()
 }
 
 /// The new entries of the lock that accept nothing that was checked.
 fn unmatched(matching: &Matching) -> impl Iterator<Item = Accepted> {
-    let known = matching.base.entries.iter().map(|(seal, _)| matching.seal_now(seal));
+    let known = matching.base.acceptances.iter().map(|(seal, _)| matching.seal_now(seal));
     let known: BTreeSet<_> = known.collect();
     let mut reviewers: BTreeMap<Seal, BTreeSet<String>> = BTreeMap::new();
-    for (seal, is_in_force) in &matching.head.entries {
+    for (seal, is_in_force) in &matching.head.acceptances {
         let is_wanted = !matching.is_narrowed || matching.items.contains_key(&*seal.item);
         if is_wanted && !is_in_force && !known.contains(seal) {
             let content = Seal { by: String::new(), ..seal.clone() };
@@ -88,18 +123,13 @@ fn unmatched(matching: &Matching) -> impl Iterator<Item = Accepted> {
 }
 
 fn reading(part: &Part) -> Reading {
-    Reading { prose: part.markdown.clone(), lean: part.lean.as_ref().map(|l| l.shown.clone()) }
+    Reading { prose: part.markdown.clone(), lean: part.pairing.as_ref().map(|it| it.shown.clone()) }
 }
 
 fn novelty(matching: &Matching, old: Option<&Part>, new: &Part) -> Novelty {
-    let Some(old) = old.filter(|old| old.lean.is_some()) else { return Novelty::New };
+    let Some(old) = old.filter(|old| old.pairing.is_some()) else { return Novelty::New };
     // A stale pairing is judged against what was last accepted, and not against itself.
-    let prose = old.drift.0 || !matching.says_the_same(&old.prose, &new.prose);
+    let prose = old.drift.0 || matching.prose_differs(old, new);
     let lean = old.drift.1 || old.fingerprint() != new.fingerprint();
-    match (prose, lean) {
-        (false, true) => Novelty::Lean,
-        (true, false) => Novelty::Prose,
-        (true, true) => Novelty::Both,
-        (false, false) => Novelty::New,
-    }
+    Novelty::of(prose, lean)
 }

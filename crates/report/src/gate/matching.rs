@@ -73,10 +73,12 @@ impl<'a> Matching<'a> {
         unsure.is_some() && unsure != self.head.unsure.get(self.now(id))
     }
 
-    /// Some prose of the base, in present names.
-    pub fn prose_now(&self, prose: &Prose) -> Prose {
-        let links = prose.links.iter().map(|link| self.now(link).to_owned()).collect();
-        Prose { wording: prose.wording.clone(), links }
+    /// Whether two forms of a statement, fact or step differ in their prose.
+    pub fn prose_differs(&self, old: &Part, new: &Part) -> bool {
+        match (&old.pairing, &new.pairing) {
+            (Some(old), Some(new)) => !self.says_the_same(&old.prose, &new.prose),
+            _ => !self.says_the_same(&old.prose, &new.prose),
+        }
     }
 
     pub fn says_the_same(&self, old: &Prose, new: &Prose) -> bool {
@@ -93,7 +95,7 @@ impl<'a> Matching<'a> {
             a.prose.wording == b.prose.wording
         }
         fn lean(a: &Part, b: &Part) -> bool {
-            a.lean.is_some() && a.fingerprint() == b.fingerprint()
+            a.pairing.is_some() && a.fingerprint() == b.fingerprint()
         }
         let likenesses: [fn(&Part, &Part) -> bool; 6] = [
             |a, b| prose(a, b) && lean(a, b) && a.label == b.label,

@@ -15,13 +15,13 @@ mod unjudged;
 
 use std::collections::{HashMap, HashSet};
 
-use proofgraph_model::{Library, Severity};
+use proofgraph_model::Severity;
 
 use self::matching::Matching;
 pub use self::outcome::*;
 pub use self::snapshot::Snapshot;
 use crate::lock::STATEMENT;
-use crate::{Report, Status};
+use crate::{Inputs, Report, Status};
 
 /// What the comparison is asked.
 pub struct Question<'a> {
@@ -43,9 +43,10 @@ pub struct Question<'a> {
     pub errors_only: bool,
 }
 
-/// Fills in `report.base`, and decides again whether the report passes. `library` and `report` are
+/// Fills in `report.base`, and decides again whether the report passes. `inputs` and `report` are
 /// those that `question.head` was taken from.
-pub fn compare(question: &Question, library: &Library, report: &mut Report) {
+pub fn compare(question: &Question, inputs: &Inputs, report: &mut Report) {
+    let library = inputs.library;
     let &Question { base, head, is_narrowed, allowed, errors_only, .. } = question;
     drop_hearsay(report);
     let matching = Matching::new(base, head, library, report, is_narrowed);
@@ -53,7 +54,7 @@ pub fn compare(question: &Question, library: &Library, report: &mut Report) {
         reference: question.reference.to_owned(),
         commit: question.commit.map(str::to_owned),
         losses: statuses::losses(&matching),
-        acceptances: acceptances::acceptances(&matching),
+        acceptances: acceptances::acceptances(&matching, inputs),
         settings: policy::settings(&matching, question.strays),
         newly_failing: statuses::newly_failing(&matching),
         gains: statuses::gains(&matching),

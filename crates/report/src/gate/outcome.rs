@@ -118,6 +118,16 @@ pub enum Novelty {
 }
 
 impl Novelty {
+    /// That of a newly accepted pairing, given whether its prose and its Lean changed.
+    pub(super) fn of(prose: bool, lean: bool) -> Self {
+        match (prose, lean) {
+            (false, true) => Self::Lean,
+            (true, false) => Self::Prose,
+            (true, true) => Self::Both,
+            (false, false) => Self::New,
+        }
+    }
+
     pub fn phrase(self) -> &'static str {
         match self {
             Self::Lean => "its Lean changed and its prose did not",

@@ -38,6 +38,16 @@ pub(super) fn settings(matching: &Matching, strays: &[String]) -> Vec<Setting> {
             covered: cover(("doubt", statuses)),
         });
     }
+    let rejections = base.rejections.iter().map(|seal| matching.seal_now(seal));
+    let is_there = |item: &str| matching.items.get(item).is_some_and(|pair| pair.1.is_some());
+    for seal in rejections.filter(|seal| is_there(&seal.item) && !head.rejections.contains(seal)) {
+        found.push(Setting {
+            file: LOCK_FILE.to_owned(),
+            change: format!("a rejection of {} by {} was deleted", seal.item, seal.by),
+            diff: None,
+            covered: cover(("rejection", seal)),
+        });
+    }
     found.extend(strays.iter().map(|file| Setting {
         file: file.clone(),
         change:

@@ -3,15 +3,15 @@
 //! Every name in it is resolved to an id. What it holds of Lean comes from the audit, and never
 //! from the lock, which an author can edit.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use proofgraph_lean::{Claim, digest};
+use proofgraph_lean::{Audit, digest};
 use proofgraph_model::{Config, Item, ItemId, Library, Stamp, Text, wording};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::errors::Seen;
-use crate::lock::{Entry, STATEMENT};
+use crate::lock::{Entry, Reviewer, STATEMENT};
 use crate::review::{Pairing, Review, Reviews};
 use crate::{Inputs, ItemReport, Report, Status};
 
@@ -23,12 +23,13 @@ pub struct Snapshot {
     pub project: BTreeMap<String, String>,
     /// Why it could not be checked in full.
     pub doubt: Option<String>,
-    /// For each item whose Lean could not be audited, or may act otherwise elsewhere, a hash of that Lean.
+    /// A hash of the Lean of each item that was not audited, or that may act otherwise elsewhere.
     pub unsure: BTreeMap<String, String>,
     pub(super) ran_lean: bool,
     pub(super) items: Vec<ItemState>,
-    /// The lock's entries, each with whether it accepts something that is there.
-    pub(super) entries: Vec<(Seal, bool)>,
+    /// The lock's acceptances, each with whether it is in force.
+    pub(super) acceptances: Vec<(Seal, bool)>,
+    pub(super) rejections: BTreeSet<Seal>,
     pub(super) findings: Vec<Seen>,
 }
 
@@ -59,11 +60,10 @@ pub(super) struct Part {
     pub status: Status,
     pub markdown: String,
     pub prose: Prose,
-    pub lean: Option<Lean>,
+    pub pairing: Option<Paired>,
     /// What is unfinished beneath it, at any depth.
     pub rests_on: Vec<String>,
-    /// Who accepted it as it now is.
-    pub reviewers: BTreeSet<String>,
+    pub acceptance: Option<Acceptance>,
     /// The lock has an entry for it, in this form or in another.
     pub has_entry: bool,
     /// Whether its prose, and whether its Lean, changed since it was accepted.
@@ -71,16 +71,28 @@ pub(super) struct Part {
 }
 
 /// What some prose says: a hash of its wording, and what its links lead to.
-#[derive(Clone, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[derive(Deserialize, Serialize)]
 pub(super) struct Prose {
     pub wording: String,
     pub links: Vec<String>,
 }
 
+/// What a statement, fact or step has only if it has Lean.
 #[derive(Deserialize, Serialize)]
-pub(super) struct Lean {
+pub(super) struct Paired {
+    /// All the prose that its reviewer answers for.
+    pub prose: Prose,
+    /// The fingerprint of its Lean, and that Lean as it is shown.
     pub fingerprint: String,
     pub shown: String,
+}
+
+#[derive(Deserialize, Serialize)]
+pub(super) struct Acceptance {
+    pub reviewers: BTreeSet<String>,
+    /// The entry that accepting it now would write. An entry of the lock may be in an older format
+    /// that records less, or may have been edited.
+    pub entry: Entry,
 }
 
 /// The fields of a lock entry that decide anything, and its reviewer.
@@ -113,12 +125,8 @@ impl ItemState {
 }
 
 impl Part {
-    pub fn is_accepted(&self) -> bool {
-        !self.reviewers.is_empty()
-    }
-
     pub fn fingerprint(&self) -> Option<&str> {
-        self.lean.as_ref().map(|lean| lean.fingerprint.as_str())
+        self.pairing.as_ref().map(|pairing| pairing.fingerprint.as_str())
     }
 }
 
@@ -143,7 +151,12 @@ impl Snapshot {
         let (mut items, in_force): (Vec<_>, Vec<_>) =
             report.items.par_iter().filter_map(state).unzip();
         let in_force: BTreeSet<&Entry> = in_force.into_iter().flatten().collect();
-        let entry = |entry| (Seal::of(entry, library), in_force.contains(entry));
+        // An entry that a later one has replaced counts for nothing.
+        let strangers = lock.entries.iter().filter(|entry| library.resolve(&entry.item).is_none());
+        let entries = library.iter().flat_map(|(id, _)| reviews.entries(id)).copied();
+        let (acceptances, rejections): (Vec<_>, Vec<_>) =
+            entries.chain(strangers).partition(|entry| entry.accepts());
+        let acceptance = |entry| (Seal::of(entry, library), in_force.contains(entry));
         items.dedup_by(|a, b| a.id == b.id);
         Self {
             config: Some(config),
@@ -152,14 +165,15 @@ impl Snapshot {
             unsure: BTreeMap::new(),
             ran_lean: !inputs.no_lean,
             items,
-            entries: lock.entries.iter().map(entry).collect(),
+            acceptances: acceptances.into_iter().map(acceptance).collect(),
+            rejections: rejections.into_iter().map(|entry| Seal::of(entry, library)).collect(),
             findings: report.diagnostics.iter().map(Seen::of).collect(),
         }
     }
 }
 
 impl ItemState {
-    /// Also gives the entries that accept something of the item.
+    /// Also gives the entries that are in force for the item.
     fn new<'a>(
         inputs: &Inputs<'a>,
         reviews: &'a Reviews<'a>,
@@ -169,22 +183,21 @@ impl ItemState {
         let &Inputs { library, graph, evidence, .. } = inputs;
         let (item, audit) = (&library[id], evidence.audit(id));
         let pairings = audit.map(|audit| reviews.pairings(id, audit)).unwrap_or_default();
-        let accepting = |pairing: &Pairing<'a>| match pairing.review {
-            Review::Accepted(_) => pairing.entries.clone(),
-            _ => Vec::new(),
-        };
+        let by_label: HashMap<_, _> = pairings.iter().map(|it| (it.part, it)).collect();
         let part = |label: &str, status, rests_on: &[String], texts: Vec<&Text>| {
-            let pairing = pairings.iter().find(|pairing| pairing.part == label);
+            let pairing = by_label.get(label).copied();
             let review = pairing.map_or(Review::Missing, |pairing| pairing.review);
             let markdown: Vec<_> = texts.iter().map(|text| text.markdown.trim()).collect();
             Part {
                 label: label.to_owned(),
                 status,
-                markdown: markdown.join("\n\n"),
+                markdown: pairing.map_or_else(|| markdown.join("\n\n"), |it| it.prose.text.clone()),
                 prose: Prose::of(library, &texts, []),
-                lean: pairing.map(|pairing| Lean::of(pairing.claim, label == STATEMENT)),
+                pairing: pairing.map(|pairing| Paired::of(library, pairing)),
                 rests_on: rests_on.to_vec(),
-                reviewers: pairing.into_iter().flat_map(accepting).map(|e| e.by.clone()).collect(),
+                acceptance: pairing
+                    .zip(audit)
+                    .and_then(|(it, audit)| Acceptance::of(reviews, it, audit)),
                 has_entry: !matches!(review, Review::Missing)
                     || reviews.entries(id).iter().any(|entry| entry.part == label),
                 drift: match (pairing, review) {
@@ -223,7 +236,7 @@ impl ItemState {
             text: (!stamps.is_empty()).then(|| Prose::of(library, &sections, citations)),
             stamps,
         };
-        (state, pairings.iter().flat_map(accepting).collect())
+        (state, pairings.iter().flat_map(|pairing| pairing.entries.clone()).collect())
     }
 }
 
@@ -249,11 +262,31 @@ impl Prose {
     }
 }
 
-impl Lean {
-    fn of(claim: &Claim, is_statement: bool) -> Self {
-        let mut lines = claim.context.clone();
-        lines.push(format!("{}{}", if is_statement { "" } else { "⊢ " }, claim.shown));
-        lines.extend(claim.definitions.iter().map(|shown| format!("where {shown}")));
-        Self { fingerprint: claim.fingerprint.clone(), shown: lines.join("\n") }
+impl Paired {
+    fn of(library: &Library, pairing: &Pairing) -> Self {
+        let links = pairing.prose.links.iter().map(|link| id_of(library, link)).collect();
+        Self {
+            prose: Prose { wording: pairing.prose.fingerprint.clone(), links },
+            fingerprint: pairing.claim.fingerprint.clone(),
+            shown: pairing.shown_lean(),
+        }
+    }
+}
+
+impl Acceptance {
+    fn of(reviews: &Reviews, pairing: &Pairing, audit: &Audit) -> Option<Self> {
+        let Review::Accepted(_) = pairing.review else { return None };
+        let reviewer = |entry: &&Entry| match entry.reviewer {
+            Some(Reviewer::Person) => format!("{} (a person)", entry.by),
+            Some(Reviewer::Model) => format!("{} (a model)", entry.by),
+            None => entry.by.clone(),
+        };
+        let whole = reviews.first_entry(pairing, audit, Entry::default());
+        let (part, sources, pins, says) = Default::default();
+        let mut entry = Entry { part, sources, pins, says, text: None, ..whole };
+        // Nobody has accepted the present words of a definition that it waits for.
+        let awaited = pairing.linked.iter().filter(|it| pairing.waits_for.contains(&it.id));
+        awaited.for_each(|linked| drop(entry.definitions.remove(linked.name)));
+        Some(Self { reviewers: pairing.entries.iter().map(reviewer).collect(), entry })
     }
 }

@@ -12,7 +12,7 @@ use super::snapshot::ItemState;
 pub fn changed(matching: &Matching) -> Vec<ChangedStatement> {
     let changed = |&(old, new): &Pair<ItemState>| {
         let (item, old, new) = (new?, &old?.statement, &new?.statement);
-        let prose = !matching.says_the_same(&old.prose, &new.prose);
+        let prose = matching.prose_differs(old, new);
         let lean = old.fingerprint().zip(new.fingerprint()).is_some_and(|(a, b)| a != b);
         let item = item.id.clone();
         (prose || lean).then(|| ChangedStatement { item, prose, lean, ..Default::default() })

@@ -81,7 +81,7 @@ fn loss<'a>(
     let possible = !is_incomplete && !lost.iter().any(is_lost);
     let mut cause = cause.to_owned();
     if let (Some(old), Some(new)) =
-        (&old.statement.lean, new.and_then(|n| n.statement.lean.as_ref()))
+        (&old.statement.pairing, new.and_then(|n| n.statement.pairing.as_ref()))
         && old.fingerprint != new.fingerprint
         && old.shown != new.shown
     {

@@ -34,7 +34,7 @@ impl<'a> Unjudged<'a> {
         }
         // Even a `sorry` could have been there in the base alone, so no accepted Lean goes unseen.
         let is_kept =
-            |new: &&Part| new.lean.is_some() || old.lean.is_none() || new.status.fails_gate();
+            |new: &&Part| new.pairing.is_some() || old.pairing.is_none() || new.status.fails_gate();
         let Some(new) = new.filter(is_kept) else {
             return self.matching.base.unsure.contains_key(&item.id)
                 || !matches!(old.status, Status::Unstated | Status::Prose);
@@ -44,6 +44,7 @@ impl<'a> Unjudged<'a> {
         }
         let is_unjudged = match old.status {
             Status::Unchecked => true,
+            Status::Rejected => false,
             Status::Conditional | Status::Unreviewed => {
                 item.beneath.iter().chain([&item.id]).any(|id| self.items.contains(&**id))
             }

@@ -52,7 +52,7 @@ impl Reviews<'_> {
     }
 
     /// An entry that has not yet recorded what the pairing shows.
-    fn first_entry(&self, pairing: &Pairing, audit: &Audit, review: Entry) -> Entry {
+    pub(crate) fn first_entry(&self, pairing: &Pairing, audit: &Audit, review: Entry) -> Entry {
         let (text, says) = (Some(pairing.prose.text.clone()), pairing.says());
         let definitions = self.hashes(&pairing.linked);
         self.entry(pairing, audit, Entry { text, says, definitions, ..review })

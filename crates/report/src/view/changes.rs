@@ -101,7 +101,8 @@ fn accepted(gate: &Gate, accepted: &Accepted, width: Option<usize>) -> String {
     for (caption, reading) in [("was", old), ("now", accepted.new.as_ref())] {
         let Some(Reading { prose, lean }) = reading else { continue };
         let lean = inert(lean.as_deref().unwrap_or("(none)"));
-        let sides = side_by_side(&inline(prose), &lean, width.map(|width| width.saturating_sub(6)));
+        let prose = inert(&prose.replace('\t', "    ").replace("\n\n", "\n"));
+        let sides = side_by_side(&prose, &lean, width.map(|width| width.saturating_sub(6)));
         text += &format!("    {DIM}{caption}{DIM:#}\n{}", indented(&sides));
     }
     text
