@@ -9,28 +9,25 @@ use std::sync::{Mutex, PoisonError};
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Checked, ConstId, Environment, Error, Limits, check, declaration_of};
+use crate::{Checked, ConstId, Error};
 
-/// Checks, in parallel, the declarations of `roots` and all that they rest on. It stops at those
-/// for which `is_settled` holds. Each result comes after those that it uses, and a declaration
-/// that lies on a cycle is rejected.
-pub fn check_closure(
-    environment: &dyn Environment,
-    roots: &[ConstId],
-    is_settled: &(dyn Fn(ConstId) -> bool + Sync),
-    limits: Limits,
-) -> Vec<Checked> {
-    let walk = Walk { environment, is_settled, limits, state: Mutex::default() };
-    let roots: Vec<_> = roots.iter().map(|&id| declaration_of(environment, id)).collect();
-    rayon::scope(|scope| walk.visit(scope, &roots));
+/// Gives the verdict on a declaration, by [`check`](crate::check) or from a cache. `None` leaves
+/// the declaration out, with all that is reached only through it.
+pub type Judge<'a> = &'a (dyn Fn(ConstId) -> Option<Checked> + Sync);
+
+/// Judges, in parallel, some declarations and all that they rest on. Each result comes after those
+/// that it uses, and a declaration that lies on a cycle is rejected.
+///
+/// `declarations` are what [`declaration_of`](crate::declaration_of) gives.
+pub fn check_closure(declarations: &[ConstId], judge: Judge) -> Vec<Checked> {
+    let walk = Walk { judge, state: Mutex::default() };
+    rayon::scope(|scope| walk.visit(scope, declarations));
     let (_, checked) = walk.state.into_inner().unwrap_or_else(PoisonError::into_inner);
     in_dependency_order(checked)
 }
 
 struct Walk<'a> {
-    environment: &'a dyn Environment,
-    is_settled: &'a (dyn Fn(ConstId) -> bool + Sync),
-    limits: Limits,
+    judge: Judge<'a>,
     /// The declarations that have been met, and the results so far.
     state: Mutex<(FxHashSet<ConstId>, Vec<Checked>)>,
 }
@@ -43,8 +40,7 @@ impl Walk<'_> {
         drop(state);
         for id in new {
             scope.spawn(move |scope| {
-                if !(self.is_settled)(id) {
-                    let checked = check(self.environment, id, self.limits);
+                if let Some(checked) = (self.judge)(id) {
                     self.visit(scope, &checked.uses);
                     lock().1.push(checked);
                 }

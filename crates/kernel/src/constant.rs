@@ -5,11 +5,13 @@
 
 use std::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Term;
 
 /// A constant of an [`Environment`]. Names are the environment's business, so two constants of one
 /// name are simply two constants.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 pub struct ConstId(pub u32);
 
 #[derive(Clone, Debug)]
@@ -86,12 +88,6 @@ pub struct Rule {
     pub value: Term,
 }
 
-impl Kind {
-    pub fn has_value(&self) -> bool {
-        matches!(self, Self::Definition(_) | Self::Theorem | Self::Opaque)
-    }
-}
-
 /// Supplies constants, which it may load lazily. It has to give the same answers every time.
 pub trait Environment: Sync {
     fn constant(&self, id: ConstId) -> Option<&Constant>;
@@ -110,7 +106,7 @@ pub trait Environment: Sync {
 macro_rules! primitives {
     ($($variant:ident = $name:literal,)*) => {
         /// A constant to which the kernel gives a meaning of its own.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
         pub enum Primitive { $($variant,)* }
 
         const PRIMITIVES: &[(Primitive, &str)] = &[$((Primitive::$variant, $name),)*];

@@ -18,6 +18,7 @@ pub struct Checked {
     /// The other declarations that it mentions, or that its literals stand for.
     pub uses: Vec<ConstId>,
     pub verdict: std::result::Result<(), Error>,
+    pub is_axiom: bool,
     pub steps: u64,
 }
 
@@ -54,7 +55,7 @@ pub fn check(environment: &dyn Environment, id: ConstId, limits: Limits) -> Chec
     let id = declaration_of(environment, id);
     let members = members(environment, id);
     let constant = environment.constant(id);
-    let value = constant.filter(|c| c.kind.has_value()).and_then(|_| environment.value_once(id));
+    let value = environment.value_once(id);
     let expected = match constant.map(|constant| &constant.kind) {
         Some(&Kind::Quotient(role)) => quotient::expected(id, role, environment.primitives()),
         _ => Err(Error::BadQuotient),
@@ -63,7 +64,14 @@ pub fn check(environment: &dyn Environment, id: ConstId, limits: Limits) -> Chec
     checker.undeclared.clone_from(&members);
     let verdict = checker.check_declaration(id, value.as_deref(), expected.as_ref());
     let uses = uses(environment, &members, value.as_deref());
-    Checked { members, uses, verdict, steps: checker.steps() }
+    let is_axiom = constant.is_some_and(|constant| matches!(constant.kind, Kind::Axiom));
+    Checked { members, uses, verdict, is_axiom, steps: checker.steps() }
+}
+
+/// What [`check`] would give as [`Checked::uses`], without checking anything.
+pub fn uses_of(environment: &dyn Environment, id: ConstId) -> Vec<ConstId> {
+    let id = declaration_of(environment, id);
+    uses(environment, &members(environment, id), environment.value_once(id).as_deref())
 }
 
 /// The constants for which `id` stands, itself first.

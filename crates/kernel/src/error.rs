@@ -1,11 +1,13 @@
 //! Why a declaration is not accepted.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{ConstId, Primitive};
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 /// Each message completes the sentence "The declaration is not accepted, because …".
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, thiserror::Error)]
 pub enum Error {
     #[error("checking it takes more steps than the limit")]
     OutOfFuel,

@@ -27,13 +27,16 @@ mod reduce;
 mod term;
 mod value;
 
+/// Verdicts that are stored hold only for the version that gave them.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
 pub use checker::{Checker, Limits};
-pub use closure::check_closure;
+pub use closure::{Judge, check_closure};
 pub use constant::{
     ConstId, Constant, Constructor, Environment, Hint, Inductive, Kind, Primitive, Primitives,
     Recursor, Rule,
 };
-pub use declaration::{Checked, check, declaration_of};
+pub use declaration::{Checked, check, declaration_of, uses_of};
 pub use error::Error;
 pub use num_bigint::BigUint;
 pub use term::{LevelId, LevelNode, Node, NodeId, Term, TermBuilder};

@@ -10,25 +10,27 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use proofgraph_kernel::{Environment, Limits, check_closure};
+use proofgraph_kernel::{Environment, Limits, check, check_closure, declaration_of};
 use proofgraph_olean::{Library, Listing, Name, SearchPath};
 
 fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let mut arguments = std::env::args().skip(1);
     let folders: Vec<PathBuf> =
         std::env::split_paths(&arguments.next().unwrap_or_default()).collect();
-    let modules: Vec<Name> = arguments.map(|name| Name::plain(&name)).collect();
+    let modules: Vec<Name> = arguments.map(|name| Name::parse(&name)).collect();
     let (toolchain, others) = folders.split_first().ok_or("no folder is given")?;
-    let library =
-        Library::new(SearchPath { toolchain, others }.members(&modules, &Listing::read)?)?;
+    let library = Library::new(
+        SearchPath { toolchain, others }.members(&modules, &|_, parts| Listing::read(parts))?,
+    )?;
 
     let is_wanted = |name: &Name| modules.iter().any(|module| name.0.starts_with(&module.0));
     let wanted = library.members().enumerate().filter(|(_, member)| is_wanted(&member.name));
     let roots: Vec<_> = wanted
         .flat_map(|(module, _)| library.constants(module))
         .filter(|&id| library.constant(id).is_none_or(|constant| constant.safe))
+        .map(|id| declaration_of(&library, id))
         .collect();
-    let mut checked = check_closure(&library, &roots, &|_| false, Limits::default());
+    let mut checked = check_closure(&roots, &|id| Some(check(&library, id, Limits::default())));
 
     let mut rejected = 0;
     for one in &checked {

@@ -13,6 +13,12 @@ pub struct Error {
     pub fault: Fault,
 }
 
+impl Error {
+    pub(crate) fn in_module(parts: &[PathBuf], fault: Fault) -> Self {
+        Self { path: parts.first().cloned().unwrap_or_default(), fault }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
     #[error("{0}")]

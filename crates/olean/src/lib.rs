@@ -9,6 +9,7 @@
 mod declaration;
 mod error;
 mod image;
+mod index;
 mod library;
 mod module;
 mod name;
@@ -17,7 +18,8 @@ mod search;
 mod term;
 
 pub use error::{Error, Fault};
-pub use library::{Library, Listing, Member, ModuleId};
+pub use index::{Index, Listing};
+pub use library::{Library, Member, ModuleId, Origin};
 pub use module::{Module, parts_of};
 pub use name::{Component, Name};
 pub use search::SearchPath;

@@ -1,9 +1,13 @@
 //! Modules joined into one environment for the kernel.
 //!
 //! A library is built from a [`Listing`] of each module, which can be cached. It opens a module
-//! when one of its constants is reached. A name is resolved in the module that uses it: to that
-//! module's own constant, or else to one of those that it imports, at any depth. So what a module
-//! means depends on it and its imports alone, and unrelated modules may declare the same name.
+//! when one of its constants is reached. A name is resolved in the module that uses it, so unrelated
+//! modules may declare the same name. It means the first of these:
+//!
+//! 1. outside `Init`, the constant of the toolchain's `Init`;
+//! 2. the module's own;
+//! 3. that of the first, by name, of the project's modules that it imports at any depth;
+//! 4. that of a pinned module that it imports at any depth. Several may declare it only as theorems.
 
 use std::borrow::Cow;
 use std::path::PathBuf;
@@ -12,33 +16,11 @@ use std::sync::{OnceLock, PoisonError, RwLock};
 use fixedbitset::FixedBitSet;
 use proofgraph_kernel::{ConstId, Constant, Environment, Primitives, Term};
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use crate::declaration::Stored;
 use crate::error::{Error, Fault, Result};
 use crate::object::Field;
-use crate::{Module, Name};
-
-/// What a library needs to know of a module without opening it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Listing {
-    /// The components of the name of each module that it imports.
-    pub imports: Vec<Vec<String>>,
-    /// A hash of each constant's name. A match is confirmed against the name itself.
-    keys: Vec<u64>,
-}
-
-impl Listing {
-    pub fn read(parts: &[PathBuf]) -> std::result::Result<Self, Error> {
-        let module = Module::open(parts)?;
-        let imports = module.imports()?.into_iter().map(|name| match name.texts() {
-            Some(texts) => Ok(texts.into_iter().map(str::to_owned).collect()),
-            None => Err(Error { path: parts[0].clone(), fault: Fault::MissingImport(name.into()) }),
-        });
-        let imports = imports.collect::<std::result::Result<_, _>>()?;
-        Ok(Self { imports, keys: module.names()?.iter().map(Name::key).collect() })
-    }
-}
+use crate::{Component, Listing, Module, Name};
 
 /// A module that is to be part of a library.
 #[derive(Clone, Debug)]
@@ -46,8 +28,24 @@ pub struct Member {
     pub name: Name,
     pub parts: Vec<PathBuf>,
     pub listing: Listing,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
     /// Only the toolchain's constants can be the kernel's primitives.
-    pub is_toolchain: bool,
+    Toolchain,
+    /// A pinned package.
+    Package,
+    Project,
+}
+
+impl Member {
+    /// Whether it is the toolchain's `Init`, or a module under that.
+    pub fn is_init(&self) -> bool {
+        self.origin == Origin::Toolchain
+            && matches!(self.name.0.first(), Some(Component::Text(root)) if root == "Init")
+    }
 }
 
 /// The position of a module among the members of a library.
@@ -91,8 +89,7 @@ impl Library {
         };
         let (mut ids, mut next) = (FxHashMap::default(), 0u32);
         for (id, member) in members.into_iter().enumerate() {
-            let fail =
-                |fault| Error { path: member.parts.first().cloned().unwrap_or_default(), fault };
+            let fail = |fault| Error::in_module(&member.parts, fault);
             let (mut imports, mut scope) = (Vec::new(), FixedBitSet::with_capacity(id));
             for name in member.listing.imports.iter().map(Name::from_texts) {
                 let import: ModuleId =
@@ -112,7 +109,7 @@ impl Library {
             let (module, resolved) = Default::default();
             library.slots.push(Slot { member, first, imports, scope, module, resolved });
         }
-        library.primitives = Primitives::new(|name| library.in_toolchain(&Name::plain(name)));
+        library.primitives = Primitives::new(|name| library.in_init(&Name::parse(name)));
         Ok(library)
     }
 
@@ -149,14 +146,21 @@ impl Library {
         self.resolve_name(module, name).map_err(|fault| self.error(module, fault))
     }
 
-    /// The constant of this name in the toolchain's `Init`, where no name is declared in two ways.
-    pub fn in_toolchain(&self, name: &Name) -> Option<ConstId> {
-        let is_init = |module| {
-            let member = self.member(module);
-            member.is_toolchain
-                && member.name.texts().is_some_and(|texts| texts.first() == Some(&"Init"))
-        };
-        self.candidates(name, is_init).ok()?.pop()
+    /// The constant of this name in the toolchain's `Init`.
+    pub fn in_init(&self, name: &Name) -> Option<ConstId> {
+        self.candidates(name, |module| self.member(module).is_init()).ok()?.pop()
+    }
+
+    /// A hash of a constant's name, by which [`Self::with_key`] finds it in another library too.
+    pub fn key(&self, id: ConstId) -> u64 {
+        let (module, position) = self.locate(id);
+        self.member(module).listing.keys[position as usize]
+    }
+
+    /// The constants whose names have this hash, last first.
+    pub fn with_key(&self, key: u64) -> impl Iterator<Item = ConstId> {
+        let last = self.last_with_key.get(&key).copied();
+        std::iter::successors(last, |id| self.earlier_with_key.get(id).copied())
     }
 
     /// Why the kernel is not given a constant or its value, if it is not.
@@ -166,7 +170,7 @@ impl Library {
     }
 
     fn error(&self, module: ModuleId, fault: Fault) -> Error {
-        Error { path: self.member(module).parts.first().cloned().unwrap_or_default(), fault }
+        Error::in_module(&self.member(module).parts, fault)
     }
 
     fn stored(&self, id: ConstId) -> Result<Stored<'_>> {
@@ -189,9 +193,8 @@ impl Library {
 
     /// The constants of a name in the modules that pass the filter, last first.
     fn candidates(&self, name: &Name, filter: impl Fn(ModuleId) -> bool) -> Result<Vec<ConstId>> {
-        let last = self.last_with_key.get(&name.key()).copied();
         let mut found = Vec::new();
-        for id in std::iter::successors(last, |id| self.earlier_with_key.get(id).copied()) {
+        for id in self.with_key(name.key()) {
             if filter(self.locate(id).0) && self.name_of(id)? == *name {
                 found.push(id);
             }
@@ -200,22 +203,28 @@ impl Library {
     }
 
     fn resolve_name(&self, module: ModuleId, name: &Name) -> Result<ConstId> {
-        let scope = &self.slots[module].scope;
-        let found = self.candidates(name, |other| other == module || scope.contains(other))?;
-        match found[..] {
-            [] => Err(Fault::UnknownConstant(name.clone().into())),
-            [last, ..] if found.len() == 1 || self.locate(last).0 == module => Ok(last),
-            [last, ..] => {
-                // Lean repeats the lemmas that it generates, in each module that needs them.
-                for &id in &found {
-                    if !self.stored(id)?.is_theorem() {
-                        return Err(Fault::AmbiguousConstant(name.clone().into()));
-                    }
-                }
-                let module_name = |id: &ConstId| &self.member(self.locate(*id).0).name;
-                Ok(found.iter().copied().min_by_key(module_name).unwrap_or(last))
+        let Slot { member, scope, .. } = &self.slots[module];
+        let overrides = |other| !member.is_init() && self.member(other).is_init();
+        let is_visible = |other| other == module || scope.contains(other) || overrides(other);
+        let found = self.candidates(name, is_visible)?;
+        if let [only] = found[..] {
+            return Ok(only);
+        }
+        let precedence = |id: ConstId| {
+            let (other, _) = self.locate(id);
+            let Member { name, origin, .. } = self.member(other);
+            let rules = [overrides(other), other == module, *origin == Origin::Project];
+            (rules.iter().position(|&applies| applies).unwrap_or(rules.len()), name.to_string(), id)
+        };
+        let best = found.iter().map(|&id| precedence(id)).min();
+        let (rule, _, best) = best.ok_or_else(|| Fault::UnknownConstant(name.clone().into()))?;
+        // Lean repeats the lemmas that it generates, in each module that needs them.
+        for &id in found.iter().filter(|_| rule == 3) {
+            if !self.stored(id)?.is_theorem() {
+                return Err(Fault::AmbiguousConstant(name.clone().into()));
             }
         }
+        Ok(best)
     }
 
     fn resolve_field(&self, module: ModuleId, name: Field) -> Result<ConstId> {

@@ -20,9 +20,21 @@ impl Name {
         Self(texts.into_iter().map(|text| Component::Text(text.into())).collect())
     }
 
-    /// Splits at every dot, so it is only for names that need no `«»`.
-    pub fn plain(dotted: &str) -> Self {
-        Self::from_texts(dotted.split('.'))
+    /// Reads a name as Lean source writes it, with `«»` around a component that needs them.
+    pub fn parse(text: &str) -> Self {
+        let mut is_quoted = false;
+        let pieces = text.split(|c| {
+            is_quoted = c == '«' || is_quoted && c != '»';
+            c == '.' && !is_quoted
+        });
+        let component = |piece: &str| match piece.parse() {
+            Ok(number) if piece.bytes().all(|b| b.is_ascii_digit()) => Component::Number(number),
+            _ => {
+                let quoted = piece.strip_prefix('«').and_then(|rest| rest.strip_suffix('»'));
+                Component::Text(quoted.unwrap_or(piece).to_owned())
+            }
+        };
+        Self(pieces.map(component).collect())
     }
 
     pub fn child(&self, text: impl Into<String>) -> Self {

@@ -6,7 +6,10 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{Error, Fault};
-use crate::{Listing, Member, Name, parts_of};
+use crate::{Listing, Member, Name, Origin, parts_of};
+
+/// [`Listing::read`], or an [`Index`](crate::Index) in front of it.
+type List<'a> = &'a (dyn Fn(Origin, &[PathBuf]) -> Result<Listing, Error> + Sync);
 
 /// Folders of compiled modules. The first that has a module is the one that counts.
 pub struct SearchPath<'a> {
@@ -16,13 +19,8 @@ pub struct SearchPath<'a> {
 }
 
 impl SearchPath<'_> {
-    /// The modules `roots` and all that they import, each after its imports. `list` is
-    /// [`Listing::read`], or a cache in front of it.
-    pub fn members(
-        &self,
-        roots: &[Name],
-        list: &(dyn Fn(&[PathBuf]) -> Result<Listing, Error> + Sync),
-    ) -> Result<Vec<Member>, Error> {
+    /// The modules `roots` and all that they import, each after its imports.
+    pub fn members(&self, roots: &[Name], list: List) -> Result<Vec<Member>, Error> {
         let mut found = FxHashMap::default();
         let mut seen = FxHashSet::default();
         let mut wave = roots.to_vec();
@@ -49,11 +47,7 @@ impl SearchPath<'_> {
         Ok(ordered)
     }
 
-    fn member(
-        &self,
-        name: Name,
-        list: &dyn Fn(&[PathBuf]) -> Result<Listing, Error>,
-    ) -> Result<Member, Error> {
+    fn member(&self, name: Name, list: List) -> Result<Member, Error> {
         let relative = name.module_path();
         let folders = [self.toolchain].into_iter().chain(self.others.iter().map(PathBuf::as_path));
         let paths = folders.filter_map(|folder| Some(folder.join(relative.as_ref()?)));
@@ -62,7 +56,8 @@ impl SearchPath<'_> {
             return Err(Error { path, fault: Fault::Io(std::io::ErrorKind::NotFound) });
         };
         let parts = parts_of(&path);
-        Ok(Member { name, listing: list(&parts)?, parts, is_toolchain: position == 0 })
+        let origin = if position == 0 { Origin::Toolchain } else { Origin::Package };
+        Ok(Member { name, listing: list(origin, &parts)?, parts, origin })
     }
 }
 

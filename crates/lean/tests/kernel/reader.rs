@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use proofgraph_kernel::{BigUint, Environment, Limits, Node, check};
-use proofgraph_olean::{Fault, Library, Listing, Member, Module, Name, parts_of};
+use proofgraph_olean::{Fault, Index, Library, Listing, Member, Module, Name, Origin, parts_of};
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use tempfile::TempDir;
@@ -36,7 +36,7 @@ fn with_bytes(folder: &TempDir, bytes: &[u8]) -> Result<(Library, usize), Fault>
     std::fs::write(&parts[0], bytes).unwrap();
     let listing = Listing::read(&parts).map_err(|error| error.fault)?;
     let mut members = COMPILED.1.clone();
-    members.push(Member { name: Name::plain("Sample"), parts, listing, is_toolchain: false });
+    members.push(Member { name: Name::parse("Sample"), parts, listing, origin: Origin::Project });
     Ok((Library::new(members).map_err(|error| error.fault)?, COMPILED.1.len()))
 }
 
@@ -60,7 +60,7 @@ fn objects(bytes: &[u8], tag: u8, fields: u8, size: u8) -> Vec<usize> {
 fn big_number(bytes: &[u8]) -> Option<BigUint> {
     let folder = tempfile::tempdir().unwrap();
     let (library, sample) = with_bytes(&folder, bytes).unwrap();
-    let value = library.value(library.resolve(sample, &Name::plain("big")).unwrap())?;
+    let value = library.value(library.resolve(sample, &Name::parse("big")).unwrap())?;
     let Node::Nat(number) = value.node(value.root())? else { panic!("it is a literal") };
     Some(BigUint::clone(number))
 }
@@ -72,7 +72,7 @@ fn a_module_lists_its_imports_and_names() {
     compile(folder.path(), "Parts", source);
     let parts = parts_of(&folder.path().join("Parts.olean"));
     let module = Module::open(&parts).unwrap();
-    assert_eq!(module.imports().unwrap(), [Name::plain("Init.Core")]);
+    assert_eq!(module.imports().unwrap(), [Name::parse("Init.Core")]);
     let mut names: Vec<_> = module.names().unwrap().iter().map(Name::to_string).collect();
     names.sort();
     assert_eq!(names, ["_private.Parts.0.«a b»", "t"]);
@@ -94,12 +94,47 @@ fn a_name_means_what_its_module_imports() {
     // Lean would now refuse to import both.
     module("B", &[], "def x := 2\ntheorem b : x = 2 := rfl");
     let (library, both) = open(&folders, "Both");
-    let find = |name| library.resolve(both, &Name::plain(name));
+    let find = |name| library.resolve(both, &Name::parse(name));
     let verdict = |name| check(&library, find(name).unwrap(), Limits::default()).verdict;
     assert_eq!((verdict("a"), verdict("b")), (Ok(()), Ok(())));
     assert!(verdict("both").is_err());
-    let ambiguous = Fault::AmbiguousConstant(Name::plain("x").into());
+    let ambiguous = Fault::AmbiguousConstant(Name::parse("x").into());
     assert_eq!(library.problem(find("both").unwrap()).unwrap().fault, ambiguous);
+}
+
+#[test]
+fn an_index_keeps_what_it_knows_until_the_file_is_written_to() {
+    let folder = tempfile::tempdir().unwrap();
+    let parts = [folder.path().join("Sample.olean")];
+    std::fs::write(&parts[0], &COMPILED.0).unwrap();
+    let first = Index::default();
+    let (listing, hash) = (first.listing(&parts).unwrap(), first.hash(&parts).unwrap());
+    let mut stored = first.to_bytes().unwrap();
+
+    let second = Index::from_bytes(&stored);
+    assert_eq!(
+        (second.listing(&parts), second.hash(&parts)),
+        (Ok(listing.clone()), Ok(hash.clone()))
+    );
+    assert_eq!(second.to_bytes(), None, "nothing had to be read");
+
+    *stored.last_mut().unwrap() ^= 1;
+    let damaged = Index::from_bytes(&stored);
+    assert_eq!((damaged.listing(&parts), damaged.hash(&parts)), (Ok(listing), Ok(hash.clone())));
+
+    std::fs::write(&parts[0], [&COMPILED.0[..], &[0; 8]].concat()).unwrap();
+    assert_eq!(second.require_unchanged(&parts).unwrap_err().fault, Fault::Changed);
+    second.listing(&parts).unwrap();
+    assert_ne!(second.hash(&parts).unwrap(), hash);
+}
+
+#[test]
+fn names_are_read_as_they_are_written() {
+    for text in ["Nat.add", "_private.A.0.b", "«a.b».«1».α₁'", "Items.«lem-x»"] {
+        assert_eq!(Name::parse(text).to_string(), text);
+    }
+    assert_eq!(Name::parse("«a.b».c"), Name::from_texts(["a.b", "c"]));
+    assert_eq!(Name::from_texts(["..", "A"]).module_path(), None);
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! One case for each rule of the kernel, on each side of it. `Rules.lean` has the cases.
 
-use proofgraph_kernel::{Checker, Environment, Error, Limits, Node, check, check_closure};
+use proofgraph_kernel::{
+    Checker, Environment, Error, Limits, Node, check, check_closure, declaration_of,
+};
 use proofgraph_olean::Name;
 
 use crate::support::{FORGE, compile, lean, open};
@@ -16,8 +18,11 @@ fn each_case_gets_the_verdict_that_it_is_named_after() {
     let name = |id| library.name(id).unwrap().to_string();
     let cases: Vec<_> =
         library.constants(forged).filter(|&id| !name(id).starts_with("Sound.")).collect();
+    let declarations: Vec<_> = cases.iter().map(|&id| declaration_of(&library, id)).collect();
     let limits = Limits { steps: 500_000, depth: 30_000, ..Limits::default() };
-    let checked = check_closure(&library, &cases, &|id| !cases.contains(&id), limits);
+    let checked = check_closure(&declarations, &|id| {
+        cases.contains(&id).then(|| check(&library, id, limits))
+    });
     let mut wrong = Vec::new();
     for one in &checked {
         let name = name(one.members[0]);
@@ -30,7 +35,7 @@ fn each_case_gets_the_verdict_that_it_is_named_after() {
     assert_eq!(checked.iter().map(|one| one.members.len()).sum::<usize>(), cases.len());
     assert!(cases.len() > 1500);
 
-    let greedy = library.resolve(forged, &Name::plain("OutOfFuel.tree")).unwrap();
+    let greedy = library.resolve(forged, &Name::parse("OutOfFuel.tree")).unwrap();
     let limits = Limits { bytes: 1 << 20, ..Limits::default() };
     assert_eq!(check(&library, greedy, limits).verdict, Err(Error::OutOfMemory));
 }
@@ -39,8 +44,11 @@ fn each_case_gets_the_verdict_that_it_is_named_after() {
 fn all_of_the_core_of_init_is_accepted() {
     let (library, _) = open(&[], "Init.Data.List.Basic");
     let all = (0..library.members().len()).flat_map(|module| library.constants(module));
-    let safe: Vec<_> = all.filter(|&id| library.constant(id).unwrap().safe).collect();
-    let checked = check_closure(&library, &safe, &|_| false, Limits::default());
+    let safe: Vec<_> = all
+        .filter(|&id| library.constant(id).unwrap().safe)
+        .map(|id| declaration_of(&library, id))
+        .collect();
+    let checked = check_closure(&safe, &|id| Some(check(&library, id, Limits::default())));
     let rejected = checked.iter().filter(|one| one.verdict.is_err());
     assert_eq!(Vec::from_iter(rejected.map(|one| library.name(one.members[0]))), []);
     assert!(checked.len() > 4000);
@@ -56,14 +64,14 @@ fn only_the_toolchain_has_primitives() {
         &source.replace("prelude", "prelude\nset_option genCtorIdx false"),
     );
     let (library, own) = open(&[folder.path().to_owned()], "Own");
-    assert!(library.resolve(own, &Name::plain("Nat.succ")).is_ok());
+    assert!(library.resolve(own, &Name::parse("Nat.succ")).is_ok());
     assert_eq!(library.primitives().get(proofgraph_kernel::Primitive::Succ), None);
 }
 
 #[test]
 fn subterms_are_typed_in_their_context() {
     let (library, module) = open(&[], "Init.Prelude");
-    let find = |name| library.resolve(module, &Name::plain(name)).unwrap();
+    let find = |name| library.resolve(module, &Name::parse(name)).unwrap();
     // `fun (α : Sort u) (p : α → Prop) (self : Subtype p) => self.1`, and the same with `self.2`.
     for (name, is_proof) in [("Subtype.val", false), ("Subtype.property", true)] {
         let term = library.value(find(name)).unwrap();

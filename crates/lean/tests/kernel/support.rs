@@ -32,7 +32,7 @@ pub fn compile(folder: &Path, module: &str, source: &str) {
 /// A module and all that it imports, with the module last.
 pub fn members(folders: &[PathBuf], module: &str) -> Vec<Member> {
     let search = SearchPath { toolchain: &TOOLCHAIN.library(), others: folders };
-    search.members(&[Name::plain(module)], &Listing::read).unwrap()
+    search.members(&[Name::parse(module)], &|_, parts| Listing::read(parts)).unwrap()
 }
 
 /// The same as a library, and the module's place in it.
