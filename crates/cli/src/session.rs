@@ -34,9 +34,12 @@ pub struct Effort {
     /// Start no Lean: items that have some are `unchecked`
     #[arg(long)]
     pub no_lean: bool,
-    /// Build and replay everything again
+    /// Build and replay the project's own modules again, leaving its build folder as it is
     #[arg(long, conflicts_with = "no_lean")]
     pub fresh: bool,
+    /// Compile whatever Mathlib's download does not supply, which can take hours
+    #[arg(long, conflicts_with = "no_lean")]
+    pub compile_mathlib: bool,
 }
 
 /// A library that has been read. Other commands in it wait until this is dropped.
@@ -47,6 +50,8 @@ pub struct Session {
     pub only: Option<BTreeSet<ItemId>>,
     /// What the reader found.
     pub diagnostics: Vec<Diagnostic>,
+    /// For the gate's base, the same library in the working tree.
+    pub working_tree: Option<PathBuf>,
     held: Option<File>,
 }
 
@@ -80,13 +85,21 @@ impl Session {
                 None => return Self::saved_page(given, target),
             }
         }
-        Ok(Self { lock: Lock::read(&library.root)?, library, only, diagnostics, held: Some(held) })
+        let lock = Lock::read(&library.root)?;
+        Ok(Self { library, lock, only, diagnostics, working_tree: None, held: Some(held) })
     }
 
     fn saved_page(file: &Path, target: &Target) -> Result<Self> {
         let Loaded { library, diagnostics } = proofgraph_read::saved::load(file)?;
         let only = narrow(&library, &target.only)?;
-        Ok(Self { library, lock: Lock::default(), only, diagnostics, held: None })
+        Ok(Self {
+            library,
+            lock: Lock::default(),
+            only,
+            diagnostics,
+            working_tree: None,
+            held: None,
+        })
     }
 
     /// The items that the command is about.
@@ -95,13 +108,13 @@ impl Session {
     }
 
     pub fn check(self, effort: Effort) -> Result<Checked> {
-        let Self { mut library, lock, only, mut diagnostics, held } = self;
+        let Self { mut library, lock, only, mut diagnostics, working_tree, held } = self;
         let graph = Graph::new(&library);
         diagnostics.extend(proofgraph_rules::check(&library, &graph));
         let mut workspace = Workspace::new(&library, &PROGRESS);
-        let Effort { no_lean, fresh } = effort;
-        let evidence =
-            workspace.check(&mut library, &Options { no_lean, fresh, only: only.clone() });
+        let Effort { no_lean, fresh, compile_mathlib } = effort;
+        let options = Options { no_lean, fresh, compile_mathlib, working_tree, only: only.clone() };
+        let evidence = workspace.check(&mut library, &options);
         PROGRESS.clear();
         let evidence = evidence?;
         let inputs = Inputs {

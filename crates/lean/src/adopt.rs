@@ -1,19 +1,17 @@
 //! Lake projects for a library that builds on other Lean: the user's own project, or Mathlib.
 //!
 //! An adopted project is never edited. The items get a project of their own, which requires it by
-//! path and has its toolchain and its pins.
+//! path, has its toolchain and its pins, and shares its clones of dependencies.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use proofgraph_model::{Error, OnPath, Result, files};
 use regex::regex;
-use serde_json::{Value, json};
 
-use crate::lake::{MANIFEST, has_lakefile};
-use crate::process;
+use crate::lake::manifest::{Entry, Manifest, Source, bare};
+use crate::lake::{self, MANIFEST, has_lakefile};
 use crate::source::{Outline, escaped};
-use crate::tools::{LAKEFILE, PINNED};
+use crate::tools::{LAKEFILE, PINNED, Toolchain};
 
 pub const MATHLIB: &str = "https://github.com/leanprover-community/mathlib4";
 
@@ -30,8 +28,6 @@ pub struct NewProject {
     pub note: Option<String>,
     /// The lakefile comes last, because it marks the project as made.
     files: Vec<(&'static str, String)>,
-    /// The name, place and origin of each dependency that is fetched already.
-    clones: Vec<(String, PathBuf, String)>,
 }
 
 /// A lakefile's name and text. Lake prefers `lakefile.lean`.
@@ -57,7 +53,7 @@ fn describe(folder: &Path) -> Result<(String, bool)> {
         (name, regex!(r"\blean_lib\s+«?Items\b").is_match(&code))
     };
     let missing = || Error::new(format!("{} names no package", folder.join(file).display()));
-    Ok((name.ok_or_else(missing)?.trim_matches(['"', '«', '»']).to_owned(), has_items))
+    Ok((bare(name.ok_or_else(missing)?.trim_matches('"')), has_items))
 }
 
 /// Our lakefile, with one requirement. Under its usual name, the package needs no build of the
@@ -77,12 +73,16 @@ impl NewProject {
         }
         let rev = format!("v{PINNED}");
         let lakefile = requiring(toml::toml! { name = "mathlib" git = git rev = rev });
+        let mut note =
+            "The first check downloads Mathlib, which takes several gigabytes.".to_owned();
+        if Toolchain::would_be_from_conda() && !lake::has_mathlib_mirror() {
+            note = format!("{} First {}. {note}", lake::CONDA, lake::GET_ELAN);
+        }
         Ok(Self {
             folder: folder.to_owned(),
             adopted: None,
-            note: Some("The first check downloads Mathlib, which takes several gigabytes.".into()),
+            note: Some(note),
             files: vec![("lakefile.toml", lakefile)],
-            clones: Vec::new(),
         })
     }
 
@@ -118,7 +118,6 @@ impl NewProject {
             adopted: Some(Path::new(".").join(theirs).components().collect()),
             note: None,
             files: Vec::new(),
-            clones: Vec::new(),
         };
         if let Some(toolchain) = files::read_optional(&root.join(theirs).join("lean-toolchain"))? {
             new.note = (!toolchain.trim().ends_with(PINNED)).then(|| {
@@ -126,60 +125,27 @@ impl NewProject {
             });
             new.files.push(("lean-toolchain", toolchain));
         }
-        new.inherit_pins(&root.join(theirs), &name, &way)?;
-        let path = way.to_string_lossy().into_owned();
-        new.files.push(("lakefile.toml", requiring(toml::toml! { name = name path = path })));
+        let theirs = root.join(theirs);
+        let their_manifest = Manifest::of(&theirs)?;
+        let clones = way.join(their_manifest.clone().unwrap_or_default().packages_dir());
+        if let Some(their_manifest) = their_manifest {
+            let adopted =
+                Entry::at(&escaped(&name), way.clone(), Some(lakefile(&theirs)?.0.into()));
+            let packages = [adopted].into_iter().chain(inherited(their_manifest, &theirs, &way));
+            let ours =
+                Manifest { packages_dir: Some(clones.clone()), packages: packages.collect() };
+            new.files.push((MANIFEST, ours.text()));
+        }
+        let [path, clones] = [way, clones].map(|path| path.to_string_lossy().into_owned());
+        let sharing = toml::toml! { packagesDir = clones };
+        let requiring = requiring(toml::toml! { name = name path = path });
+        new.files.push(("lakefile.toml", format!("{sharing}{requiring}")));
         Ok(Some(new))
     }
 
-    /// Makes a manifest of the adopted package and all that its own manifest lists.
-    fn inherit_pins(&mut self, theirs: &Path, name: &str, way: &Path) -> Result<()> {
-        let path = theirs.join(MANIFEST);
-        let Some(text) = files::read_optional(&path)? else { return Ok(()) };
-        let manifest: Value = serde_json::from_str(&text).on("read", &path)?;
-        let fetched = theirs.join(manifest["packagesDir"].as_str().unwrap_or(".lake/packages"));
-        let mut packages = vec![json!({
-            "type": "path", "name": escaped(name), "dir": way, "inherited": false,
-            "configFile": lakefile(theirs)?.0, "manifestFile": MANIFEST,
-        })];
-        for entry in manifest["packages"].as_array().into_iter().flatten() {
-            let Some(name) = entry["name"].as_str() else { continue };
-            let mut entry = entry.clone();
-            entry["inherited"] = true.into();
-            for key in ["dir", "url"] {
-                if let Some(place) = entry[key].as_str().filter(|place| theirs.join(place).is_dir())
-                {
-                    entry[key] = json!(way.join(place));
-                }
-            }
-            let name = name.trim_matches(['«', '»']);
-            let is_fetched = !name.contains('/') && fetched.join(name).join(".git").is_dir();
-            if let Some(url) = entry["url"].as_str().filter(|_| is_fetched && name != "..") {
-                self.clones.push((name.to_owned(), fetched.join(name), url.to_owned()));
-            }
-            packages.push(entry);
-        }
-        let ours = json!({ "version": manifest["version"],
-                           "packagesDir": ".lake/packages", "packages": packages });
-        self.files.push((MANIFEST, format!("{ours:#}\n")));
-        Ok(())
-    }
-
-    /// Writes its files, and gives their paths. Fetched dependencies are cloned from the adopted
-    /// project's copies, so that they need no network and its own builds of them are left alone.
+    /// Writes its files, and gives their paths.
     pub fn write(&self, root: &Path) -> Result<Vec<PathBuf>> {
         let folder = root.join(&self.folder);
-        for (name, source, url) in &self.clones {
-            let clone = folder.join(".lake/packages").join(name);
-            if !clone.exists() {
-                let git = || Command::new("git");
-                process::output(git().args(["clone", "--quiet", "--"]).args([source, &clone]))?;
-                let url =
-                    if Path::new(url).starts_with("..") { folder.join(url) } else { url.into() };
-                let origin = ["remote", "set-url", "--", "origin"];
-                process::output(git().current_dir(&clone).args(origin).arg(url))?;
-            }
-        }
         let usual = [
             (".gitignore", "/.lake\n".to_owned()),
             ("lean-toolchain", format!("leanprover/lean4:v{PINNED}\n")),
@@ -188,10 +154,54 @@ impl NewProject {
         let mut written = Vec::new();
         for (name, text) in usual.chain(&self.files) {
             if !folder.join(name).exists() {
-                files::write(&folder.join(name), text)?;
+                files::write_within(root, &folder.join(name), text)?;
                 written.push(folder.join(name));
             }
         }
         Ok(written)
     }
+}
+
+/// The entries of the manifest of the project in `theirs`, for a project that reaches it by `way`.
+fn inherited(manifest: Manifest, theirs: &Path, way: &Path) -> Vec<Entry> {
+    let inherit = |mut entry: Entry| {
+        if let Source::Git { url, .. } = &mut entry.source
+            && theirs.join(&*url).is_dir()
+        {
+            *url = way.join(&*url).to_string_lossy().into_owned();
+        }
+        entry.inherited_through(way)
+    };
+    manifest.packages.into_iter().map(inherit).collect()
+}
+
+/// Copies again the toolchain and the pins of the project that the one in `folder` has adopted, and
+/// gives the files that changed. The adopted project is the one whose clones it shares.
+pub fn renew_pins(root: &Path, folder: &Path) -> Result<Vec<PathBuf>> {
+    let folder = root.join(folder);
+    let Some(mut ours) = Manifest::of(&folder)? else { return Ok(Vec::new()) };
+    let mut changed = Vec::new();
+    for entry in ours.packages.clone() {
+        let Source::Path { dir: way } = entry.source else { continue };
+        let theirs = files::normalized(&folder.join(&way));
+        let Some(manifest) = Manifest::of(&theirs)? else { continue };
+        let clones = files::normalized(&theirs.join(manifest.packages_dir()));
+        if clones != files::normalized(&folder.join(ours.packages_dir())) {
+            continue;
+        }
+        let mut entries = inherited(manifest, &theirs, &way);
+        entries.retain(|new| ours.entry(&new.name).is_none_or(|old| old.source != new.source));
+        let toolchain = files::read_optional(&theirs.join("lean-toolchain"))?;
+        let mut wanted = Vec::from_iter(toolchain.map(|text| ("lean-toolchain", text)));
+        if !entries.is_empty() {
+            ours.packages.retain(|old| entries.iter().all(|new| new.name != old.name));
+            ours.packages.extend(entries);
+            wanted.push((MANIFEST, ours.text()));
+        }
+        for (name, text) in wanted {
+            let path = folder.join(name);
+            changed.extend(files::write_within(root, &path, text)?.then_some(path));
+        }
+    }
+    Ok(changed)
 }

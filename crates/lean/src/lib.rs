@@ -2,12 +2,15 @@
 //! the auditor, and the evidence that results. It decides no status.
 
 pub mod adopt;
+mod ambiguity;
 mod audit;
 mod evidence;
+pub mod git;
 mod lake;
 mod process;
 mod progress;
 pub mod prove;
+mod selection;
 pub mod source;
 mod store;
 mod tools;

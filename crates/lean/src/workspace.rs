@@ -3,20 +3,33 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use proofgraph_model::{Diagnostic, FileId, Format, ItemId, Library, Result, SourceFile, Span};
+use proofgraph_model::{
+    Diagnostic, Error, FileId, Format, ItemId, Library, Result, SourceFile, Span,
+};
 
+use crate::ambiguity::Ambiguous;
 use crate::evidence::Gathered;
+use crate::lake::build::Outcome;
 use crate::lake::modules::Module;
 use crate::lake::{self, Project};
 use crate::source::{self, ItemFiles, ModuleName};
-use crate::{Evidence, ItemEvidence, Progress, Run, Vacuous, audit, process, tools};
+use crate::{Evidence, ItemEvidence, Progress, Run, Vacuous, audit, process, selection, tools};
+
+/// How often a check starts again because a file was written to under it.
+const MOST_RESTARTS: usize = 3;
+/// How many of the modules that were left out a report names.
+const MOST_NAMED: usize = 10;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// Start no Lean: items that have some are left unchecked.
     pub no_lean: bool,
-    /// Keep nothing from earlier runs but the builds of trusted dependencies.
+    /// Build and replay the project's own modules again, away from its build folders.
     pub fresh: bool,
+    /// Compile whatever Mathlib's download does not supply.
+    pub compile_mathlib: bool,
+    /// For the gate's base, the same library in the working tree, whose dependencies it may use.
+    pub working_tree: Option<PathBuf>,
     /// Check only these items, and what their Lean imports.
     pub only: Option<BTreeSet<ItemId>>,
 }
@@ -27,6 +40,18 @@ pub struct Workspace<'a> {
     progress: &'a dyn Progress,
     /// Opened when Lean is first needed.
     pub(crate) project: Option<Project<'a>>,
+    /// The built modules that no other imports, where the prose's names were looked up.
+    tops: Vec<ModuleName>,
+}
+
+/// What one build and audit found.
+struct Examined {
+    modules: Vec<Module>,
+    outcomes: Vec<Outcome>,
+    audit: audit::Audit,
+    ambiguous: Ambiguous,
+    /// The files of the libraries under examination that no module of theirs imports.
+    orphans: Vec<(ModuleName, PathBuf)>,
 }
 
 /// Each id with each declaration that its prose names.
@@ -49,7 +74,8 @@ impl<'a> Workspace<'a> {
             Format::Markdown => ItemFiles::find(library),
             Format::SavedPage | Format::Blueprint => ItemFiles::default(),
         };
-        Self { folder: source::project_folder(library), files, progress, project: None }
+        let folder = source::project_folder(library);
+        Self { folder, files, progress, project: None, tops: Vec::new() }
     }
 
     /// Gathers the evidence, and adds the Lean files to the library's sources.
@@ -87,16 +113,38 @@ impl<'a> Workspace<'a> {
         Ok(evidence)
     }
 
+    /// Builds and audits, and does so again if a file was written to meanwhile.
+    fn examine(&self, library: &Library, options: &Options) -> Result<(Project<'a>, Examined)> {
+        let mut restarts = 0;
+        loop {
+            let limits = library.config.limits;
+            let project =
+                Project::open(&library.root, &self.folder, limits, options, self.progress)?;
+            let examined = match named(library, |_| true) {
+                named if named.is_empty() => {
+                    let modules = selection::of_items(&project, &self.files, options.only.as_ref());
+                    examine_modules(&project, modules, &[], options.fresh)
+                }
+                named => examine_names(&project, library, &named, options.fresh),
+            };
+            let Some(file) = project.changed_file() else { return Ok((project, examined?)) };
+            let message = format!("{} changed during the check", file.display());
+            if restarts == MOST_RESTARTS {
+                return Err(
+                    Error::new(message).help("check again when nothing else is writing to it")
+                );
+            }
+            self.progress.announce(&format!("{message}, which starts again"));
+            restarts += 1;
+        }
+    }
+
     fn run(&mut self, library: &mut Library, options: &Options) -> Result<Evidence> {
-        let project =
-            self.project.insert(Project::open(&self.folder, library.config.limits, self.progress)?);
-        let named = named(library, |_| true);
-        let modules = match named.is_empty() {
-            true => select(project, &self.files, options.only.as_ref()),
-            false => project.modules(&project.own_modules()),
-        };
-        let outcomes = project.build(&modules, options.fresh)?;
-        let audit = audit::run(project, &modules, &outcomes, &named, options.fresh)?;
+        let (project, examined) = self.examine(library, options)?;
+        let project = &*self.project.insert(project);
+        let Examined { modules, outcomes, audit, ambiguous, orphans } = examined;
+        let by_name = library.items().iter().any(|item| !item.lean_names.is_empty());
+        self.tops = tops(&modules, &outcomes);
 
         let items: BTreeMap<_, _> = self.files.owned.iter().map(|(id, name)| (name, *id)).collect();
         let homes: Vec<_> = modules.iter().map(|module| items.get(&module.name).copied()).collect();
@@ -106,6 +154,7 @@ impl<'a> Workspace<'a> {
         let mut evidence =
             Gathered { library, modules, outcomes, audit: &audit, files: &files, homes: &homes }
                 .evidence();
+        ambiguous.report(library, &mut evidence);
 
         let (version, sandboxed) =
             (project.tools.toolchain.version.clone(), process::has_sandbox());
@@ -120,14 +169,26 @@ impl<'a> Workspace<'a> {
                 "The dependency {name} is not as pinned, so it was replayed and not trusted."
             ));
         }
-        if named.is_empty() && !tools::has_current_tactics(&project.folder) {
+        evidence.notes.extend(project.notes.iter().cloned());
+        if by_name || options.only.is_none() {
+            evidence.notes.extend(note_on_unchecked(project, modules));
+        }
+        for (name, file) in orphans.iter().take(MOST_NAMED) {
+            let message = format!("{name} was not checked, because its library does not import it");
+            let span = Span::new(add_source(library, file, ""), 0..0);
+            let warning = Diagnostic::warning("unchecked-module", message).at(span);
+            evidence.diagnostics.push(warning.help("import it from the library's root file"));
+        }
+        if !by_name && !tools::has_current_tactics(&project.folder) {
             let span =
                 Span::new(add_source(library, &self.folder.join("Proofgraph.lean"), ""), 0..0);
             let warning = Diagnostic::warning(
                 "outdated-tactics",
                 "the project's copy of the tactics is missing or differs from this version's",
             );
-            evidence.diagnostics.push(warning.at(span).help("`proofgraph sync` writes them again"));
+            evidence.diagnostics.push(
+                warning.at(span).help("`proofgraph sync` renews the files that nobody has edited"),
+            );
         }
         Ok(evidence)
     }
@@ -140,27 +201,78 @@ impl<'a> Workspace<'a> {
         let named = named(library, |id| items.contains(&id));
         let modules = match named.is_empty() {
             true => items.iter().filter_map(|id| self.files.owned.get(id).cloned()).collect(),
-            false => project.own_modules(),
+            false => self.tops.clone(),
         };
         audit::probe::probe(project, &modules, &named)
     }
 }
 
-/// The modules of the wanted items, with those of any item that tags a declaration of theirs from
-/// outside: a definition's item has a say in the statements that mention it.
-fn select(project: &Project, files: &ItemFiles, only: Option<&BTreeSet<ItemId>>) -> Vec<Module> {
-    let all = project.modules(&files.owned.values().cloned().collect::<Vec<_>>());
-    let Some(only) = only else { return all };
-    let mut roots: Vec<ModuleName> =
-        only.iter().filter_map(|id| files.owned.get(id).cloned()).collect();
-    let needed: BTreeSet<_> =
-        project.modules(&roots).into_iter().map(|module| module.name).collect();
-    let tags_needed = |module: &&Module| {
-        let mut imports = module.imports.iter().map(|&import| &all[import]);
-        module.text.contains("attribute [item")
-            && imports
-                .any(|import| import.name.0[0] != "Proofgraph" && needed.contains(&import.name))
+/// `named` pairs ids with the declarations that their prose names.
+fn examine_modules(
+    project: &Project,
+    modules: Vec<Module>,
+    named: &[(String, String)],
+    fresh: bool,
+) -> Result<Examined> {
+    let outcomes = project.build(&modules)?;
+    if let Some(file) = project.changed_file() {
+        return Err(Error::new(format!("{} changed during the build", file.display())));
+    }
+    let mut audit = audit::run(project, &modules, &outcomes, &[], fresh)?;
+    let ambiguous = Ambiguous::among(named.iter().map(|(_, name)| name.as_str()), &audit);
+    if !named.is_empty() {
+        let named: Vec<_> =
+            named.iter().filter(|pair| !ambiguous.contains(&pair.1)).cloned().collect();
+        audit = audit::run(project, &modules, &outcomes, &named, false)?;
+    }
+    Ok(Examined { modules, outcomes, audit, ambiguous, orphans: Vec::new() })
+}
+
+/// Looks for the declarations in the likeliest libraries and, if one is not there, in all of them.
+fn examine_names(
+    project: &Project,
+    library: &Library,
+    named: &[(String, String)],
+    fresh: bool,
+) -> Result<Examined> {
+    let examine = |libraries: &[_]| {
+        let modules = selection::of_libraries(project, libraries);
+        let orphans = selection::left_out(libraries.iter().copied(), &modules);
+        Ok(Examined { orphans, ..examine_modules(project, modules, named, fresh)? })
     };
-    roots.extend(all.iter().filter(tags_needed).map(|module| module.name.clone()));
-    project.modules(&roots)
+    let (chosen, names) =
+        (&library.config.lean.libraries, named.iter().map(|pair| pair.1.as_str()));
+    let likeliest = selection::libraries(project, chosen, &names.clone().collect::<Vec<_>>())?;
+    let examined = examine(&likeliest)?;
+    let sought = names.filter(|name| !examined.ambiguous.contains(name)).count();
+    match selection::all_libraries(project, &likeliest) {
+        Some(all) if chosen.is_empty() && examined.audit.named.tags.len() < sought => examine(&all),
+        _ => Ok(examined),
+    }
+}
+
+fn tops(modules: &[Module], outcomes: &[Outcome]) -> Vec<ModuleName> {
+    let built = || (0..modules.len()).filter(|&at| matches!(outcomes[at], Outcome::Built { .. }));
+    let imported: BTreeSet<_> = built().flat_map(|at| &modules[at].imports).collect();
+    built().filter(|at| !imported.contains(at)).map(|at| modules[at].name.clone()).collect()
+}
+
+/// Names the modules of the project and of its path dependencies that were left out.
+fn note_on_unchecked(project: &Project, checked: &[Module]) -> Option<String> {
+    let libraries = project.libraries.iter().filter(|library| {
+        let package = &project.packages[library.package];
+        package.pin.is_none() && !package.modified && library.name != "Proofgraph"
+    });
+    let left_out = selection::left_out(libraries, checked);
+    let names: Vec<_> = left_out.iter().take(MOST_NAMED).map(|found| found.0.to_string()).collect();
+    let more = match left_out.len() - names.len() {
+        0 => String::new(),
+        more => format!(" and {more} more"),
+    };
+    (!names.is_empty()).then(|| {
+        format!(
+            "Nothing that was checked imports these modules, so they were not checked: {}{more}.",
+            names.join(", ")
+        )
+    })
 }

@@ -90,12 +90,14 @@ pub struct Exception {
     pub reason: Option<String>,
 }
 
-/// How the items' Lean files are written.
+/// How the items' Lean files are written, and where a blueprint's declarations are.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct LeanSettings {
     /// The modules that every new skeleton imports, such as `Mathlib`.
     pub imports: Vec<String>,
+    /// The `lean_lib`s in which a blueprint's names are looked up, if not the usual ones.
+    pub libraries: Vec<String>,
 }
 
 /// What `check --base` puts up with. Only the base's settings count.

@@ -15,7 +15,7 @@ use walkdir::WalkDir;
 use super::bounds::{self, Stray};
 use super::git::Repository;
 use super::{project, snapshot, tree};
-use crate::session::{Checked, Effort, Session, Target};
+use crate::session::{Effort, Session, Target};
 use crate::terminal::PROGRESS;
 
 /// A checked base, and what its reader should be told about it.
@@ -105,7 +105,7 @@ impl<'a> Export<'a> {
     }
 
     fn attempt(&self, target: &Target, effort: Effort) -> Result<(Snapshot, bool)> {
-        let (session, tree) = (Session::open(target)?, self.tree());
+        let (mut session, tree) = (Session::open(target)?, self.tree());
         let strays = bounds::strays(&tree, &session.library);
         let lacks = |name: &String| format!("its commit does not hold what `{name}` leads to");
         if let Some((name, _)) = strays.iter().find(|(_, why)| **why == Stray::Outside) {
@@ -113,7 +113,8 @@ impl<'a> Export<'a> {
         } else if !effort.no_lean {
             self.keep_apart(project::path_dependencies(&session.library))?;
         }
-        let checked = self.check_library(session, effort)?;
+        session.working_tree = Some(self.repository.root.join(self.folder));
+        let checked = session.check(effort)?;
         self.keep_apart(lean_files(&checked.library))?;
         // A module may have been lost to a busy machine, and that must not be remembered.
         let is_lost =
@@ -124,11 +125,6 @@ impl<'a> Export<'a> {
         let mut snapshot = snapshot(&checked, checked.library.config.clone(), effort, &tree)?;
         snapshot.doubt = strays.keys().next().map(lacks);
         Ok((snapshot, is_lasting))
-    }
-
-    /// Every check of the base starts here.
-    fn check_library(&self, session: Session, effort: Effort) -> Result<Checked> {
-        session.check(effort)
     }
 
     /// Refuses Lean from outside the export, unless no change to the repository can reach it.

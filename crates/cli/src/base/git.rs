@@ -3,36 +3,13 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
+pub(super) use proofgraph_lean::git::{command as git, output};
 use proofgraph_model::{Error, OnPath, Result};
-
-/// What git sets for a hook. Any of it would send a command to the wrong tree or index.
-const HOOK_VARIABLES: [&str; 5] =
-    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"];
 
 pub struct Repository {
     /// The root of the working tree.
     pub root: PathBuf,
-}
-
-pub(super) fn git(folder: &Path) -> Command {
-    let mut git = Command::new("git");
-    git.current_dir(folder).stdin(Stdio::null()).env("GIT_OPTIONAL_LOCKS", "0");
-    for name in HOOK_VARIABLES {
-        git.env_remove(name);
-    }
-    git
-}
-
-/// What the command prints, without its last line end.
-pub(super) fn output(command: &mut Command) -> Result<Vec<u8>> {
-    let mut output = command.output().on("run", Path::new("git"))?;
-    if !output.status.success() {
-        return Err(Error::new(format!("git: {}", String::from_utf8_lossy(&output.stderr).trim())));
-    }
-    output.stdout.pop_if(|byte| *byte == b'\n');
-    Ok(output.stdout)
 }
 
 pub(super) fn path(bytes: &[u8]) -> PathBuf {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
-use proofgraph_lean::adopt::{MATHLIB, NewProject};
+use proofgraph_lean::adopt::{MATHLIB, NewProject, renew_pins};
 use proofgraph_model::{CONFIG_FILE, Config, OnPath, Paths, Result, files};
 use proofgraph_report::lock::LOCK_FILE;
 use proofgraph_report::view::terminal::inline;
@@ -32,13 +32,26 @@ pub struct Args {
     workflow: Option<String>,
 }
 
-/// Sets `paths.lean`, and keeps the rest of the file as it is.
-fn point_at(config: &Path, folder: &Path) -> Result<()> {
+/// Sets a key of a table in the configuration, and keeps the rest of the file as it is.
+fn set(root: &Path, table: &str, key: &str, value: impl Into<toml_edit::Value>) -> Result<()> {
+    let config = &root.join(CONFIG_FILE);
     let text = std::fs::read_to_string(config).on("read", config)?;
     let mut document: toml_edit::DocumentMut = text.parse().on("read", config)?;
-    let paths = document.entry("paths").or_insert(toml_edit::table());
-    paths["lean"] = toml_edit::value(&*folder.to_string_lossy());
-    files::write(config, document.to_string()).map(drop)
+    document.entry(table).or_insert(toml_edit::table())[key] = toml_edit::value(value);
+    files::write_within(root, config, document.to_string()).map(drop)
+}
+
+/// A file of the template. Its Lean imports what every skeleton will.
+fn importing(imports: &[String], name: &Path, bytes: &[u8]) -> Vec<u8> {
+    const TACTICS: &str = "public import Proofgraph\n";
+    match name.extension().is_some_and(|ending| ending == "lean") {
+        true => {
+            let lines: String =
+                imports.iter().map(|name| format!("public import {name}\n")).collect();
+            String::from_utf8_lossy(bytes).replacen(TACTICS, &format!("{TACTICS}{lines}"), 1).into()
+        }
+        false => bytes.to_owned(),
+    }
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
@@ -51,7 +64,10 @@ pub fn run(args: Args) -> Result<Outcome> {
     let is_new = proofgraph_read::find_root(&root).as_ref() != Some(&root);
     let config = root.join(CONFIG_FILE);
     let settings = files::read_optional(&config)?.unwrap_or_default();
-    let usual = Config::parse(&settings, &config)?.paths.lean;
+    let settings = Config::parse(&settings, &config)?;
+    let (usual, mut imports) = (settings.paths.lean, settings.lean.imports);
+    let names_mathlib = args.mathlib && imports.is_empty();
+    imports.extend(names_mathlib.then(|| "Mathlib".to_owned()));
     let project = match args.mathlib {
         true => Some(NewProject::on_mathlib(&root, &usual, &args.mathlib_from)?),
         false => NewProject::adopting(&root, &usual)?,
@@ -66,17 +82,23 @@ pub fn run(args: Args) -> Result<Outcome> {
         let moved = name.strip_prefix(Paths::default().lean).map(|name| lean.join(name));
         let path = root.join(moved.as_deref().unwrap_or(name));
         if !path.exists() {
-            files::write(&path, bytes)?;
+            files::write_within(&root, &path, importing(&imports, name, bytes))?;
             written.push(path);
         }
     }
     if *lean != usual {
-        point_at(&config, lean)?;
-        written.extend((!written.contains(&config)).then_some(config));
+        set(&root, "paths", "lean", &*lean.to_string_lossy())?;
     }
-    written.extend(
-        project.as_ref().map(|project| project.write(&root)).transpose()?.into_iter().flatten(),
-    );
+    if names_mathlib {
+        set(&root, "lean", "imports", toml_edit::Array::from_iter(&imports))?;
+    }
+    if (*lean != usual || names_mathlib) && !written.contains(&config) {
+        written.push(config);
+    }
+    written.extend(match &project {
+        Some(project) => project.write(&root)?,
+        None => renew_pins(&root, lean)?,
+    });
     let session = Session::open(&Target { path: Some(root.clone()), ..Target::default() })?;
     let changes = sync::sync(&session, &BTreeSet::new(), &BTreeSet::new())?;
     written.extend(changes.into_iter().map(|change| change.path));

@@ -1,20 +1,7 @@
-//! `init` beside the user's own Lake project, and on Mathlib.
+//! `init` beside the user's own Lake project.
 
-use crate::support::{Run, Scratch, lake};
-
-/// A git repository with a Lake package that proves one theorem.
-fn dependency(package: &str, library: &str) -> (Scratch, String) {
-    let repository = Scratch::empty();
-    let lakefile = format!("name = \"{package}\"\n[[lean_lib]]\nname = \"{library}\"\n");
-    repository.write("lakefile.toml", lakefile).write(".gitignore", "/.lake\n");
-    repository
-        .write(&format!("{library}.lean"), "module\npublic theorem base : 1 < 2 := by omega\n");
-    for command in ["init", "add --all", "commit -m first", "tag v4.33.0"] {
-        repository.git("", &command.split(' ').collect::<Vec<_>>());
-    }
-    let url = format!("file://{}", repository.root().display());
-    (repository, url)
-}
+use crate::packages::TOOLCHAIN_FILE;
+use crate::support::Scratch;
 
 fn verify(library: &Scratch, folder: &str, import: &str, theorem: &str) {
     library.write("items/lem-a.md", crate::support::prose("lem-a", &[], &[]));
@@ -30,27 +17,35 @@ fn verify(library: &Scratch, folder: &str, import: &str, theorem: &str) {
 
 #[test]
 fn a_project_in_the_root_is_adopted_with_its_pins_and_no_file_of_it_changes() {
-    let (repository, url) = dependency("dep", "Dep");
+    let repository = Scratch::package("dep", "theorem base : 1 < 2 := by omega\n");
+    let url = repository.url();
     let library = Scratch::empty();
     let lakefile = format!(
         "import Lake\nopen Lake DSL\n-- package other\npackage «my-work»\n\
-         require dep from git \"{url}\"\nlean_lib Mine where srcDir := \"src\"\n"
+         require dep from git \"{url}\" @ \"main\"\nlean_lib Mine where srcDir := \"src\"\n"
     );
     library.write("lakefile.lean", lakefile).write(".gitignore", "/.lake\n");
-    library.write("lean-toolchain", "leanprover/lean4:v4.33.0\n");
+    library.write("lean-toolchain", TOOLCHAIN_FILE);
     library.write("src/Mine.lean", "import Dep\ntheorem mine : 1 < 2 := base\n");
-    Run::of(lake().arg("update").current_dir(library.root())).exits(0);
-    library.git("", &["init"]);
-    library.git("", &["add", "--all"]);
-    // The adopted project's own clone has to be enough.
-    drop(repository);
+    library.lake("", &["build", "Mine"]);
+    library.commit_all();
 
     library.run(&["init"]).exits(0).says("Adopted the Lake project in .");
-    verify(&library, "lean", "Mine", "mine");
+    let compiled = library.compiled_by(|| verify(&library, "lean", "Mine", "mine"));
+    assert!(compiled.iter().all(|name| name != "Mine" && name != "Dep"), "{compiled:?}");
     assert_eq!(library.git("", &["diff", "--name-only"]), "");
     library.run(&["init"]).exits(0).says("Nothing is missing");
     library.run(&["init", "--mathlib"]).exits(2).says("a Lake project already");
-    Run::of(lake().arg("build").current_dir(library.path("lean"))).exits(0);
+    library.lake("lean", &["build", "--no-build"]);
+    assert!(!library.path("lean/.lake/packages").exists(), "both share one clone");
+
+    // The adopted project moves on, and its clone is not moved back.
+    let newer = repository.write("README", "").commit_all();
+    library.lake("", &["update"]);
+    library.run(&["check"]).exits(2).says("pin dep differently");
+    assert_eq!(library.git(".lake/packages/dep", &["rev-parse", "HEAD"]), newer);
+    library.run(&["init"]).exits(0).says("wrote lean/lake-manifest.json");
+    library.check().exits(0).has("lem-a=verified");
 }
 
 #[test]
@@ -63,14 +58,4 @@ fn a_project_in_the_lean_folder_gets_a_neighbour() {
     verify(&library, "lean-items", "Mine", "mine");
     assert_eq!(library.read("lean/lakefile.toml"), lakefile);
     assert!(!library.path("lean/Items").exists());
-}
-
-#[test]
-fn init_mathlib_pins_the_revision_made_for_our_lean() {
-    let (repository, url) = dependency("mathlib", "Mathlib");
-    let library = Scratch::empty();
-    library.run(&["init", "--mathlib", "--mathlib-from", &url]).exits(0);
-    verify(&library, "lean", "Mathlib", "base");
-    let revision = repository.git("", &["rev-parse", "v4.33.0"]);
-    assert!(library.read("lean/lake-manifest.json").contains(&revision));
 }

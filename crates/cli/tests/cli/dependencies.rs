@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::packages::compiled;
 use crate::support::Scratch;
 
 const DEPENDENCY: &str = "module\n@[expose] public section
@@ -16,11 +17,7 @@ const CHEAT: &str = "set_option debug.skipKernelTC true in\ntheorem sound : limi
 
 /// A library, in `library`, that has three items on a package in `dep`, which `source` locates.
 fn library(source: impl Fn(&Scratch) -> String) -> (Scratch, Scratch) {
-    let dep = Scratch::empty();
-    dep.write("lakefile.toml", "name = \"dep\"\n[[lean_lib]]\nname = \"Dep\"\n")
-        .write("Dep.lean", DEPENDENCY);
-    dep.write(".gitignore", "/.lake\n");
-    commit(&dep);
+    let dep = Scratch::package("dep", DEPENDENCY);
     let library = Scratch::new();
     let lakefile = library.read("lean/lakefile.toml")
         + &format!("\n[[require]]\nname = \"dep\"\n{}\n", source(&dep));
@@ -42,13 +39,6 @@ fn library(source: impl Fn(&Scratch) -> String) -> (Scratch, Scratch) {
     (library, dep)
 }
 
-fn commit(dep: &Scratch) -> String {
-    dep.git("", &["init"]);
-    dep.git("", &["add", "--all"]);
-    dep.git("", &["commit", "--message", "A change"]);
-    dep.git("", &["rev-parse", "HEAD"])
-}
-
 const STATUSES: &str = "lem-sound=verified lem-unfinished=conditional lem-risky=failed";
 
 #[test]
@@ -67,22 +57,21 @@ fn a_path_dependency_is_replayed_and_its_definitions_are_fingerprinted() {
 fn a_git_dependency_is_trusted_only_as_pinned() {
     let (library, dep) =
         library(|dep| format!("git = \"file://{}\"\nrev = \"main\"", dep.root().display()));
-    library
-        .accept()
-        .exits(0)
-        .says("Fetching Lean dependencies")
-        .says("Building Lean dependencies: dep");
+    library.accept().exits(0).says("Fetching the Lean dependency dep");
     let checked = library.check();
     assert_eq!(checked.has(STATUSES).get("lem-unfinished")["rests_on"], json!(["unfinished"]));
     assert_eq!(checked.run.err, "", "nothing is fetched, built or replayed again");
     assert_eq!(checked.get("lem-sound")["lean"]["definitions"], json!([]));
 
-    // A module cannot write to the dependency, and output planted there is thrown away.
+    // A module cannot write to the dependency, and output that goes missing there is built again.
     let clone = "lean/.lake/packages/dep";
     let olean = format!("{clone}/.lake/build/lib/lean/Dep.olean");
     let vandal = format!("#eval IO.FS.writeFile {:?} \"\"", library.path(&olean));
+    std::fs::remove_file(library.path(&format!("{olean}.private"))).expect("the output");
+    library.edit("lean/Items/lem-sound.lean", ":= sound", ":= id sound");
     library.item("lem-vandal", &[], &[], &vandal).check().has(STATUSES).has("lem-vandal=failed");
-    library.write(&olean, "planted").check().has(STATUSES);
+    library.edit("lean/Items/lem-sound.lean", ":= id sound", ":= sound");
+    let pinned_build = compiled(&library.path(clone));
 
     // Git is told to overlook the edit, which only the clone's own index would do.
     library.git(clone, &["update-index", "--assume-unchanged", "Dep.lean"]);
@@ -92,6 +81,11 @@ fn a_git_dependency_is_trusted_only_as_pinned() {
         checked.has("lem-sound=failed").json["notes"].to_string().contains("dep is not as pinned")
     );
     library.write(&format!("{clone}/Dep.lean"), DEPENDENCY).check().has(STATUSES);
+    assert_eq!(
+        compiled(&library.path(clone)),
+        pinned_build,
+        "the modified one was built elsewhere"
+    );
     library.git(clone, &["update-index", "--no-assume-unchanged", "Dep.lean"]);
 
     // An update changes how an unchanged statement elaborates.
@@ -101,7 +95,7 @@ fn a_git_dependency_is_trusted_only_as_pinned() {
         "def limit : Nat := 3",
         "def bound : Nat := 3\nnotation \"limit\" => bound",
     );
-    library.edit("lean/lake-manifest.json", &old, &commit(&dep));
+    library.edit("lean/lake-manifest.json", &old, &dep.commit_all());
     library.edit("items/lem-unfinished.md", "The claim", "Another claim");
     library.check().has("lem-sound=stale lem-unfinished=stale");
     library.run(&["accept", "--updated", "--by", "a test"]).says("Accepted");

@@ -1,9 +1,8 @@
 //! Limits, interruptions, damage and missing tools.
 
 use std::process::{Command, Stdio};
-use std::time::Duration;
 
-use crate::support::{Run, Scratch, TOOLCHAIN, prose};
+use crate::support::{Run, Scratch, TOOLCHAIN, prose, wait_until};
 
 fn example() -> Scratch {
     let library = Scratch::empty();
@@ -13,16 +12,6 @@ fn example() -> Scratch {
 
 const VERIFIED: &str = "lem-starter=verified";
 const FOREVER: &str = "#eval (do repeat IO.sleep 100 : IO Unit)";
-
-fn wait_until(condition: impl Fn() -> bool) {
-    let holds = (0..600).any(|_| {
-        condition() || {
-            std::thread::sleep(Duration::from_millis(100));
-            false
-        }
-    });
-    assert!(holds, "it never happened");
-}
 
 #[test]
 fn a_runaway_is_blocked_with_its_limit_named_and_the_others_get_verdicts() {
@@ -122,17 +111,12 @@ fn a_damaged_cache_is_rebuilt() {
     let report = library.check().has(VERIFIED).json.clone();
     let project = library.path("lean").canonicalize().expect("the project");
     let state = proofgraph_lean::state_folder(&project).expect("the cache");
-    for folder in [state.clone(), state.join("outputs")] {
-        for file in std::fs::read_dir(folder)
-            .expect("the cache")
-            .flatten()
-            .filter(|entry| entry.path().is_file())
-        {
-            let mut bytes = std::fs::read(file.path()).expect("a cached file");
-            let middle = bytes.len() / 2;
-            bytes[middle] ^= 1;
-            std::fs::write(file.path(), bytes).expect("a cached file");
-        }
+    let entries = walkdir::WalkDir::new(state).into_iter().flatten();
+    for file in entries.filter(|entry| entry.file_type().is_file()) {
+        let mut bytes = std::fs::read(file.path()).expect("a cached file");
+        let middle = bytes.len() / 2;
+        bytes[middle] ^= 1;
+        std::fs::write(file.path(), bytes).expect("a cached file");
     }
     assert_eq!(library.check().json, report);
 }

@@ -122,6 +122,18 @@ pub fn lake() -> Command {
     TOOLCHAIN.command(&TOOLCHAIN.program("lake"), Path::new("/"))
 }
 
+/// Waits for something that another process is about to do.
+#[track_caller]
+pub fn wait_until(condition: impl Fn() -> bool) {
+    let holds = (0..3000).any(|_| {
+        condition() || {
+            std::thread::sleep(std::time::Duration::from_millis(100));
+            false
+        }
+    });
+    assert!(holds, "it never happened");
+}
+
 pub fn list(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
 }

@@ -1,19 +1,19 @@
 //! Building modules, and finding out which of them really are built.
 //!
 //! After a failure Lake leaves the old output of the modules that it skipped. A module therefore
-//! counts as built only if a run of Lake that had it as a target succeeded, in this
-//! check or, by [`History`], in an earlier one that nothing since could affect.
+//! counts as built only if a run of Lake that had it as a target succeeded, in this check or, by
+//! [`History`], in an earlier one that nothing since could affect.
 
 use std::fs;
 use std::path::PathBuf;
 
-use proofgraph_model::{Error, OnPath, Result};
+use proofgraph_model::{Error, OnPath, Result, files};
 use walkdir::WalkDir;
 
 use super::history::History;
-use super::ledger::Ledgers;
 use super::modules::{Module, Modules};
-use super::{Message, Project, log};
+use super::stamps::Seen;
+use super::{Message, Project, log, programs};
 use crate::process::Finished;
 use crate::{store, tools};
 
@@ -32,194 +32,254 @@ pub enum Outcome {
     Skipped(usize),
 }
 
-/// Why each module is not built, where that is known.
-struct Troubles<'a> {
-    modules: &'a Modules,
-    found: Vec<Option<Outcome>>,
-}
-
-impl Troubles<'_> {
-    /// Asks `judge` about each module that has no trouble yet and imports none that has.
-    fn extend(&mut self, mut judge: impl FnMut(&Module) -> Option<Outcome>) {
-        for (index, module) in self.modules.iter().enumerate() {
-            if self.found[index].is_none() {
-                let cause = module.imports.iter().find_map(|&import| match self.found[import] {
-                    Some(Outcome::Skipped(cause)) => Some(cause),
-                    Some(_) => Some(import),
-                    None => None,
-                });
-                self.found[index] = cause.map(Outcome::Skipped).or_else(|| judge(module));
-            }
-        }
-    }
-
-    /// The modules with no trouble, of those that are `changed` if that is given.
-    fn targets(&self, changed: Option<&[bool]>) -> Vec<String> {
-        let is_target = |&index: &usize| {
-            self.found[index].is_none() && changed.is_none_or(|changed| changed[index])
-        };
-        (0..self.modules.len())
-            .filter(is_target)
-            .map(|index| format!("+{}", self.modules[index].name))
-            .collect()
-    }
-}
-
 fn failed(text: String) -> Outcome {
     Outcome::Failed(vec![Message { line: 1, column: 1, text }])
 }
 
 fn why_unbuilt(module: &Module, build: &Finished) -> Outcome {
-    let is_its = |file: &PathBuf| file.canonicalize().is_ok_and(|file| file == module.source);
+    let is_its = |file: &PathBuf| file.canonicalize().ok() == module.source.canonicalize().ok();
     if let Some(overrun) = build.overruns.iter().find(|o| o.file.as_ref().is_some_and(is_its)) {
         return Outcome::Stopped(overrun.limit.clone());
     }
     match log::errors(&build.log, &module.source) {
-        errors if errors.is_empty() => failed("Lean stopped without writing the module".into()),
-        errors => Outcome::Failed(errors),
-    }
-}
-
-impl Project<'_> {
-    /// Builds the modules. With `fresh`, no earlier output of untrusted packages is kept.
-    pub fn build(&self, modules: &Modules, fresh: bool) -> Result<Vec<Outcome>> {
-        self.build_dependencies(modules)?;
-        for package in self.untrusted().filter(|_| fresh) {
-            store::remove(&package.build_folder().join("lib"))?;
-        }
-        let mut ledgers = self.admit(self.untrusted())?;
-        self.admit_configuration()?;
-        let is_seeded = self.seed_tactics()?;
-        let history = History::load(self);
-
-        // First only what was edited. That is all, unless it changed what others can see of it.
-        let known = history.as_ref().filter(|history| !history.is_empty() && !is_seeded);
-        let mut changed: Option<Vec<bool>> = known
-            .map(|history| modules.iter().map(|module| !history.has(module, &ledgers)).collect());
-        loop {
-            let troubles = self.run_lake(modules, changed.as_deref(), &mut ledgers)?;
-            if let Some(history) = &history {
-                let built: Vec<_> = troubles.iter().map(Option::is_none).collect();
-                let updated = history.updated(self, modules, &built, &ledgers)?;
-                let is_behind = |(module, changed): (&Module, bool)| {
-                    !changed && !history.agrees(&updated, module)
-                };
-                if changed.take().is_some_and(|changed| modules.iter().zip(changed).any(is_behind))
-                {
-                    continue;
-                }
-                if updated != *history {
-                    updated.save(self)?;
-                }
-            }
-            let built = |module: &Module| match ledgers.output(module) {
-                Some((parts, hash)) => Outcome::Built { parts, hash },
-                None => failed(format!("Lake did not write {}", module.olean.display())),
-            };
-            let outcomes = modules.iter().zip(troubles);
-            return Ok(outcomes
-                .map(|(module, trouble)| trouble.unwrap_or_else(|| built(module)))
-                .collect());
-        }
-    }
-
-    /// Has Lake build all the modules or, taking their imports as they are, the `changed` ones.
-    fn run_lake(
-        &self,
-        modules: &Modules,
-        changed: Option<&[bool]>,
-        ledgers: &mut Ledgers,
-    ) -> Result<Vec<Option<Outcome>>> {
-        // In that mode Lake goes by the times of files, so it is left no choice.
-        for (module, _) in modules.iter().zip(changed.unwrap_or_default()).filter(|found| *found.1)
-        {
-            store::remove(&module.olean)?;
-            store::remove(&module.olean.with_extension("trace"))?;
-        }
-        let troubles = self.find_troubles(modules, changed);
-        if changed.is_none_or(|changed| changed.contains(&true)) {
-            ledgers.record()?;
-            self.record_configuration()?;
-        }
-        troubles
-    }
-
-    fn find_troubles(
-        &self,
-        modules: &Modules,
-        changed: Option<&[bool]>,
-    ) -> Result<Vec<Option<Outcome>>> {
-        let mut troubles = Troubles { modules, found: modules.iter().map(|_| None).collect() };
-        troubles.extend(|module| module.fault.clone().map(failed));
-        // The real build, once Lake has taken the targets. Later runs only confirm what is left.
-        let mut build: Option<Finished> = None;
-        loop {
-            let targets = troubles.targets(changed);
-            if targets.is_empty() {
-                return Ok(troubles.found);
-            }
-            let mode: &[&str] =
-                if build.is_some() { &["--no-build", "--quiet", "--log-level=error"] } else { &[] };
-            let targets = targets.iter().map(String::as_str);
-            let start = ["build"].into_iter().chain(changed.map(|_| "--old"));
-            let arguments: Vec<_> =
-                start.chain(mode.iter().copied()).chain(targets.clone()).collect();
-            let run = self.lake(&arguments, self.show_jobs("Building"))?;
-            if run.succeeded() {
-                return Ok(troubles.found);
-            }
-            let before = targets.count();
-            let cause = run.cause();
-            match (&build, log::unknown_module(&run.log)) {
-                (None, Some(name)) => troubles
-                    .extend(|module| module.name.is_logged_as(name).then_some(Outcome::NoTarget)),
-                (None, None) => {
-                    troubles.extend(|m| (!m.olean.is_file()).then(|| why_unbuilt(m, &run)));
-                    let has_begun = run.log.lines().any(|line| line.starts_with('✖'));
-                    build = Some(run);
-                    if has_begun {
-                        continue;
-                    }
-                    return Err(cannot_build(&cause));
-                }
-                (Some(build), _) => troubles.extend(|module| {
-                    log::failed_targets(&run.log)
-                        .any(|name| module.name.is_logged_as(name))
-                        .then(|| why_unbuilt(module, build))
-                }),
-            }
-            if troubles.targets(changed).len() == before {
-                return Err(cannot_build(&cause));
-            }
-        }
-    }
-
-    /// Gives a project that has not built the tactics yet the output of our own build of them. Lake
-    /// builds them again if that does not suit it. Says whether it did.
-    fn seed_tactics(&self) -> Result<bool> {
-        let root = &self.packages[0];
-        if root.library_folder().join("Proofgraph.olean").exists()
-            || !tools::has_current_tactics(&self.folder)
-        {
-            return Ok(false);
-        }
-        let built = self.tools.built_tactics();
-        for entry in WalkDir::new(&built).min_depth(1).into_iter().flatten() {
-            let copy =
-                root.build_folder().join(entry.path().strip_prefix(&built).on("copy", &built)?);
-            if copy.is_symlink() || entry.file_type().is_file() {
-                store::remove(&copy)?;
-            }
-            match entry.file_type().is_dir() {
-                true => fs::create_dir_all(&copy).on("create", &copy)?,
-                false => fs::copy(entry.path(), &copy).map(drop).on("write", &copy)?,
-            }
-        }
-        Ok(true)
+        errors if !errors.is_empty() => Outcome::Failed(errors),
+        _ => failed(match log::job_errors(&build.log, |job| module.name.is_logged_as(job)) {
+            Some(errors) => format!("Lake cannot build it: {errors}"),
+            None => "Lean stopped without writing the module".into(),
+        }),
     }
 }
 
 fn cannot_build(cause: &str) -> Error {
     Error::new(format!("Lake cannot build the project: {cause}"))
         .help("run `lake build` in the Lake project to see the whole log")
+}
+
+/// One call of [`Project::build`].
+struct Build<'a> {
+    project: &'a Project<'a>,
+    modules: &'a Modules,
+    history: History<'a>,
+    /// Why each module is not built, where that is known.
+    troubles: Vec<Option<Outcome>>,
+    /// Lake has looked at the pinned packages during this call.
+    has_dependencies: bool,
+}
+
+impl Project<'_> {
+    /// Builds the modules. If [`Self::changed_file`] then names a file, the outcomes are void.
+    pub fn build(&self, modules: &Modules) -> Result<Vec<Outcome>> {
+        let outside = self.inputs_outside(modules);
+        let inputs = modules.iter().flat_map(|module| module.inputs.clone());
+        self.watched().outside = outside;
+        self.watched().build = inputs.collect();
+        let has_dependencies = self.build_dependencies(modules, false)?;
+        self.seed_tactics()?;
+        modules.iter().try_for_each(|module| self.restore_artifacts(module))?;
+
+        let (history, troubles) =
+            (History::load(self, modules), modules.iter().map(|_| None).collect());
+        let mut build = Build { project: self, modules, history, troubles, has_dependencies };
+        build.find_troubles(|_, module| module.fault.clone().map(failed));
+        build.expire(|build, at| build.history.is_misleading(at))?;
+        let before: Vec<_> =
+            (0..modules.len()).map(|at| build.history.trace(at).map(str::to_owned)).collect();
+        let ran = build.run();
+        if self.changed_file().is_some() {
+            // Lake hashes a source before Lean reads it, so the trace may be of another text.
+            build.history.look();
+            build.expire(|build, at| {
+                build.history.trace(at) != before[at].as_deref()
+                    && modules[at].inputs.iter().any(Seen::has_changed)
+            })?;
+        } else if ran.is_ok() {
+            build.history.save()?;
+        }
+        ran.map(|()| build.outcomes())
+    }
+
+    /// Gives a project that has never built the tactics the output of our own build of them. Lake
+    /// builds them again if that does not suit it.
+    fn seed_tactics(&self) -> Result<()> {
+        let root = &self.packages[0];
+        let has_begun =
+            ["Proofgraph.olean", "Proofgraph"].map(|name| root.library_folder().join(name));
+        if has_begun.iter().any(|path| path.exists()) || !tools::has_current_tactics(&self.folder) {
+            return Ok(());
+        }
+        let built = self.tools.built_tactics();
+        for entry in WalkDir::new(&built).into_iter().flatten().filter(|e| e.file_type().is_file())
+        {
+            let copy =
+                root.build_folder().join(entry.path().strip_prefix(&built).on("copy", &built)?);
+            if root.holds(&copy) {
+                files::write_unsynced(&copy, &fs::read(entry.path()).on("read", entry.path())?)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Build<'_> {
+    fn sound(&self) -> impl Iterator<Item = usize> {
+        (0..self.modules.len()).filter(|&at| self.troubles[at].is_none())
+    }
+
+    /// Asks `judge` about each module that has no trouble yet and imports none that has.
+    fn find_troubles(&mut self, mut judge: impl FnMut(usize, &Module) -> Option<Outcome>) {
+        for (at, module) in self.modules.iter().enumerate() {
+            if self.troubles[at].is_none() {
+                let cause = module.imports.iter().find_map(|&import| match self.troubles[import] {
+                    Some(Outcome::Skipped(cause)) => Some(cause),
+                    Some(_) => Some(import),
+                    None => None,
+                });
+                self.troubles[at] = cause.map(Outcome::Skipped).or_else(|| judge(at, module));
+            }
+        }
+    }
+
+    /// Makes Lake build some modules again, by removing their traces. Their output stays until then.
+    fn expire(&mut self, is_expired: impl Fn(&Self, usize) -> bool) -> Result<()> {
+        let expired: Vec<_> = (0..self.modules.len()).filter(|&at| is_expired(self, at)).collect();
+        for module in expired.iter().map(|&at| &self.modules[at]) {
+            let trace = module.trace();
+            if !self.project.packages[module.package].holds(&trace) {
+                return Err(cannot_build(&format!("a link leads {} elsewhere", trace.display())));
+            }
+            store::remove(&trace)?;
+        }
+        if !expired.is_empty() {
+            self.history.look();
+        }
+        Ok(())
+    }
+
+    /// Builds what was edited first, and all the rest only if that changes what others can see.
+    fn run(&mut self) -> Result<()> {
+        let mut is_done = vec![false; self.modules.len()];
+        while self.history.is_complete() {
+            // A wave is the edited modules with no unedited one between them and another. Whether an
+            // unedited module is behind shows only once all that is edited beneath it is built.
+            let (behind, mut wave) = (self.history.behind(), Vec::new());
+            let (mut is_in_wave, mut waits) =
+                (vec![false; behind.len()], vec![false; behind.len()]);
+            for at in self.sound() {
+                let imports = &self.modules[at].imports;
+                let is_edited = !is_done[at] && !self.history.is_current(at);
+                waits[at] = imports.iter().any(|&i| waits[i] || is_in_wave[i] && !is_edited);
+                is_in_wave[at] = is_edited && !waits[at];
+                wave.extend(is_in_wave[at].then_some(at));
+            }
+            if self.sound().any(|at| !waits[at] && !is_in_wave[at] && behind[at]) {
+                break;
+            } else if wave.is_empty() {
+                return Ok(());
+            }
+            self.build_wave(&wave)?;
+            wave.iter().for_each(|&at| is_done[at] = true);
+        }
+        let all: Vec<_> = self.sound().collect();
+        self.run_lake(&all, false)?;
+        self.history.note_built(&self.sound().collect::<Vec<_>>())
+    }
+
+    /// With `--old`, Lake takes a wave's imports as they are, but judges the wave itself by
+    /// modification times. So that run counts only if Lake compiled each module of the wave.
+    fn build_wave(&mut self, wave: &[usize]) -> Result<()> {
+        let before: Vec<_> =
+            wave.iter().map(|&at| self.history.trace(at).map(str::to_owned)).collect();
+        let mut is_settled = wave.iter().all(|&at| self.history.is_untouched(at));
+        if is_settled {
+            self.run_lake(wave, true)?;
+            is_settled = wave.iter().zip(&before).all(|(&at, before)| {
+                self.troubles[at].is_some() || self.history.trace(at) != before.as_deref()
+            });
+        }
+        if !is_settled {
+            self.run_lake(wave, false)?;
+        }
+        // Lake has also vouched for all that the wave imports, and may have rebuilt some of it.
+        let mut is_built = vec![false; self.modules.len()];
+        wave.iter().for_each(|&at| is_built[at] = self.troubles[at].is_none());
+        for at in (0..self.modules.len()).rev() {
+            if is_built[at] {
+                self.modules[at].imports.iter().for_each(|&import| is_built[import] = true);
+            }
+        }
+        self.history.note_built(&self.sound().filter(|&at| is_built[at]).collect::<Vec<_>>())
+    }
+
+    /// Has Lake build the targets, and finds the trouble of each one that it does not.
+    fn run_lake(&mut self, targets: &[usize], old: bool) -> Result<()> {
+        let modules = self.modules;
+        let mut is_target = vec![false; modules.len()];
+        targets.iter().for_each(|&at| is_target[at] = true);
+        // The real build, once Lake has taken the targets. Later runs only confirm what is left.
+        let mut build: Option<Finished> = None;
+        loop {
+            let left = self.sound().filter(|&at| is_target[at]);
+            let names: Vec<_> = left.map(|at| format!("+{}", modules[at].name)).collect();
+            if names.is_empty() {
+                break;
+            }
+            let mut arguments = vec!["build"];
+            arguments.extend(old.then_some("--old"));
+            if build.is_some() {
+                arguments.extend(["--no-build", "--quiet", "--log-level=error"]);
+            }
+            arguments.extend(names.iter().map(String::as_str));
+            let lake = || self.project.lake(&arguments, self.project.show_jobs("Building"));
+            let run = programs::building(&self.project.untrusted().collect::<Vec<_>>(), lake)?;
+            if run.succeeded() {
+                break;
+            }
+            let own = |job: &str| modules.iter().position(|module| module.name.is_logged_as(job));
+            let jobs: Vec<_> = log::failed_targets(&run.log).map(own).collect();
+            // A pinned package's output may have changed, and this Lake cannot write there.
+            if jobs.contains(&None) && !std::mem::replace(&mut self.has_dependencies, true) {
+                self.project.build_dependencies(modules, true)?;
+                continue;
+            }
+            let (before, cause) = (self.sound().count(), run.cause());
+            match (&build, log::unknown_module(&run.log).map(own)) {
+                (None, Some(stray)) => {
+                    self.find_troubles(|at, _| (stray == Some(at)).then_some(Outcome::NoTarget))
+                }
+                (None, None) if !jobs.is_empty() => {
+                    self.find_troubles(|at, module| {
+                        let is_lost =
+                            jobs.contains(&Some(at)) || is_target[at] && !module.olean.is_file();
+                        is_lost.then(|| why_unbuilt(module, &run))
+                    });
+                    build = Some(run);
+                    continue;
+                }
+                (None, None) => {}
+                (Some(build), _) => self.find_troubles(|at, module| {
+                    jobs.contains(&Some(at)).then(|| why_unbuilt(module, build))
+                }),
+            }
+            if self.sound().count() == before {
+                return Err(cannot_build(&build.map_or(cause, |build| build.cause())));
+            }
+        }
+        self.history.look();
+        Ok(())
+    }
+
+    /// Also watches the output that the outcomes speak of.
+    fn outcomes(self) -> Vec<Outcome> {
+        let built = |at: usize| match self.history.output(at) {
+            Some((seen, hash)) => {
+                let parts = seen.iter().filter(|part| part.stamp.is_some()).map(|p| p.path.clone());
+                let parts = parts.collect();
+                self.project.watched().build.extend(seen);
+                Outcome::Built { parts, hash: hash.to_owned() }
+            }
+            None => failed(format!("Lake did not write {}", self.modules[at].olean.display())),
+        };
+        let troubles = self.troubles.into_iter().enumerate();
+        troubles.map(|(at, trouble)| trouble.unwrap_or_else(|| built(at))).collect()
+    }
 }

@@ -1,74 +1,116 @@
-//! Building the trusted packages, apart from the author's code.
+//! Building the pinned packages, apart from the author's code.
 
 use std::collections::BTreeSet;
-use std::fs;
 
-use proofgraph_model::{Error, OnPath, Result, files};
+use proofgraph_model::{Result, files};
+use serde::{Deserialize, Serialize};
 
+use super::manifest::bare;
 use super::modules::Modules;
-use super::packages::{self, MANIFEST};
+use super::pinned_workspace::PinnedWorkspace;
 use super::{Package, Project};
+use crate::source::ModuleName;
 use crate::store;
 
-impl Project<'_> {
-    /// Builds what the modules import from trusted packages, unless our last such build stands.
-    pub(super) fn build_dependencies(&self, modules: &Modules) -> Result<()> {
-        let mut ledgers = self.admit(self.trusted())?;
-        let imported = modules.iter().flat_map(|module| &module.trusted_imports);
-        let needed: BTreeSet<String> = imported
-            .filter(|name| {
-                self.source_folders.iter().any(|folder| name.file(folder, "lean").is_file())
-            })
-            .map(|name| format!("+{name}"))
-            .collect();
-        let path = self.state.join("dependencies");
-        let (pins, mut built): (String, BTreeSet<String>) = store::load(&path);
-        if pins != self.pins() || !ledgers.is_intact() {
-            built.clear();
-            store::remove(&path)?;
-        }
-        if needed.is_subset(&built) {
-            return Ok(());
-        }
-        let names: Vec<_> = self.trusted().map(|package| package.name.as_str()).collect();
-        self.progress.announce(&format!("Building Lean dependencies: {}", names.join(", ")));
+/// What the project's own modules ask of the pinned packages.
+#[derive(Default, Deserialize, Serialize)]
+struct Needs {
+    imports: BTreeSet<String>,
+    /// Those under a precompiled module, which Lake also builds as shared libraries.
+    native: BTreeSet<String>,
+    /// The targets that a lakefile's `needs` and the like name.
+    targets: BTreeSet<String>,
+}
 
-        let workspace = self.state.join("trusted");
-        fs::create_dir_all(&workspace).on("create", &workspace)?;
-        files::write(&workspace.join("lakefile.toml"), requiring(self.trusted()))?;
-        files::write(&workspace.join(MANIFEST), packages::as_paths(self.trusted()))?;
-        let mut access = self.read_access();
-        access.write.push(workspace.clone());
-        access.write.extend(self.trusted().map(|package| package.folder.join(".lake")));
-        let lake = self.tools.toolchain.program("lake");
-        let run = |arguments: Vec<&str>, network| {
-            let access = crate::process::Access { network, ..access.clone() };
-            let running = self.start(&lake, arguments, &workspace, &access)?;
-            Ok::<_, Error>(running.finish(self.show_jobs("Building dependencies")))
-        };
-        if built.is_empty() && names.contains(&"mathlib") {
-            self.progress.announce("Downloading Mathlib's own build of itself");
-            run(vec!["exe", "cache", "get"], true)?;
-        }
-        let targets = needed.iter().map(String::as_str);
-        let finished = run(["build", "--no-ansi"].into_iter().chain(targets).collect(), false)?;
-        ledgers.record()?;
-        if !finished.succeeded() {
-            return Err(Error::new(format!("a dependency does not build: {}", finished.cause()))
-                .help("pin a revision that suits the Lean version in lean-toolchain"));
-        }
-        built.extend(needed);
-        store::save(&path, &(self.pins(), built))
+impl Needs {
+    fn sets(&mut self) -> [&mut BTreeSet<String>; 3] {
+        [&mut self.imports, &mut self.native, &mut self.targets]
     }
 }
 
-/// The lakefile of a package that does nothing but require these.
-fn requiring<'a>(packages: impl Iterator<Item = &'a Package>) -> String {
-    let require: Vec<_> = packages
-        .map(|package| {
-            let (name, path) = (package.name.clone(), package.folder.display().to_string());
-            toml::toml! { name = name path = path }
-        })
-        .collect();
-    toml::toml! { name = "trusted" require = require }.to_string()
+impl Project<'_> {
+    fn needs(&self, modules: &Modules) -> Needs {
+        let mut needs = Needs::default();
+        let mut is_native: Vec<bool> = modules.iter().map(|module| module.is_precompiled).collect();
+        for (at, module) in modules.iter().enumerate().rev() {
+            let pinned =
+                module.trusted_imports.iter().filter(|name| self.pinned_source(name).is_some());
+            let set = if is_native[at] { &mut needs.native } else { &mut needs.imports };
+            set.extend(pinned.map(ModuleName::to_string));
+            if is_native[at] {
+                module.imports.iter().for_each(|&import| is_native[import] = true);
+            }
+        }
+        let is_pinned = |target: &&str| {
+            let package =
+                target.trim_start_matches('@').split(['/', ':']).next().unwrap_or_default();
+            self.trusted().any(|pinned| bare(&pinned.name) == bare(package))
+        };
+        let targets = self.untrusted().flat_map(|package| package.lakefile.needed_targets());
+        needs.targets =
+            targets.filter(is_pinned).map(|t| format!("@{}", t.trim_start_matches('@'))).collect();
+        needs
+    }
+
+    /// Has Lake bring up to date what the modules need from pinned packages. Unless `insist` is set,
+    /// that is skipped if it was done before and no source of theirs has been touched since. Says
+    /// whether Lake was asked.
+    pub(super) fn build_dependencies(&self, modules: &Modules, insist: bool) -> Result<bool> {
+        let mut needs = self.needs(modules);
+        if needs.sets().iter().all(|set| set.is_empty()) {
+            return Ok(true);
+        }
+        let imports = needs.imports.iter().chain(&needs.native);
+        let imports: Vec<_> = imports.filter_map(|name| ModuleName::parse(name)).collect();
+        let (path, key) = (self.state.join("dependencies"), self.pinned_state());
+        let (known, mut built): (String, Needs) = store::load(&path);
+        let is_there = |name: &ModuleName| {
+            self.pinned_source(name)
+                .is_some_and(|(p, _)| name.file(&p.library_folder(), "olean").exists())
+        };
+        if insist || known != key || !imports.iter().all(is_there) {
+            built = Needs::default();
+        }
+        if needs.sets().iter().zip(built.sets()).all(|(needed, built)| needed.is_subset(built)) {
+            return Ok(false);
+        }
+
+        store::remove(&path)?;
+        let workspace = self.workspace_for(&needs)?;
+        let mut targets = vec!["+ProofgraphImports:deps", "+ProofgraphNative:deps"];
+        targets.extend(needs.targets.iter().map(String::as_str));
+        if !workspace.is_built(&targets)? {
+            self.provide_mathlib(&imports)?;
+            workspace.build(&targets)?;
+        }
+        built.sets().into_iter().zip(needs.sets()).for_each(|(built, needed)| built.append(needed));
+        store::save(&path, &(key, built)).map(|()| true)
+    }
+
+    /// A hash of the pinned packages' places and settings, and of when their files last changed.
+    fn pinned_state(&self) -> String {
+        let describe = |p: &Package| format!("{:?}", (&p.folder, &p.pin, &p.settings));
+        let watched = self.watched();
+        let indexes =
+            watched.configuration.iter().filter(|seen| seen.path.starts_with(&self.state));
+        let stamps = indexes.map(|seen| format!("{:?}", seen.stamp));
+        store::digest(
+            self.trusted().map(describe).chain(stamps).chain([self.tools.toolchain.build.clone()]),
+        )
+    }
+
+    /// The workspace has two modules that import what the project does, so that Lake works out which
+    /// shared libraries and other targets go with each import. They are never compiled.
+    fn workspace_for(&self, needs: &Needs) -> Result<PinnedWorkspace<'_>> {
+        let libraries = "lean_lib ProofgraphImports\nlean_lib ProofgraphNative where precompileModules := true\n";
+        let packages: Vec<_> = self.trusted().collect();
+        let workspace = PinnedWorkspace::new(self, "pinned", &packages, libraries)?;
+        for (file, imports) in
+            [("ProofgraphImports.lean", &needs.imports), ("ProofgraphNative.lean", &needs.native)]
+        {
+            let header: String = imports.iter().map(|name| format!("import {name}\n")).collect();
+            files::write(&workspace.folder.join(file), header)?;
+        }
+        Ok(workspace)
+    }
 }

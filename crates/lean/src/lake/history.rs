@@ -1,141 +1,219 @@
-//! What each module was last built from, so that Lake need not rebuild what an edit cannot affect.
+//! What each module was last built from. It lets a check leave Lake out when nothing has changed,
+//! and tells when output that Lake believes in is out of date. Without it a check is only slower.
 //!
-//! Filling in a `sorry` changes a module's table of axioms, and Lake then rebuilds everything above
-//! it. No verdict uses that table. If the rest of what the module exports is unchanged, its
-//! importers would elaborate just as before, and they are left as they are. Lake's own traces still
-//! show them as out of date, so a plain `lake build` brings their tables up to date.
+//! It also stops a cascade. Filling in a `sorry` changes a module's table of axioms, and Lake then
+//! rebuilds everything above it. No verdict uses that table. If the rest of what the module exports
+//! is unchanged, its importers would elaborate just as before, and they are left as they are. Lake's
+//! own traces still show them as out of date, so a plain `lake build` brings their tables up to date.
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::path::PathBuf;
 
-use proofgraph_model::Result;
+use proofgraph_model::{OnPath, Result};
 use rayon::prelude::*;
-use regex::regex;
 use serde::{Deserialize, Serialize};
 
 use super::Project;
-use super::ledger::Ledgers;
 use super::modules::{Module, Modules};
+use super::stamps::{Hashes, Seen};
 use crate::store;
 
-/// Each field is a hash.
+/// The hashes of a module's files, as they are on the disk.
+#[derive(Clone, PartialEq, Deserialize, Serialize)]
+struct Files {
+    source: String,
+    included: String,
+    /// Lake's trace, and the parts of the compiled module. Each is `None` if it is missing.
+    trace: Option<String>,
+    output: Option<String>,
+}
+
 #[derive(Clone, PartialEq, Deserialize, Serialize)]
 struct Record {
-    source: String,
-    output: String,
-    /// The part of the output that a `module` exports, and the same without the table of axioms.
-    exported: String,
+    files: Files,
+    /// A hash of what a `module` that imports it can see, without the table of axioms.
     interface: String,
-    /// All that it could see of its imports.
+    /// A hash of all that it could see of its imports.
     context: String,
 }
 
-#[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
-pub struct History {
-    /// The configuration that the modules were built under.
-    key: String,
+#[derive(Default, Deserialize, Serialize)]
+struct Stored {
+    /// The hash of the configuration that the modules were built under.
+    configuration: String,
     records: BTreeMap<String, Record>,
 }
 
-impl History {
-    /// The history under today's configuration. There is none for a project whose lakefiles could
-    /// give a module other inputs than its source and its imports.
-    pub fn load(project: &Project) -> Option<Self> {
-        let other_inputs =
-            regex!("needs|extraDepTargets|precompileModules|plugins|dynlibs|LeanArgs");
-        let mut configuration = vec![project.tools.id.clone(), project.pins()];
-        for package in project.untrusted() {
-            let text = fs::read_to_string(package.folder.join("lakefile.toml")).ok()?;
-            if package.folder.join("lakefile.lean").exists() || other_inputs.is_match(&text) {
-                return None;
-            }
-            configuration.extend([package.folder.display().to_string(), text]);
-        }
-        let key = store::digest(configuration);
-        let history: Self = store::load(&project.state.join("history"));
-        Some(if history.key == key { history } else { Self { key, ..Self::default() } })
-    }
+pub struct History<'a> {
+    project: &'a Project<'a>,
+    modules: &'a Modules,
+    stored: Stored,
+    is_dirty: bool,
+    hashes: Hashes,
+    /// For each module, as of the last [`Self::look`].
+    files: Vec<Files>,
+}
 
-    pub fn save(&self, project: &Project) -> Result<()> {
-        store::save(&project.state.join("history"), self)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.records.is_empty()
-    }
-
-    fn record(&self, module: &Module) -> Option<&Record> {
-        self.records.get(&module.name.to_string())
-    }
-
-    /// Whether the module's source and its output are both as they were.
-    pub fn has(&self, module: &Module, ledgers: &Ledgers) -> bool {
-        self.record(module).is_some_and(|record| {
-            record.source == store::digest([&module.text])
-                && ledgers.output(module).is_some_and(|output| output.1 == record.output)
-        })
-    }
-
-    /// Whether the module sees the same of its imports in both histories.
-    pub fn agrees(&self, other: &Self, module: &Module) -> bool {
-        self.record(module).map(|record| &record.context)
-            == other.record(module).map(|record| &record.context)
-    }
-
-    /// This history with the modules that are now `built` recorded as they are.
-    pub fn updated(
-        &self,
-        project: &Project,
-        modules: &Modules,
-        built: &[bool],
-        ledgers: &Ledgers,
-    ) -> Result<Self> {
-        let exported = |module: &Module| ledgers.hash(&module.olean).unwrap_or_default();
-        let known = |module: &Module| {
-            self.record(module).filter(|record| record.exported == exported(module))
+impl<'a> History<'a> {
+    pub fn load(project: &'a Project<'a>, modules: &'a Modules) -> Self {
+        let configuration = project.configuration();
+        let (mut stored, hashes): (Stored, _) = match project.fresh {
+            true => Default::default(),
+            false => (
+                store::load(&project.state.join("history")),
+                Hashes::load(&project.state.join("hashes")),
+            ),
         };
-        let new =
-            modules.iter().zip(built).filter(|(module, built)| **built && known(module).is_none());
-        let mut interfaces =
-            project.interfaces(&new.map(|found| found.0).collect::<Vec<_>>())?.into_iter();
+        if stored.configuration != configuration {
+            stored = Stored { configuration, records: BTreeMap::new() };
+        }
+        let mut history =
+            Self { project, modules, stored, is_dirty: false, hashes, files: Vec::new() };
+        history.look();
+        history
+    }
 
-        let mut history = self.clone();
+    pub fn save(&self) -> Result<()> {
+        if self.project.fresh {
+            return Ok(());
+        } else if self.is_dirty {
+            store::save(&self.project.state.join("history"), &self.stored)?;
+        }
+        self.hashes.save(&self.project.state.join("hashes"))
+    }
+
+    /// Whether the records can stand in for a run of Lake. They cannot if a lakefile could give a
+    /// module other inputs than its source and its imports.
+    pub fn is_complete(&self) -> bool {
+        !self.project.fresh && !self.project.untrusted().any(|p| p.lakefile.has_other_inputs())
+    }
+
+    /// Looks at the modules' files again.
+    pub fn look(&mut self) {
+        let paths = self.modules.iter().flat_map(|module| {
+            let included = module.inputs[1..].iter().map(|input| input.path.clone());
+            module.parts().into_iter().chain([module.trace()]).chain(included)
+        });
+        self.hashes.refresh(paths.collect());
+        let hash = |path: &PathBuf| self.hashes.get(path);
+        let files = |module: &Module| Files {
+            source: store::digest([module.text.replace("\r\n", "\n")]),
+            included: store::digest(module.inputs[1..].iter().flat_map(|input| hash(&input.path))),
+            trace: hash(&module.trace()).map(str::to_owned),
+            output: hash(&module.olean)
+                .map(|_| store::digest(module.parts().iter().flat_map(hash))),
+        };
+        self.files = self.modules.par_iter().map(files).collect();
+    }
+
+    fn record(&self, module: usize) -> Option<&Record> {
+        self.stored.records.get(&self.modules[module].name.to_string())
+    }
+
+    /// The hash of the module's trace. It changes whenever Lake builds the module.
+    pub fn trace(&self, module: usize) -> Option<&str> {
+        self.files[module].trace.as_deref()
+    }
+
+    /// The parts of a module's output as they were seen, and one hash of them all.
+    pub fn output(&self, module: usize) -> Option<([Seen; 3], &str)> {
+        let parts = self.modules[module].parts().map(|part| self.hashes.seen(&part));
+        Some((parts, self.files[module].output.as_deref()?))
+    }
+
+    /// Whether Lake's trace vouches for output that is not what the module would now compile to.
+    pub fn is_misleading(&self, module: usize) -> bool {
+        let (now, Module { inputs, olean, .. }) = (&self.files[module], &self.modules[module]);
+        match self.record(module).map(|record| &record.files) {
+            _ if now.output.is_none() || now.trace.is_none() => false,
+            // Output that changed under the same trace is damaged, or left by an interrupted build.
+            Some(then) if then.trace == now.trace => {
+                then.output != now.output || then.included != now.included
+            }
+            // Another Lake built it, so only the times tell.
+            _ => inputs[1..].iter().any(|input| input.stamp.is_none_or(|s| s.is_later_than(olean))),
+        }
+    }
+
+    /// Whether the module's files are all as they were recorded.
+    pub fn is_current(&self, module: usize) -> bool {
+        self.record(module).is_some_and(|record| record.files == self.files[module])
+    }
+
+    /// Whether nobody has built the module since it was recorded, or ever.
+    pub fn is_untouched(&self, module: usize) -> bool {
+        let now = &self.files[module];
+        now.output.is_none()
+            || self.record(module).is_some_and(|then| then.files.trace == now.trace)
+    }
+
+    /// For each module, a hash of all that it sees of its imports by their records.
+    fn contexts(&self) -> Vec<String> {
         // For each module, its interface and its whole output, each with those of all it imports.
         let mut views: Vec<[String; 2]> = Vec::new();
-        for (module, &built) in modules.iter().zip(built) {
-            let Some((_, output)) = ledgers.output(module).filter(|_| built) else {
-                views.push(Default::default());
-                continue;
-            };
-            let interface = match known(module) {
-                Some(record) => record.interface.clone(),
-                None => interfaces.next().flatten().unwrap_or_else(|| output.clone()),
-            };
+        let mut contexts = Vec::new();
+        for (at, module) in self.modules.iter().enumerate() {
             let imported =
                 [0, 1].map(|view| store::digest(module.imports.iter().map(|&i| &views[i][view])));
-            let code = ledgers.hash(&module.olean.with_extension("ir")).unwrap_or_default();
-            views.push([
-                store::digest([&*interface, code, &imported[0]]),
-                store::digest([&output, &imported[1]]),
-            ]);
-            let context = imported[usize::from(module.sees_proofs)].clone();
-            let (source, exported) = (store::digest([&module.text]), exported(module).to_owned());
-            history.records.insert(
-                module.name.to_string(),
-                Record { source, output, exported, interface, context },
+            let own =
+                self.record(at).map(|r| [&*r.interface, r.files.output.as_deref().unwrap_or("")]);
+            views.push(
+                [0, 1].map(|view| store::digest([own.unwrap_or_default()[view], &imported[view]])),
             );
+            contexts.push(imported[usize::from(module.sees_proofs)].clone());
         }
-        Ok(history)
+        contexts
+    }
+
+    /// For each module, whether it would see its imports otherwise than when it was built.
+    pub fn behind(&self) -> Vec<bool> {
+        let contexts = self.contexts().into_iter().enumerate();
+        contexts.map(|(at, now)| self.record(at).is_none_or(|then| then.context != now)).collect()
+    }
+
+    /// Records as they now are the modules that Lake has just found or made up to date. All that they
+    /// import is among them, or is current.
+    pub fn note_built(&mut self, built: &[usize]) -> Result<()> {
+        let is_known =
+            |&at: &usize| self.record(at).is_some_and(|r| r.files.output == self.files[at].output);
+        // What is no `module` has one part, and only files that see all of it can import it.
+        let is_module = |at: &usize| self.is_complete() && self.modules[*at].parts()[2].exists();
+        let new: Vec<_> =
+            built.iter().copied().filter(|at| !is_known(at) && is_module(at)).collect();
+        let modules: Vec<_> = new.iter().map(|&at| &self.modules[at]).collect();
+        let mut interfaces: BTreeMap<_, _> =
+            new.iter().zip(self.project.interfaces(&modules)?).collect();
+        let mut records = Vec::new();
+        for at in built {
+            let interface = match self.record(*at).filter(|_| is_known(at)) {
+                Some(known) => Some(known.interface.clone()),
+                None => interfaces.remove(at).flatten().or_else(|| self.files[*at].output.clone()),
+            };
+            let (files, context) = (self.files[*at].clone(), String::new());
+            records.extend(interface.map(|interface| (*at, Record { files, interface, context })));
+        }
+        let name = |at: usize| self.modules[at].name.to_string();
+        self.stored.records.extend(records.into_iter().map(|(at, record)| (name(at), record)));
+        let contexts = self.contexts();
+        for &at in built {
+            let record = self.stored.records.get_mut(&name(at));
+            record.into_iter().for_each(|record| record.context = contexts[at].clone());
+        }
+        self.is_dirty = true;
+        Ok(())
     }
 }
 
 impl Project<'_> {
-    /// The hash of each module's interface, where the auditor can give it.
+    /// The hash of each module's interface and of its compiled code, where the auditor can give it.
     fn interfaces(&self, modules: &[&Module]) -> Result<Vec<Option<String>>> {
         if modules.is_empty() {
             return Ok(Vec::new());
         }
-        let copy = |number: usize| self.scratch.path().join(format!("interface-{number}"));
+
+        let copies = tempfile::tempdir_in(&self.scratch).on("write", self.scratch.path())?;
+        let copy = |number: usize| copies.path().join(number.to_string());
         let pairs: Vec<_> = modules
             .iter()
             .enumerate()
@@ -149,9 +227,11 @@ impl Project<'_> {
         )?;
         running.send(&serde_json::json!(pairs).to_string());
         let is_done = running.finish(|_| ()).succeeded();
-        let hash = |number| {
-            fs::read(copy(number)).ok().filter(|_| is_done).map(|bytes| store::digest([bytes]))
+        let hash = |(number, module): (usize, &&Module)| {
+            let code = module.olean.with_extension("ir");
+            let code = if code.is_file() { fs::read(code).ok()? } else { Vec::new() };
+            Some(store::digest([fs::read(copy(number)).ok().filter(|_| is_done)?, code]))
         };
-        Ok((0..modules.len()).into_par_iter().map(hash).collect())
+        Ok(modules.par_iter().enumerate().map(hash).collect())
     }
 }

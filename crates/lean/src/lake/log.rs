@@ -19,6 +19,25 @@ pub fn job(line: &str) -> Option<(usize, usize, &str)> {
     Some((done.parse().ok()?, total.parse().ok()?, name))
 }
 
+/// The first `done/total` on a line of progress.
+pub fn fraction(line: &str) -> Option<(usize, usize)> {
+    let (_, [done, total]) = regex!(r"(\d+)/(\d+)").captures(line)?.extract();
+    Some((done.parse().ok()?, total.parse().ok()?))
+}
+
+/// Lake's own errors under the failed job that `is_wanted` or, if there is no such job, under the
+/// first that failed.
+pub fn job_errors(log: &str, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
+    let heads: Vec<_> =
+        regex!(r"(?m)^(?:[✔ℹ⚠✖] \[|Some required targets)").find_iter(log).collect();
+    let jobs = heads.windows(2).map(|pair| &log[pair[0].start()..pair[1].start()]);
+    let failed: Vec<_> = jobs.filter(|job| job.starts_with('✖')).collect();
+    let is_its = |job: &&&str| job.split_whitespace().nth(3).is_some_and(&is_wanted);
+    let lines = failed.iter().find(is_its).or(failed.first())?.lines();
+    let lines: Vec<_> = lines.filter(|line| !line.starts_with("trace:")).collect();
+    Some(brief(lines.join("\n").split_once("] ")?.1))
+}
+
 /// The targets that Lake lists as failed, at the end of its log.
 pub fn failed_targets(log: &str) -> impl Iterator<Item = &str> {
     let list = log.rsplit_once("logged failures:\n").map_or("", |(_, list)| list);

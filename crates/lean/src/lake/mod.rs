@@ -1,34 +1,53 @@
 //! A Lake project, and running Lake in it without trusting it.
 //!
-//! A lakefile is the author's code, as a module is. Both run contained, and can write only to the
-//! build folders of untrusted packages. Trusted packages are built beforehand in a workspace of our
-//! own, where none of the author's code runs.
+//! A lakefile is the author's code, as a module is. Both run contained and offline, and can write
+//! only to the build folders of the project's own packages. Pinned packages are built beforehand, in
+//! a workspace of our own where none of the author's code runs. Whatever compiled output is there
+//! already is used as Lake would use it.
 
+mod access;
+mod artifacts;
 pub mod build;
+mod clones;
 mod dependencies;
+mod folders;
 mod history;
-mod ledger;
+mod includes;
+mod lakefile;
 mod log;
+pub mod manifest;
+mod mathlib;
 pub mod modules;
 mod packages;
+mod paths;
+mod pinned_workspace;
 mod pins;
+mod programs;
+mod stamps;
+mod stand_in;
 
 use std::ffi::OsStr;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use proofgraph_model::{Error, Limits, OnPath, Result, files};
 use tempfile::TempDir;
 
 pub use log::{Message, brief};
-pub use packages::{MANIFEST, NO_PACKAGES, Package};
+pub use manifest::{MANIFEST, NO_PACKAGES};
+pub use mathlib::{CONDA, GET_ELAN, has_mathlib_mirror};
+pub use packages::Package;
 
+use self::modules::LeanLib;
+use self::stamps::Seen;
+use crate::git::Tracked;
 use crate::process::{self, Access, Finished, Running};
 use crate::tools::{Toolchain, Tools};
-use crate::{Progress, store};
+use crate::{Options, Progress, store};
 
 pub fn has_lakefile(folder: &Path) -> bool {
-    ["lakefile.lean", "lakefile.toml"].iter().any(|name| folder.join(name).is_file())
+    lakefile::LAKEFILES.iter().any(|name| folder.join(name).is_file())
 }
 
 pub struct Project<'a> {
@@ -37,30 +56,87 @@ pub struct Project<'a> {
     pub limits: Limits,
     /// The project itself comes first.
     pub packages: Vec<Package>,
-    /// The folders in which Lake looks for modules.
-    pub source_folders: Vec<PathBuf>,
+    /// Those of all the packages, in their order.
+    pub libraries: Vec<LeanLib>,
     /// In the user's cache.
     pub state: PathBuf,
-    /// The private temporary folder, which is also the home folder of contained processes.
+    /// The private temporary folder, which is also the home folder of the author's processes.
     pub scratch: TempDir,
     pub progress: &'a dyn Progress,
+    /// What the reader of a report should know about the project.
+    pub notes: Vec<String>,
+    /// The folder that came from the author: see [`paths::checkout_of`].
+    checkout: PathBuf,
+    lender: Option<Lender>,
+    fresh: bool,
+    compile_mathlib: bool,
+    watched: Mutex<Watched>,
+}
+
+/// The working tree, whose clones of dependencies the gate's base may use.
+struct Lender {
+    project: PathBuf,
+    checkout: PathBuf,
+}
+
+/// The files that the evidence depends on, as they were when they were read.
+#[derive(Default)]
+struct Watched {
+    configuration: Vec<Seen>,
+    /// The sources and the output of the last build.
+    build: Vec<Seen>,
+    /// Those of its sources that lie outside their packages.
+    outside: Vec<PathBuf>,
 }
 
 impl<'a> Project<'a> {
-    /// Finds Lean, fetches missing dependencies and asks Lake for the project's layout.
-    pub fn open(folder: &Path, limits: Limits, progress: &'a dyn Progress) -> Result<Self> {
+    /// Finds Lean, fetches missing dependencies and asks Lake for the layout of the project in
+    /// `folder`, which belongs to the library in `library`.
+    pub fn open(
+        library: &Path,
+        folder: &Path,
+        limits: Limits,
+        options: &Options,
+        progress: &'a dyn Progress,
+    ) -> Result<Self> {
         if !has_lakefile(folder) {
             let message = format!("{} has no lakefile", folder.display());
             return Err(Error::new(message).help("`proofgraph sync` sets up the Lake project"));
         }
         let folder = folder.canonicalize().on("open", folder)?;
-        let tools = Tools::prepare(Toolchain::find(&folder, progress)?, progress)?;
-        let state = store::state_folder(&folder)?;
-        let scratch = tempfile::tempdir().on("create a folder in", &std::env::temp_dir())?;
-        let (packages, source_folders) = (Vec::new(), Vec::new());
-        let mut project =
-            Self { folder, tools, limits, packages, source_folders, state, scratch, progress };
-        project.resolve()?;
+        let (checkout, lender) = match &options.working_tree {
+            None => (paths::checkout_of(library), None),
+            // The base's export has no `.git`, and is laid out as the working tree is.
+            Some(theirs) => {
+                let checkout = paths::checkout_of(theirs);
+                let depth = theirs.strip_prefix(&checkout).map_or(0, |inner| inner.iter().count());
+                let way = pathdiff::diff_paths(&folder, library).unwrap_or_default();
+                let lender = Lender { project: paths::resolved(&theirs.join(way)), checkout };
+                let export = library.ancestors().nth(depth).unwrap_or(library);
+                (export.to_owned(), Some(lender))
+            }
+        };
+        let mut project = Self {
+            tools: Tools::prepare(Toolchain::find(&folder, progress)?, progress)?,
+            state: store::state_folder(&folder)?,
+            scratch: tempfile::tempdir().on("create a folder in", &std::env::temp_dir())?,
+            folder,
+            limits,
+            packages: Vec::new(),
+            libraries: Vec::new(),
+            progress,
+            notes: Vec::new(),
+            checkout,
+            lender,
+            fresh: options.fresh,
+            compile_mathlib: options.compile_mathlib,
+            watched: Mutex::default(),
+        };
+        let mut tracked = Tracked::default();
+        project.packages = project.resolve(&mut tracked)?;
+        project.libraries = LeanLib::all(&project.packages);
+        project.place_packages(&mut tracked)?;
+        project.ask_layout()?;
         Ok(project)
     }
 
@@ -72,37 +148,55 @@ impl<'a> Project<'a> {
         self.packages.iter().filter(|package| package.pin.is_none())
     }
 
-    /// Names all the trusted code.
+    /// A hash that names all the pinned code. Locks record it.
     pub fn pins(&self) -> String {
         let pins = self.trusted().flat_map(|package| &package.pin);
         store::digest(pins.chain([&self.tools.toolchain.version]))
     }
 
-    /// Reading the toolchain and the packages, and writing to the scratch folder. A package's
-    /// hidden entries, such as `.git` and `.env`, and its links, which could lead anywhere, are
-    /// left out.
-    pub fn read_access(&self) -> Access {
-        let mut access = Access::default();
-        access.read.extend([self.tools.toolchain.root.clone(), self.tools.auditor()]);
-        access.write.push(self.scratch.path().to_owned());
-        for package in &self.packages {
-            access.list.push(package.folder.clone());
-            for entry in fs::read_dir(&package.folder).into_iter().flatten().flatten() {
-                let name = entry.file_name();
-                let hidden = name != ".lake" && name.as_encoded_bytes().starts_with(b".");
-                if !hidden && entry.file_type().is_ok_and(|kind| !kind.is_symlink()) {
-                    access.read.push(entry.path());
-                }
-            }
-        }
-        access
+    /// A hash of the toolchain, the pins and all that the lakefiles declare.
+    fn configuration(&self) -> String {
+        let describe = |package: &Package| {
+            let Package { name, origin, pin, lakefile, settings, .. } = package;
+            format!("{:?}", (name, origin, pin, lakefile, settings))
+        };
+        store::digest(self.packages.iter().map(describe).chain([self.tools.id.clone()]))
     }
 
-    /// [`Self::read_access`], and writing to the output folders of the untrusted packages.
-    pub fn build_access(&self) -> Access {
-        let mut access = self.read_access();
-        access.write.extend(self.untrusted().flat_map(Package::output_folders));
-        access
+    fn watched(&self) -> MutexGuard<'_, Watched> {
+        self.watched.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn watch_configuration(&self, path: PathBuf) {
+        let files = &mut self.watched().configuration;
+        files.retain(|seen| seen.path != path);
+        files.push(Seen::now(path));
+    }
+
+    /// A lakefile, source or compiled file that has been written to since it was read. Whatever was
+    /// worked out meanwhile may be about two different versions, and must not be kept.
+    pub fn changed_file(&self) -> Option<PathBuf> {
+        let watched = self.watched();
+        let mut files = watched.configuration.iter().chain(&watched.build);
+        files.find(|seen| seen.has_changed()).map(|seen| seen.path.clone())
+    }
+
+    /// A command for a program of the toolchain, or for one that an absolute path names.
+    fn command(&self, program: impl AsRef<Path>, folder: &Path, home: &Path) -> Command {
+        let toolchain = &self.tools.toolchain;
+        let mut command = toolchain.command(&toolchain.root.join("bin").join(program), folder);
+        command.envs(["HOME", "TMPDIR"].map(|name| (name, home)));
+        command
+    }
+
+    fn contained(
+        &self,
+        command: &mut Command,
+        access: &Access,
+        limits: Option<Limits>,
+    ) -> Result<Running> {
+        process::contain(command, access)?;
+        Running::start(command, limits)
     }
 
     /// Starts a program in `folder`, contained and under the limits.
@@ -113,29 +207,24 @@ impl<'a> Project<'a> {
         folder: &Path,
         access: &Access,
     ) -> Result<Running> {
-        let mut command = self.tools.toolchain.command(program, folder);
-        command.args(arguments).envs(["HOME", "TMPDIR"].map(|name| (name, self.scratch.path())));
-        if access.network {
-            let proxies = ["http_proxy", "https_proxy", "no_proxy"];
-            command.envs(
-                std::env::vars().filter(|(name, _)| proxies.contains(&&*name.to_lowercase())),
-            );
-        }
-        process::contain(&mut command, access)?;
-        Running::start(&mut command, Some(self.limits))
+        let mut command = self.command(program, folder, self.scratch.path());
+        self.contained(command.args(arguments), access, Some(self.limits))
     }
 
-    /// Runs Lake in the project, with each git dependency taken as the folder that it is, so that
-    /// Lake neither asks git about it nor changes it.
+    /// Runs Lake in the project. It is given each package as a plain folder.
     pub fn lake(&self, arguments: &[&str], watch: impl FnMut(&str)) -> Result<Finished> {
-        let overrides = self.scratch.path().join("packages.json");
-        let manifest = packages::as_paths(self.packages[1..].iter());
+        let (root, home) = (&self.packages[0], self.scratch.path());
+        let overrides = home.join("packages.json");
         store::remove(&overrides)?;
-        files::write(&overrides, manifest)?;
-        let overrides = format!("--packages={}", overrides.display());
-        let arguments = [&["--no-ansi", "--no-cache", &overrides], arguments].concat();
-        let lake = self.tools.toolchain.program("lake");
-        Ok(self.start(&lake, arguments, &self.folder, &self.build_access())?.finish(watch))
+        files::write_unsynced(
+            &overrides,
+            packages::as_paths(self.packages[1..].iter()).as_bytes(),
+        )?;
+        let mut lake = self.command("lake", &root.folder, home);
+        lake.args(["--no-ansi", "--no-cache", "--packages"]).arg(overrides);
+        lake.args(packages::arguments_for(&root.settings)).args(arguments);
+        let _cache = self.lend_artifact_cache(&mut lake)?;
+        Ok(self.contained(&mut lake, &self.build_access(), Some(self.limits))?.finish(watch))
     }
 
     /// Passes Lake's count of finished jobs on to the user.
@@ -145,5 +234,12 @@ impl<'a> Project<'a> {
                 self.progress.advance(phase, done, total, job);
             }
         }
+    }
+}
+
+impl Drop for Project<'_> {
+    fn drop(&mut self) {
+        // If this fails, the next check removes it.
+        let _ = store::remove(&self.state.join(folders::FRESH));
     }
 }

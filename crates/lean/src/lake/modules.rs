@@ -1,13 +1,18 @@
-//! The untrusted modules that a check involves, found by following imports in their sources.
+//! The project's own modules that a check involves, found by following imports in their sources.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use petgraph::graph::{DiGraph, NodeIndex};
+use proofgraph_model::files::normalized;
 use rayon::prelude::*;
-use regex::regex;
 
-use super::Project;
+use super::includes::{Readers, Reading};
+use super::lakefile::Membership;
+use super::manifest::bare;
+use super::paths::{is_in_view, resolved};
+use super::stamps::Seen;
+use super::{Package, Project};
 use crate::source::{ModuleName, Outline};
 
 pub struct Module {
@@ -23,6 +28,11 @@ pub struct Module {
     pub sees_proofs: bool,
     /// Why it is not worth building.
     pub fault: Option<String>,
+    /// Its index in [`Project::packages`].
+    pub(super) package: usize,
+    pub(super) is_precompiled: bool,
+    /// Its source, and then the files that it includes.
+    pub(super) inputs: Vec<Seen>,
 }
 
 impl Module {
@@ -30,53 +40,128 @@ impl Module {
     pub fn is_tactics(&self) -> bool {
         self.name.0[0] == "Proofgraph" && self.name.0[1..] != ["Marks"]
     }
+
+    /// Where Lake records what the module was built from.
+    pub(super) fn trace(&self) -> PathBuf {
+        self.olean.with_extension("trace")
+    }
+
+    /// The files that its declarations may be stored in.
+    pub(super) fn parts(&self) -> [PathBuf; 3] {
+        ["olean", "olean.server", "olean.private"].map(|ending| self.olean.with_extension(ending))
+    }
 }
 
 /// Each module comes after those that it imports.
 pub type Modules = [Module];
 
+/// A `lean_lib` of some package.
+pub struct LeanLib {
+    pub name: String,
+    /// Plain `lake build` builds it, or would in its own package.
+    pub is_default: bool,
+    /// Its index in [`Project::packages`].
+    pub package: usize,
+    folder: PathBuf,
+    membership: Membership,
+    is_precompiled: bool,
+}
+
+impl LeanLib {
+    pub(super) fn all(packages: &[Package]) -> Vec<Self> {
+        let mut all = Vec::new();
+        for (package, Package { origin, lakefile, .. }) in packages.iter().enumerate() {
+            all.extend(lakefile.libraries.iter().map(|library| Self {
+                name: bare(&library.name),
+                is_default: lakefile.builds_by_default(library),
+                package,
+                folder: normalized(&origin.join(lakefile.source_dir(library))),
+                membership: library.membership(),
+                is_precompiled: lakefile.precompiles(library),
+            }));
+        }
+        all
+    }
+
+    /// Each module that has a file among the library's, with that file.
+    pub fn files(&self) -> Vec<(ModuleName, PathBuf)> {
+        let modules = self.membership.modules_in(&self.folder).into_iter();
+        modules.map(|name| (name.clone(), name.file(&self.folder, "lean"))).collect()
+    }
+
+    /// The modules from which Lake builds the library.
+    pub fn roots(&self) -> Vec<ModuleName> {
+        let mut modules = self.membership.modules_in(&self.folder);
+        modules.retain(|name| self.membership.starts_from(name));
+        modules
+    }
+
+    fn source_of(&self, name: &ModuleName) -> Option<PathBuf> {
+        self.membership.has(name).then(|| name.file(&self.folder, "lean")).filter(|f| f.is_file())
+    }
+}
+
+/// A module whose imports are not yet placed.
+struct Unplaced {
+    module: Module,
+    imported: Vec<ModuleName>,
+    reading: Reading,
+}
+
 impl Project<'_> {
-    /// The module with this name and what it imports, if its source is in an untrusted package.
-    fn read_module(&self, name: &ModuleName) -> Option<(Module, Vec<ModuleName>)> {
-        let candidates = self.source_folders.iter().map(|folder| name.file(folder, "lean"));
-        let found: Vec<PathBuf> = candidates.filter(|path| path.is_file()).collect();
-        let (source, package) = found.iter().find_map(|path| {
-            Some((path.clone(), self.package_of(path).filter(|package| package.pin.is_none())?))
-        })?;
+    /// The pinned package that has a module, and its source.
+    pub(super) fn pinned_source(&self, name: &ModuleName) -> Option<(&Package, PathBuf)> {
+        self.libraries.iter().find_map(|library| {
+            let package = &self.packages[library.package];
+            package.pin.as_ref()?;
+            Some((package, library.source_of(name)?))
+        })
+    }
+
+    /// The module with this name, if its source is in one of the project's own packages.
+    fn read_module(&self, name: &ModuleName) -> Option<Unplaced> {
+        let mut found: Vec<_> =
+            self.libraries.iter().filter_map(|lib| Some((lib.source_of(name)?, lib))).collect();
+        found.dedup_by(|a, b| a.0 == b.0);
+        let own = found.iter().find(|(_, library)| self.packages[library.package].pin.is_none());
+        // A file that no library has is left for Lake to refuse.
+        let stray =
+            || Some(name.file(&self.folder, "lean")).filter(|f| found.is_empty() && f.is_file());
+        let source = own.map(|own| own.0.clone()).or_else(stray)?;
+        let package = own.map_or(0, |own| own.1.package);
+        let inputs = vec![Seen::now(source.clone())];
         let (text, mut fault) = match std::fs::read_to_string(&source) {
             Ok(text) => (text, None),
             Err(cause) => (String::new(), Some(format!("it cannot be read: {cause}"))),
         };
-        if let [first, second, ..] = &found[..] {
+        if let [(first, _), (second, _), ..] = &found[..] {
             fault =
                 Some(format!("both {} and {} are this module", first.display(), second.display()));
         } else if text.starts_with('\u{feff}') {
             fault = Some("it begins with a byte order mark, which Lean cannot read".into());
         }
         let outline = Outline::new(&text);
-        let (imported, header) = outline.header();
-        let sees_proofs = !outline.is_module()
-            || regex::regex!(r"import\s+all\s").is_match(&outline.code[..header]);
-        let olean = name.file(&package.library_folder(), "olean");
-        let (imports, trusted_imports) = (Vec::new(), Vec::new());
-        Some((
-            Module {
-                name: name.clone(),
-                source,
-                text,
-                olean,
-                imports,
-                trusted_imports,
-                sees_proofs,
-                fault,
-            },
-            imported,
-        ))
+        let ((imported, header), reading) = (outline.header(), Reading::of(&outline));
+        let module = Module {
+            name: name.clone(),
+            olean: name.file(&self.packages[package].library_folder(), "olean"),
+            imports: Vec::new(),
+            trusted_imports: Vec::new(),
+            sees_proofs: !outline.is_module()
+                || regex::regex!(r"import\s+all\s").is_match(&outline.code[..header]),
+            is_precompiled: own.is_some_and(|own| own.1.is_precompiled),
+            source,
+            text,
+            fault,
+            package,
+            inputs,
+        };
+        Some(Unplaced { module, imported, reading })
     }
 
-    /// The given modules and all the untrusted ones that they import.
+    /// The given modules and all of the project's own that they import.
     pub fn modules(&self, roots: &[ModuleName]) -> Vec<Module> {
-        let mut graph = DiGraph::<Option<(Module, Vec<ModuleName>)>, ()>::new();
+        let mut graph = DiGraph::<Option<Unplaced>, ()>::new();
         let mut nodes: HashMap<ModuleName, Option<NodeIndex>> = HashMap::new();
         let mut wanted = roots.to_vec();
         while !wanted.is_empty() {
@@ -85,21 +170,23 @@ impl Project<'_> {
             let read: Vec<_> = wanted.par_iter().map(|name| self.read_module(name)).collect();
             let mut next = Vec::new();
             for (name, found) in wanted.into_iter().zip(read) {
-                next.extend(found.iter().flat_map(|(_, imported)| imported.clone()));
+                next.extend(found.iter().flat_map(|found| found.imported.clone()));
                 nodes.insert(name, found.map(|found| graph.add_node(Some(found))));
             }
             next.retain(|name| !nodes.contains_key(name));
             wanted = next;
         }
         for node in graph.node_indices() {
-            let imported = graph[node].iter().flat_map(|(_, imported)| imported);
+            let imported = graph[node].iter().flat_map(|found| &found.imported);
             let targets: Vec<_> = imported.filter_map(|name| nodes[name]).collect();
             graph.extend_with_edges(targets.into_iter().map(|target| (node, target)));
         }
         let mut places = HashMap::new();
-        let mut modules = Vec::new();
+        let (mut modules, mut readers) = (Vec::new(), Vec::<Readers>::new());
         for node in petgraph::algo::kosaraju_scc(&graph).concat() {
-            let Some((mut module, imported)) = graph[node].take() else { continue };
+            let Some(Unplaced { mut module, imported, reading }) = graph[node].take() else {
+                continue;
+            };
             for name in imported {
                 match nodes[&name].map(|target| places.get(&target)) {
                     None => module.trusted_imports.push(name),
@@ -107,45 +194,37 @@ impl Project<'_> {
                     Some(None) => module.fault = Some(format!("it imports itself, through {name}")),
                 }
             }
+            let mut beneath = Readers::default();
+            module.imports.iter().for_each(|&import| beneath.join(&readers[import]));
+            let included = reading.files(&module.text, &module.source, &self.folder, &mut beneath);
+            let included = included.into_iter().filter(|file| self.is_source(&module, file));
+            module.inputs.extend(included.map(Seen::now).collect::<Vec<_>>());
+            readers.push(beneath);
             places.insert(node, modules.len());
             modules.push(module);
         }
         modules
     }
 
-    /// The roots of the project's own libraries or, for a library with no root file, all its files.
-    pub fn own_modules(&self) -> Vec<ModuleName> {
-        let is_own = |path: &Path| self.package_of(path).is_some_and(|p| p.folder == self.folder);
-        let mut all = Vec::new();
-        for folder in self.source_folders.iter().filter(|folder| is_own(folder)) {
-            let files =
-                crate::source::lean_files_in(folder).into_iter().filter(|file| is_own(file));
-            let apart = files.filter(|file| {
-                !self.source_folders.iter().any(|other| {
-                    other != folder && other.starts_with(folder) && file.starts_with(other)
-                })
-            });
-            all.extend(apart.filter_map(|file| ModuleName::of(file.strip_prefix(folder).ok()?)));
-        }
-        all.retain(|name| name.0 != ["lakefile"]);
-        let named = self.library_words();
-        if all.iter().any(|name| named.contains(&name.0[0])) {
-            all.retain(|name| named.contains(&name.0[0]));
-        }
-        let roots: HashSet<_> = all.iter().filter(|name| name.0.len() == 1).cloned().collect();
-        all.retain(|name| name.0.len() == 1 || !roots.contains(&ModuleName(name.0[..1].to_vec())));
-        all
+    /// Whether a file that a module names came with it, and is not something that a build writes.
+    fn is_source(&self, module: &Module, file: &Path) -> bool {
+        let (file, package) = (resolved(file), &self.packages[module.package]);
+        let outputs = [".lake".as_ref(), package.lakefile.build_dir()];
+        [&package.origin, &self.checkout].iter().any(|folder| is_in_view(&file, folder))
+            && !outputs
+                .iter()
+                .any(|output| file.starts_with(resolved(&package.origin.join(output))))
     }
 
-    /// The words in the lakefile's `lean_lib` declarations, which hold the first part of every
-    /// module's name. Scripts and programs are left out by this, and it decides nothing else.
-    fn library_words(&self) -> HashSet<String> {
-        let read = |name| std::fs::read_to_string(self.folder.join(name)).ok();
-        let text = read("lakefile.lean").or_else(|| read("lakefile.toml")).unwrap_or_default();
-        let text = regex!(r"(?m)(--|^\s*#).*").replace_all(&text, "");
-        let end = regex!(r"(?m)^(\[|@\[|lean_exe|require|script|target|def |/-)");
-        let libraries = text.split("lean_lib").skip(1).filter_map(|rest| end.split(rest).next());
-        let words = libraries.flat_map(|library| regex!(r"[\w'-]+").find_iter(library));
-        words.map(|word| word.as_str().to_owned()).collect()
+    /// The sources and included files that lie outside their packages, through a link or a `..`, and
+    /// yet came with the checkout. A build may read those too.
+    pub(super) fn inputs_outside(&self, modules: &Modules) -> Vec<PathBuf> {
+        let outside = |module: &Module| {
+            let real = module.inputs.iter().filter_map(|input| input.path.canonicalize().ok());
+            let origin = &self.packages[module.package].origin;
+            real.filter(|file| !file.starts_with(origin) && is_in_view(file, &self.checkout))
+                .collect::<Vec<_>>()
+        };
+        modules.par_iter().flat_map_iter(outside).collect()
     }
 }

@@ -1,290 +1,288 @@
-//! The packages of a project, as its manifest lists them, and which of them are trusted.
+//! The packages of a project, found as Lake finds them, and which of them are pinned.
+//!
+//! Lake would fetch a dependency in the same process that runs the author's lakefile. So we follow
+//! the requirements ourselves: each lakefile is evaluated contained and offline, and git alone uses
+//! the network. Lake is then handed every package as a plain folder.
 
-use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
+use proofgraph_model::files::normalized;
 use proofgraph_model::{Error, OnPath, Result, files};
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde::Deserialize;
 
-use super::{Project, has_lakefile, pins};
+use super::clones::Clones;
+use super::lakefile::{LAKEFILES, Lakefile, Origin, Requirement, Settings};
+use super::manifest::{Entry, MANIFEST, Manifest, Source, bare};
+use super::paths::is_plain;
+use super::{Project, stand_in};
+use crate::git::Tracked;
 use crate::store;
-
-pub const MANIFEST: &str = "lake-manifest.json";
-pub const NO_PACKAGES: &str =
-    "{\"version\": \"1.1.0\", \"packagesDir\": \".lake/packages\", \"packages\": []}\n";
 
 pub struct Package {
     /// As Lake writes it, perhaps in guillemets. Empty for the project itself.
     pub name: String,
+    /// The folder that has its files.
+    pub origin: PathBuf,
+    /// The folder in which Lake finds it: the origin, or a stand-in for it.
     pub folder: PathBuf,
     /// The revision of a git dependency that is unmodified, as are all that it requires.
     pub pin: Option<String>,
-    /// It is a git dependency, and yet not trusted.
+    /// It is a git dependency, and yet not pinned.
     pub modified: bool,
-    config_file: Option<String>,
+    pub(super) lakefile: Lakefile,
+    pub(super) config_file: String,
+    pub(super) settings: Settings,
+    /// The project has none.
+    pub(super) entry: Option<Entry>,
+    /// Where Lake says that its compiled modules go, within the build folder.
+    pub(super) library_dir: PathBuf,
 }
 
 impl Package {
     pub fn build_folder(&self) -> PathBuf {
-        self.folder.join(".lake/build")
+        normalized(&self.folder.join(self.lakefile.build_dir()))
     }
 
     pub fn library_folder(&self) -> PathBuf {
-        self.build_folder().join("lib/lean")
+        self.build_folder().join(&self.library_dir)
     }
 
-    /// Where Lake writes: the build folder, and the compiled configuration.
-    pub fn output_folders(&self) -> [PathBuf; 2] {
-        [self.build_folder(), self.folder.join(".lake/config")]
-    }
-
-    /// Makes the output folders, which git is told to ignore. A link among them would hand a build
-    /// some other folder.
-    fn make_output_folders(&self) -> Result<()> {
-        for folder in self.output_folders() {
-            refuse_links(&self.folder, &folder)?;
-            fs::create_dir_all(&folder).on("create", &folder)?;
-        }
-        files::write(&self.folder.join(".lake/.gitignore"), "*\n").map(drop)
+    pub(super) fn requires(&self, other: &Package) -> bool {
+        self.lakefile.require.iter().any(|required| bare(&required.name) == bare(&other.name))
     }
 }
 
-fn refuse_links(base: &Path, path: &Path) -> Result<()> {
-    match path.ancestors().take_while(|step| *step != base).find(|step| step.is_symlink()) {
-        Some(link) => Err(Error::new(format!("{} is a symbolic link", link.display()))
-            .help("remove it: builds write only to real folders of the project")),
-        None => Ok(()),
-    }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Manifest {
-    packages_dir: Option<PathBuf>,
-    packages: Vec<Entry>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Entry {
-    name: String,
-    dir: Option<PathBuf>,
-    url: Option<String>,
-    rev: Option<String>,
-    sub_dir: Option<PathBuf>,
-    config_file: Option<String>,
-}
-
-impl Manifest {
-    fn read(folder: &Path) -> Result<Self> {
-        let path = folder.join(MANIFEST);
-        let text = files::read_optional(&path)?;
-        text.map_or(Ok(Self::default()), |text| serde_json::from_str(&text).on("read", &path))
-    }
-
-    /// The folder into which git dependencies are cloned.
-    fn clones(&self, project: &Path) -> Result<PathBuf> {
-        inside(project, self.packages_dir.as_deref().unwrap_or(Path::new(".lake/packages")))
-            .and_then(|folder| match folder.starts_with(project.join(".lake")) {
-                true => Ok(folder),
-                false => Err(Error::new(format!("{MANIFEST} keeps packages outside .lake"))),
-            })
-    }
-
-    fn clone_of(&self, project: &Path, entry: &Entry) -> Result<PathBuf> {
-        inside(&self.clones(project)?, Path::new(entry.name.trim_matches(['«', '»'])))
-    }
-}
-
-fn inside(base: &Path, path: &Path) -> Result<PathBuf> {
-    if !path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
-        return Err(Error::new(format!("{MANIFEST} names {}, outside its folder", path.display())));
-    }
-    let path: PathBuf = base.join(path).components().collect();
-    refuse_links(base, &path)?;
-    Ok(path)
-}
-
-/// A manifest in which each package is a plain folder.
+/// A manifest in which each package is a plain folder, so that Lake never asks git about it.
 pub fn as_paths<'a>(packages: impl Iterator<Item = &'a Package>) -> String {
-    let entries = packages.map(|package| {
-        json!({ "type": "path", "name": package.name, "dir": package.folder, "inherited": false,
-                "configFile": package.config_file.as_deref().unwrap_or("lakefile") })
-    });
-    json!({ "version": "1.1.0", "packages": entries.collect::<Vec<_>>() }).to_string()
+    let entry = |p: &Package| Entry::at(&p.name, p.folder.clone(), Some(p.config_file.clone()));
+    Manifest { packages_dir: None, packages: packages.map(entry).collect() }.text()
 }
 
-/// Lake's answer about source folders, and the configuration that it was asked about.
-#[derive(Default, Deserialize, Serialize)]
-struct Layout {
-    key: String,
-    source_folders: Vec<PathBuf>,
+/// The name of the lakefile in a folder. A manifest may name it, with or without its ending.
+fn config_file(folder: &Path, named: Option<&str>) -> Result<String> {
+    let stem = named.unwrap_or("lakefile");
+    if !is_plain(Path::new(stem)) {
+        let folder = folder.display();
+        return Err(Error::new(format!(
+            "{MANIFEST} takes {stem}, outside {folder}, as its lakefile"
+        )));
+    }
+    let names = [stem.to_owned(), format!("{stem}.lean"), format!("{stem}.toml")];
+    let found = names.into_iter().find(|name| name.contains('.') && folder.join(name).is_file());
+    found.ok_or_else(|| Error::new(format!("the package {} has no {stem}", folder.display())))
+}
+
+/// The state of one walk over the requirements.
+struct Resolver<'a> {
+    project: &'a Project<'a>,
+    tracked: &'a mut Tracked,
+    manifest: Manifest,
+    /// The manifest pins nothing yet, so there is nothing to lose by filling it in.
+    may_update: bool,
+    /// The user's `.lake` is theirs alone, so what Lake noted there counts.
+    has_own_notes: bool,
+    packages: Vec<Package>,
 }
 
 impl Project<'_> {
-    /// Fills in the packages and the source folders.
-    pub(super) fn resolve(&mut self) -> Result<()> {
-        let root = Package {
-            name: String::new(),
-            folder: self.folder.clone(),
-            pin: None,
-            modified: false,
-            config_file: None,
-        };
-        root.make_output_folders()?;
-        self.packages = vec![root];
-        refuse_links(&self.folder, &self.folder.join(MANIFEST))?;
-        if !self.folder.join(MANIFEST).exists() {
-            files::write(&self.folder.join(MANIFEST), NO_PACKAGES)?;
+    /// The project and all that it requires, in Lake's order. Fetches what is missing.
+    pub(super) fn resolve(&self, tracked: &mut Tracked) -> Result<Vec<Package>> {
+        let found = Manifest::of(&self.folder)?;
+        let mut manifest = found.clone().unwrap_or_default();
+        let may_update = manifest.packages.is_empty();
+        let has_own_notes = tracked.find(&self.folder.join(".lake"))?.is_none();
+        if has_own_notes {
+            let overrides = Manifest::read(&self.folder.join(".lake/package-overrides.json"))?;
+            manifest.packages.extend(overrides.unwrap_or_default().packages);
         }
-        self.read_packages()?;
-        let mut layout = self.ask_layout();
-        // A manifest that pins nothing has nothing to lose from being brought up to date.
-        if self.packages.len() == 1
-            && layout.as_ref().is_err_and(|error| {
-                ["not in manifest", "missing manifest"]
-                    .iter()
-                    .any(|text| error.message.contains(text))
-            })
+        let packages = Vec::new();
+        let mut resolver =
+            Resolver { project: self, tracked, manifest, may_update, has_own_notes, packages };
+        resolver.add(self.folder.clone(), None, None, Settings::new())?;
+        if may_update {
+            resolver.manifest.packages_dir = resolver.packages[0].lakefile.packages_dir.clone();
+        }
+        resolver.follow_requirements()?;
+
+        let Resolver { mut packages, manifest, .. } = resolver;
+        if may_update && packages.len() > 1 {
+            let entries = packages.iter().flat_map(|package| package.entry.clone()).collect();
+            let text = Manifest { packages: entries, ..manifest }.text();
+            files::write(&self.folder.join(MANIFEST), text)?;
+            self.watch_configuration(self.folder.join(MANIFEST));
+        }
+        while let Some(at) = packages.iter().position(|package| {
+            package.pin.is_some() && packages.iter().any(|p| p.pin.is_none() && package.requires(p))
+        }) {
+            (packages[at].pin, packages[at].modified) = (None, true);
+        }
+        Ok(packages)
+    }
+
+    /// Has Lake evaluate a package's lakefile, unless it is TOML already or the answer is known.
+    fn read_lakefile(&self, origin: &Path, name: &str, settings: &Settings) -> Result<Lakefile> {
+        let path = origin.join(name);
+        let text = std::fs::read_to_string(&path).on("read", &path)?;
+        if name.ends_with(".toml")
+            && let Ok(lakefile) = toml::from_str(&text)
         {
-            self.fetch(
-                &["update"],
-                &self.named_in_lakefile(),
-                &self.folder.join(".lake/packages"),
-            )?;
-            self.read_packages()?;
-            layout = self.ask_layout();
+            return Ok(lakefile);
         }
-        self.source_folders = layout?;
+        let key = store::digest([&self.tools.toolchain.build, &text, &format!("{settings:?}")]);
+        let file = store::digest([path.as_os_str().as_encoded_bytes()]);
+        let file = self.state.join("lakefiles").join(file);
+        let (known, mut translation): (String, String) = store::load(&file);
+        if known != key {
+            translation = self.translate(origin, name, settings)?;
+            store::save(&file, &(key, &translation))?;
+        }
+        toml::from_str(&translation).on("understand Lake's account of", &path)
+    }
+
+    /// Each lakefile gets a folder of its own to write in, so that none can speak for another.
+    fn translate(&self, origin: &Path, name: &str, settings: &Settings) -> Result<String> {
+        let scratch = tempfile::tempdir().on("create a folder in", &std::env::temp_dir())?;
+        let (folder, answer) = (scratch.path().join("package"), scratch.path().join("answer.toml"));
+        stand_in::link_tree(origin, &folder, &[origin.join(".lake")])?;
+        let mut access = self.toolchain_access();
+        access.add_package(origin);
+        access.write.push(scratch.path().to_owned());
+        let mut lake = self.command("lake", &folder, scratch.path());
+        lake.args(["--no-ansi", "--file", name]).args(arguments_for(settings));
+        lake.args(["translate-config", "toml"]).arg(&answer);
+        let finished = self.contained(&mut lake, &access, Some(self.limits))?.finish(|_| ());
+        if !finished.succeeded() || answer.is_symlink() || !answer.is_file() {
+            let cause = finished.cause().replace(&*folder.to_string_lossy(), ".");
+            return Err(cannot_load(origin, &cause));
+        }
+        std::fs::read_to_string(&answer).on("read", &answer)
+    }
+}
+
+pub(super) fn arguments_for(settings: &Settings) -> impl Iterator<Item = String> {
+    settings.iter().map(|(name, value)| format!("-K{name}={value}"))
+}
+
+pub(super) fn cannot_load(folder: &Path, cause: &str) -> Error {
+    Error::new(format!("Lake cannot load the project in {}: {cause}", folder.display()))
+        .help("mend the lakefile, or run `lake update` if a dependency is new")
+}
+
+impl Resolver<'_> {
+    /// Breadth first, and each package's requirements from the last to the first, as Lake does.
+    fn follow_requirements(&mut self) -> Result<()> {
+        let mut inherited = HashMap::new();
+        let mut done = 0;
+        while let Some(package) = self.packages.get(done) {
+            for required in package.lakefile.require.clone().iter().rev() {
+                let name = bare(&required.name);
+                if self.packages.iter().any(|package| bare(&package.name) == name) {
+                    continue;
+                }
+                let known = self.manifest.entry(&name).or(inherited.get(&name));
+                let entry = match known.cloned() {
+                    Some(entry) => entry,
+                    None => self.new_entry(done, required)?,
+                };
+                let (origin, pin) = match &entry.source {
+                    Source::Path { dir } => {
+                        let folder = self.project.folder.join(dir);
+                        (folder.canonicalize().on("find the package", &folder)?, None)
+                    }
+                    Source::Git { .. } => self.clones().provide(&entry)?,
+                };
+                if self.may_update {
+                    let way = self.way_to(&origin);
+                    for entry in Manifest::of(&origin)?.unwrap_or_default().packages {
+                        inherited.entry(bare(&entry.name)).or_insert(entry.inherited_through(&way));
+                    }
+                }
+                self.add(origin, Some(entry), pin, required.settings())?;
+            }
+            done += 1;
+        }
         Ok(())
     }
 
-    /// The strings of the lakefile, any of which may be the place of a local dependency.
-    fn named_in_lakefile(&self) -> Vec<String> {
-        let lakefiles = ["lakefile.lean", "lakefile.toml"].map(|name| self.folder.join(name));
-        let text: String = lakefiles.iter().flat_map(fs::read_to_string).collect();
-        text.split('"').skip(1).step_by(2).map(str::to_owned).collect()
+    fn clones(&mut self) -> Clones<'_> {
+        let Self { project, tracked, manifest, packages, .. } = self;
+        Clones { project, tracked, manifest, packages }
     }
 
-    fn read_packages(&mut self) -> Result<()> {
-        let manifest = Manifest::read(&self.folder)?;
-        self.packages.truncate(1);
-        let mut is_missing = false;
-        for entry in &manifest.packages {
-            if let Some(rev) = &entry.rev {
-                is_missing |= !pins::is_at(&manifest.clone_of(&self.folder, entry)?, rev);
-            }
-        }
-        if is_missing {
-            let places = manifest.packages.iter().filter_map(|entry| {
-                entry.url.clone().or_else(|| Some(entry.dir.as_ref()?.to_str()?.to_owned()))
-            });
-            self.fetch(
-                &["env", "true"],
-                &places.collect::<Vec<_>>(),
-                &manifest.clones(&self.folder)?,
-            )?;
-        }
-        for entry in &manifest.packages {
-            let (folder, pin) = match (&entry.dir, &entry.rev) {
-                (Some(dir), _) => {
-                    (self.folder.join(dir).canonicalize().on("find the package", dir)?, None)
-                }
-                (None, rev) => {
-                    let clone = manifest.clone_of(&self.folder, entry)?;
-                    let pin =
-                        rev.clone().filter(|rev| pins::is_unmodified(&clone, rev, &self.state));
-                    (inside(&clone, entry.sub_dir.as_deref().unwrap_or(Path::new("")))?, pin)
-                }
-            };
-            if !has_lakefile(&folder) {
-                return Err(Error::new(format!(
-                    "the package {} has no lakefile",
-                    folder.display()
-                )));
-            }
-            let modified = entry.dir.is_none() && pin.is_none();
-            let (name, config_file) = (entry.name.clone(), entry.config_file.clone());
-            let package = Package { name, folder, pin, modified, config_file };
-            package.make_output_folders()?;
-            self.packages.push(package);
-        }
-        // A package's own manifest lists all that it requires, at any depth.
-        let untrusted: Vec<String> = self.untrusted().map(|package| package.name.clone()).collect();
-        for package in self.packages.iter_mut().filter(|package| package.pin.is_some()) {
-            if Manifest::read(&package.folder)?.packages.iter().any(|e| untrusted.contains(&e.name))
-            {
-                (package.pin, package.modified) = (None, true);
-            }
-        }
-        Ok(())
+    fn way_to(&self, folder: &Path) -> PathBuf {
+        pathdiff::diff_paths(folder, &self.project.folder).unwrap_or(folder.to_owned())
     }
 
-    /// The one run of the lakefile that has the network. Of the `places` that it names, it may read
-    /// those that are local repositories or packages.
-    fn fetch(&self, arguments: &[&str], places: &[String], clones: &Path) -> Result<()> {
-        self.progress.announce("Fetching Lean dependencies");
-        self.admit_configuration()?;
-        fs::create_dir_all(clones).on("create", clones)?;
-        let mut access = self.build_access();
-        access.network = true;
-        access.write.push(clones.to_owned());
-        if arguments == ["update"] {
-            access.write.push(self.folder.join(MANIFEST));
-        }
-        let local =
-            places.iter().map(|place| self.folder.join(place.trim_start_matches("file://")));
-        access
-            .read
-            .extend(local.filter(|place| has_lakefile(place) || place.join("objects").is_dir()));
-        let arguments = [&["--no-ansi", "--keep-toolchain"], arguments].concat();
-        let lake = self.tools.toolchain.program("lake");
-        let finished = self.start(&lake, arguments, &self.folder, &access)?.finish(|_| ());
-        if finished.succeeded() {
-            return Ok(());
-        }
-        Err(Error::new(format!("cannot fetch the dependencies: {}", finished.cause())).help(
-            "this runs without your credentials; for a private dependency, run `lake update` yourself",
-        ))
+    /// What `lake update` would pin for a requirement of the package at `requirer`.
+    fn new_entry(&mut self, requirer: usize, required: &Requirement) -> Result<Entry> {
+        let Requirement { name, scope, .. } = required;
+        let source = match required.origin() {
+            Origin::Path(dir) if self.may_update => {
+                Source::Path { dir: self.way_to(&self.packages[requirer].origin).join(dir) }
+            }
+            Origin::Git { url, rev, sub_dir } if self.may_update => Source::Git {
+                url: url.to_owned(),
+                rev: self.clones().latest(name, url, rev)?,
+                input_rev: rev.map(str::to_owned),
+                sub_dir: sub_dir.map(PathBuf::from),
+            },
+            _ => {
+                let manifest = self.project.folder.join(MANIFEST);
+                let message = format!("the dependency {name} is not in {}", manifest.display());
+                let help = format!("run `lake update {name}` in that folder, which pins it");
+                return Err(Error::new(message).help(help));
+            }
+        };
+        let (name, scope) = (name.clone(), scope.clone());
+        Ok(Entry { name, scope, inherited: requirer > 0, config_file: None, source })
     }
 
-    fn ask_layout(&self) -> Result<Vec<PathBuf>> {
-        let configuration = self.packages.iter().flat_map(|package| {
-            let names = ["lakefile.lean", "lakefile.toml", MANIFEST];
-            names.map(|name| fs::read(package.folder.join(name)).unwrap_or_default())
+    fn add(
+        &mut self,
+        origin: PathBuf,
+        mut entry: Option<Entry>,
+        pin: Option<String>,
+        settings: Settings,
+    ) -> Result<()> {
+        let named = entry.as_ref().and_then(|entry| entry.config_file.as_deref());
+        let config_file = config_file(&origin, named)?;
+        // Any other file would be the author's choice of what code to run as the package's.
+        let pin = pin.filter(|_| LAKEFILES.contains(&config_file.as_str()));
+        let name = entry.as_ref().map_or(String::new(), |entry| entry.name.clone());
+        let settings = self.remembered_settings(&name, &config_file).unwrap_or(settings);
+        for file in [config_file.as_str(), MANIFEST] {
+            self.project.watch_configuration(origin.join(file));
+        }
+        let lakefile = self.project.read_lakefile(&origin, &config_file, &settings)?;
+        entry.iter_mut().for_each(|entry| entry.config_file = Some(config_file.clone()));
+        self.packages.push(Package {
+            name,
+            folder: origin.clone(),
+            origin,
+            modified: pin.is_none() && entry.as_ref().is_some_and(|entry| entry.rev().is_some()),
+            pin,
+            lakefile,
+            config_file,
+            settings,
+            entry,
+            library_dir: PathBuf::new(),
         });
-        let key = store::digest(configuration);
-        let path = self.state.join("layout");
-        let known: Layout = store::load(&path);
-        if known.key == key {
-            return Ok(known.source_folders);
-        }
-        self.admit_configuration()?;
-        let finished = self.lake(&["env"], |_| ())?;
-        self.record_configuration()?;
-        let answer =
-            finished.log.lines().rev().find_map(|line| line.strip_prefix("LEAN_SRC_PATH="));
-        let Some(answer) = answer.filter(|_| finished.succeeded()) else {
-            let (folder, cause) = (self.folder.display(), finished.cause());
-            return Err(Error::new(format!("Lake cannot load the project in {folder}: {cause}"))
-                .help("mend the lakefile, or run `lake update` if a dependency is new"));
-        };
-        let mut source_folders = vec![self.folder.clone()];
-        for folder in std::env::split_paths(answer).flat_map(|f| self.folder.join(f).canonicalize())
-        {
-            if !source_folders.contains(&folder) && self.package_of(&folder).is_some() {
-                source_folders.push(folder);
-            }
-        }
-        let layout = Layout { key, source_folders };
-        store::save(&path, &layout)?;
-        Ok(layout.source_folders)
+        Ok(())
     }
 
-    /// The innermost package that holds a path.
-    pub fn package_of(&self, path: &Path) -> Option<&Package> {
-        let holders = self.packages.iter().filter(|package| path.starts_with(&package.folder));
-        holders.max_by_key(|package| package.folder.as_os_str().len())
+    /// Lake keeps to the settings that a lakefile was last configured with, until it is given `-R`.
+    fn remembered_settings(&self, name: &str, config_file: &str) -> Option<Settings> {
+        #[derive(Deserialize)]
+        struct Trace {
+            name: String,
+            options: Settings,
+        }
+        let folder = self.project.folder.join(format!(".lake/config/{}", self.packages.len()));
+        let path = folder.join("lakefile.olean.trace");
+        let is_readable = self.has_own_notes && config_file == LAKEFILES[0] && path.is_file();
+        let text = is_readable.then(|| std::fs::read(path).ok())??;
+        let trace: Trace = serde_json::from_slice(&text).ok()?;
+        (name.is_empty() || bare(&trace.name) == bare(name)).then_some(trace.options)
     }
 }

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use proofgraph_model::{Error, Limits, Result};
-use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
+use sysinfo::{
+    Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind,
+};
 
 /// A process that was killed.
 pub struct Overrun {
@@ -24,6 +26,16 @@ pub struct Watch {
     first_seen: HashMap<Pid, Instant>,
     last_look: Instant,
     last_busy: Instant,
+}
+
+/// The bytes that a process holds in memory, without the files that it has mapped. Lean maps all that
+/// it imports, and shares those pages with every other Lean.
+fn own_memory(process: &Process) -> u64 {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", process.pid()));
+    let mapped = status.ok().and_then(|status| {
+        regex::regex!(r"RssFile:\s*(\d+) kB").captures(&status)?[1].parse::<u64>().ok()
+    });
+    process.memory().saturating_sub(mapped.unwrap_or(0) << 10)
 }
 
 impl Watch {
@@ -68,7 +80,7 @@ impl Watch {
             };
             let limit = if age > Duration::from_secs(seconds) {
                 format!("it passed the time limit of {seconds} s (`limits.seconds`)")
-            } else if process.memory() >> 20 > memory_mb {
+            } else if own_memory(process) >> 20 > memory_mb {
                 format!("it passed the memory limit of {memory_mb} MB (`limits.memory_mb`)")
             } else {
                 continue;

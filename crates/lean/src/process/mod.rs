@@ -4,7 +4,7 @@ mod limits;
 #[cfg(target_os = "linux")]
 mod sandbox;
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -37,10 +37,33 @@ pub struct Access {
     pub network: bool,
 }
 
+impl Access {
+    /// Allows reading a file or a folder of certificates. Systems fill such a folder with links to
+    /// other places, so each entry is named too.
+    pub fn add_certificates(&mut self, path: &Path) {
+        let entries = std::fs::read_dir(path).into_iter().flatten().flatten();
+        self.read.extend(entries.map(|entry| entry.path()).chain([path.to_owned()]));
+    }
+}
+
 /// Longer lines are cut, so that a process cannot fill our memory with one.
-const LONGEST_LINE: u64 = 256 << 20;
+const LONGEST_LINE: usize = 256 << 20;
 const LONGEST_LOG: usize = 64 << 20;
 const POLL: Duration = Duration::from_millis(200);
+
+/// Reads up to a line feed, or up to the carriage return with which a program redraws its progress.
+fn read_line(output: &mut impl BufRead, line: &mut Vec<u8>) -> std::io::Result<()> {
+    while line.len() < LONGEST_LINE && !matches!(line.last(), Some(b'\n' | b'\r')) {
+        let bytes = output.fill_buf()?;
+        let length = memchr::memchr2(b'\n', b'\r', bytes).map_or(bytes.len(), |at| at + 1);
+        if length == 0 {
+            break;
+        }
+        line.extend(&bytes[..length]);
+        output.consume(length);
+    }
+    Ok(())
+}
 
 pub struct Running {
     child: Child,
@@ -70,7 +93,7 @@ impl Running {
         std::thread::spawn(move || {
             let mut output = BufReader::new(output);
             let mut line = Vec::new();
-            while (&mut output).take(LONGEST_LINE).read_until(b'\n', &mut line).is_ok_and(|n| n > 0)
+            while read_line(&mut output, &mut line).is_ok_and(|()| !line.is_empty())
                 && sender.send(String::from_utf8_lossy(&line).into_owned()).is_ok()
             {
                 line.clear();
@@ -141,12 +164,17 @@ impl Finished {
         self.status.is_some_and(|status| status.success())
     }
 
+    pub fn code(&self) -> Option<i32> {
+        self.status?.code()
+    }
+
     /// The end of the log, or the limit that stopped it.
     pub fn cause(&self) -> String {
         if let Some(overrun) = self.overruns.last() {
             return overrun.limit.clone();
         }
-        let lines: Vec<_> = self.log.lines().filter(|line| !line.starts_with("trace:")).collect();
+        let shown = self.log.lines().filter_map(|line| line.rsplit('\r').next());
+        let lines: Vec<_> = shown.filter(|line| !line.starts_with("trace:")).collect();
         match lines[lines.len().saturating_sub(20)..].join("\n") {
             end if end.is_empty() => self.status.map_or("it was lost".into(), |s| s.to_string()),
             end => end,

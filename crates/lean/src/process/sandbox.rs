@@ -10,7 +10,10 @@ use landlock::{
     RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
 use proofgraph_model::{Error, Result};
-use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
+    SeccompRule,
+};
 
 use super::Access;
 
@@ -27,8 +30,16 @@ const SYSTEM: &[&str] = &[
 /// What looking up hosts and checking certificates needs.
 #[rustfmt::skip]
 const NETWORK: &[&str] = &[
-    "/etc/resolv.conf", "/etc/hosts", "/etc/nsswitch.conf", "/etc/ssl/certs", "/etc/pki/tls/certs",
-    "/etc/ssl/openssl.cnf", "/etc/passwd",
+    "/etc/resolv.conf", "/etc/hosts", "/etc/host.conf", "/etc/gai.conf", "/etc/nsswitch.conf",
+    "/etc/services", "/etc/passwd", "/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf",
+    "/etc/crypto-policies", "/etc/gnutls",
+];
+
+/// Where systems keep their certificates. The folders beside these hold private keys.
+#[rustfmt::skip]
+const CERTIFICATES: &[&str] = &[
+    "/etc/ssl/certs", "/etc/ssl/cert.pem", "/etc/ssl/ca-bundle.pem", "/etc/pki/tls/certs",
+    "/etc/pki/tls/cert.pem", "/etc/pki/ca-trust", "/etc/ca-certificates",
 ];
 
 /// Version 3 of Landlock (Linux 6.2) is the first that can stop a file from being truncated.
@@ -46,11 +57,16 @@ pub fn is_available() -> bool {
     ruleset().is_ok() && filters(false).is_ok()
 }
 
-/// A filter that answers the calls with `errno` instead of making them.
-fn filter(calls: &[i64], errno: i32) -> Result<BpfProgram, seccompiler::BackendError> {
+/// A filter that answers the calls with `errno` instead of making them. With `cases`, it does so only
+/// for arguments that fit one of those.
+fn filter(
+    calls: &[i64],
+    cases: &[SeccompRule],
+    errno: i32,
+) -> Result<BpfProgram, seccompiler::BackendError> {
     // On x86-64 each call has a second number, with this bit set.
     let numbers = calls.iter().flat_map(|call| [*call, call | 0x4000_0000]);
-    let rules = numbers.map(|number| (number, Vec::new())).collect();
+    let rules = numbers.map(|number| (number, cases.to_vec())).collect();
     let answer = SeccompAction::Errno(errno as u32);
     SeccompFilter::new(rules, SeccompAction::Allow, answer, std::env::consts::ARCH.try_into()?)?
         .try_into()
@@ -62,10 +78,7 @@ fn filters(network: bool) -> Result<Vec<BpfProgram>, seccompiler::BackendError> 
     const SETXATTRAT: i64 = 463;
     const REMOVEXATTRAT: i64 = 466;
     let mut refused = vec![SYS_setsid, SYS_setpgid, SYS_io_uring_setup, SYS_keyctl, SYS_add_key];
-    if network {
-        return Ok(vec![filter(&refused, EPERM)?]);
-    }
-    refused.push(SYS_socket);
+    refused.extend((!network).then_some(SYS_socket));
     // These pretend to succeed, because Lake and linkers make them on their own output.
     #[rustfmt::skip]
     let ignored = [
@@ -77,15 +90,27 @@ fn filters(network: bool) -> Result<Vec<BpfProgram>, seccompiler::BackendError> 
     let ignored =
         [&ignored[..], &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat]]
             .concat();
-    Ok(vec![filter(&refused, EPERM)?, filter(&ignored, 0)?])
+    // A Unix socket leads to the user's own services, which no download needs.
+    let is_unix =
+        SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::Eq, AF_UNIX as u64)?;
+    let unix = [SeccompRule::new(vec![is_unix])?];
+    Ok(vec![
+        filter(&refused, &[], EPERM)?,
+        filter(&ignored, &[], 0)?,
+        filter(&[SYS_socket], &unix, EPERM)?,
+    ])
 }
 
 fn rules(access: &Access) -> Result<RulesetCreated, RulesetError> {
     let read = AccessFs::from_read(LATEST);
     let write = AccessFs::from_all(LATEST) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
+    let mut access = access.clone();
+    if access.network {
+        access.read.extend(NETWORK.iter().map(Into::into));
+        CERTIFICATES.iter().for_each(|path| access.add_certificates(path.as_ref()));
+    }
     ruleset()?
         .add_rules(path_beneath_rules(SYSTEM, read))?
-        .add_rules(path_beneath_rules(NETWORK.iter().filter(|_| access.network), read))?
         .add_rules(path_beneath_rules(&access.read, read))?
         .add_rules(path_beneath_rules(&access.list, AccessFs::ReadDir))?
         .add_rules(path_beneath_rules(["/dev/null"], write))?

@@ -82,7 +82,7 @@ impl<'a> Bench<'a> {
             return Err(Error::new(format!("{id} has no Lean file that was audited")));
         };
         let modules = project.modules(std::slice::from_ref(name));
-        let outcomes = project.build(&modules, false)?;
+        let outcomes = project.build(&modules)?;
         let written = audit.statement.as_ref().and_then(|claim| claim.written.as_ref());
         let checked = written.map(|written| &library.sources[written.span.file].text);
         let module = modules.last().filter(|module| Some(&module.text) == checked);
@@ -90,7 +90,8 @@ impl<'a> Bench<'a> {
             return Err(changed(id));
         };
         let scratch = tempfile::tempdir().on("create a folder in", &std::env::temp_dir())?;
-        let asked = project.lake(&["setup-file", &module.source.to_string_lossy()], |_| ())?;
+        let asked =
+            project.lake(&["query", "--json", &format!("+{}:setup", module.name)], |_| ())?;
         let setup = asked.log.lines().rfind(|line| line.starts_with('{') && asked.succeeded());
         let setup = setup
             .ok_or_else(|| Error::new(format!("Lake cannot set up {name}: {}", asked.cause())))?;

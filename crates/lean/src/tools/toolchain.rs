@@ -26,17 +26,18 @@ impl Toolchain {
     /// has to be the version that the project names.
     pub fn find(project: &Path, progress: &dyn Progress) -> Result<Self> {
         let wanted = wanted_version(project)?;
-        let root = match (std::env::var_os("PROOFGRAPH_LEAN"), which::which("lake")) {
-            (Some(setting), _) => {
-                let setting = PathBuf::from(setting);
-                let lake = if setting.is_dir() { setting.join("bin/lake") } else { setting };
-                root_of(&lake, &wanted, progress).map_err(|error| {
-                    error.help("PROOFGRAPH_LEAN must name `lake`, or the folder that has bin/lake")
-                })?
-            }
-            (None, Ok(lake)) => root_of(&lake, &wanted, progress)?,
-            (None, Err(_)) => install(&wanted, progress)?,
-        };
+        let root =
+            match users_lake() {
+                Some(lake) => root_of(&lake, &wanted, progress).map_err(|error| {
+                    match std::env::var_os("PROOFGRAPH_LEAN") {
+                        Some(_) => error.help(
+                            "PROOFGRAPH_LEAN must name `lake`, or the folder that has bin/lake",
+                        ),
+                        None => error,
+                    }
+                })?,
+                None => install(&wanted, progress)?,
+            };
         // Reading these is far quicker than starting `lean --version`.
         let [header, init] =
             ["include/lean/version.h", "lib/lean/Init.olean"].map(|name| root.join(name));
@@ -59,22 +60,52 @@ impl Toolchain {
         self.root.join("bin").join(name)
     }
 
+    pub fn is_from_conda(&self) -> bool {
+        is_conda_prefix(&self.root)
+    }
+
+    /// Whether [`Self::find`] would give a Lean from conda-forge. This installs nothing.
+    pub fn would_be_from_conda() -> bool {
+        match users_lake().and_then(|lake| lake.canonicalize().ok()) {
+            Some(lake) => lake.ancestors().nth(2).is_some_and(is_conda_prefix),
+            None => which::which("elan").is_err(),
+        }
+    }
+
     pub fn library(&self) -> PathBuf {
         self.root.join("lib/lean")
     }
 
-    /// A command that has this toolchain, and none of the user's environment but for the number of
-    /// threads.
+    /// A command that has this toolchain, and none of the user's environment but for two settings of
+    /// Lean's.
     pub fn command(&self, program: &Path, folder: &Path) -> Command {
         let mut path = OsString::from(self.root.join("bin"));
         path.push(":/usr/local/bin:/usr/bin:/bin");
         let mut command = Command::new(program);
         command.current_dir(folder).env_clear().env("PATH", path);
-        // Lake's shared cache of artifacts would bring in build output from elsewhere.
+        // Output has to be in the build folders, and Lake's shared cache is only lent on purpose.
         command.env("LAKE_ARTIFACT_CACHE", "false").env("LAKE_CACHE_DIR", "");
-        command.envs(std::env::var("LEAN_NUM_THREADS").map(|count| ("LEAN_NUM_THREADS", count)));
+        command.env("LAKE_RESTORE_ARTIFACTS", "true");
+        // Git stops if it may not read the system's settings.
+        command.env("GIT_CONFIG_NOSYSTEM", "1");
+        // Lake hashes the second into every trace, so the user's own builds depend on it.
+        for name in ["LEAN_NUM_THREADS", "LEAN_GITHASH"] {
+            command.envs(std::env::var_os(name).map(|value| (name, value)));
+        }
         command
     }
+}
+
+/// The `lake` that `$PROOFGRAPH_LEAN` names, or else the one on the path.
+fn users_lake() -> Option<PathBuf> {
+    match std::env::var_os("PROOFGRAPH_LEAN").map(PathBuf::from) {
+        Some(folder) if folder.is_dir() => Some(folder.join("bin/lake")),
+        setting => setting.or_else(|| which::which("lake").ok()),
+    }
+}
+
+fn is_conda_prefix(root: &Path) -> bool {
+    root.join("conda-meta").is_dir()
 }
 
 /// Only official releases are taken, since elan would download and run whatever else a pull request

@@ -70,6 +70,14 @@ pub const RULES: &[Rule] = &[
         .why("The graph that readers see misses an edge. Add the item to `deps`."),
     Rule::warning("unowned-lean-file", "A file under `Items/` belongs to no item.")
         .why("Its item was renamed or removed. Rename the file to the item's id, or move it out."),
+    Rule::error("ambiguous-name", "Several modules declare a name that a blueprint gives.")
+        .why(
+            "One library may state a theorem with `sorry` and another prove it. Rename one of them, \
+             or list the libraries that the blueprint is about as `libraries` under `[lean]`.",
+        )
+        .locked(),
+    Rule::warning("unchecked-module", "A file of a blueprint's Lean library is imported by nothing.")
+        .why("Lake does not build it, so it may not even compile. Import it from the library's root file."),
     Rule::warning("outdated-tactics", "The project's copy of the tactics is not this version's.")
         .why("Verdicts do not depend on that copy, but files may fail to build. `proofgraph sync` renews the files that nobody has edited."),
 ];

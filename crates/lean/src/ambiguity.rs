@@ -1,0 +1,51 @@
+//! Names in the prose that several of the project's modules declare, as when one library states a
+//! challenge and another solves it. Nothing says which one the prose means, so neither counts.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proofgraph_model::{Diagnostic, Library};
+
+use crate::audit::Audit;
+use crate::lake::manifest::bare;
+use crate::{Evidence, ItemEvidence};
+
+/// Each such name, without guillemets, with the modules that declare it.
+pub struct Ambiguous(BTreeMap<String, BTreeSet<String>>);
+
+impl Ambiguous {
+    pub fn among<'a>(names: impl Iterator<Item = &'a str>, audit: &Audit) -> Self {
+        let mut declarers: BTreeMap<_, BTreeSet<_>> =
+            names.map(|n| (bare(n), BTreeSet::new())).collect();
+        for (_, audited) in audit.audited() {
+            for name in audited.facts.blocks.iter().flat_map(|block| &block.members) {
+                if let Some(modules) = declarers.get_mut(&bare(name)) {
+                    modules.insert(audited.name.clone());
+                }
+            }
+        }
+        declarers.retain(|_, modules| modules.len() > 1);
+        Self(declarers)
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.0.contains_key(&bare(name))
+    }
+
+    /// Fails each item that has such a name. The name was not looked up, so it is not dead either.
+    pub fn report(&self, library: &Library, evidence: &mut Evidence) {
+        for (id, item) in library.iter() {
+            for name in &item.lean_names {
+                let Some(modules) = self.0.get(&bare(&name.value)) else { continue };
+                let modules = Vec::from_iter(modules.iter().map(String::as_str)).join(" and in ");
+                let message = format!("`{}` is ambiguous: it is declared in {modules}", name.value);
+                evidence.diagnostics.retain(|found| found.span != Some(name.span));
+                let error =
+                    Diagnostic::error("ambiguous-name", &message).item(&item.id).at(name.span);
+                evidence.diagnostics.push(error.help(
+                    "name the libraries to check as `libraries` under [lean] in library.toml",
+                ));
+                evidence.items.insert(id, ItemEvidence::Failed(message));
+            }
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! What each kind of contained process may read and write.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::paths::is_hidden;
+use super::{Package, Project};
+use crate::process::Access;
+
+/// A package's entries, without the hidden ones, such as `.git` and `.env`, and without its links,
+/// which could lead anywhere.
+pub fn entries_in_view(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let is_plain = |entry: &fs::DirEntry| entry.file_type().is_ok_and(|kind| !kind.is_symlink());
+    entries.filter(move |e| !is_hidden(&e.file_name()) && is_plain(e)).map(|entry| entry.path())
+}
+
+impl Access {
+    /// Allows reading the files of the package in `origin`.
+    pub(super) fn add_package(&mut self, origin: &Path) {
+        self.list.push(origin.to_owned());
+        self.read.extend(entries_in_view(origin));
+    }
+
+    /// Allows reading a package's files and its output, wherever that is.
+    pub(super) fn add_built_package(&mut self, package: &Package) {
+        self.add_package(&package.origin);
+        self.read.push(package.build_folder());
+        self.read.extend((package.folder != package.origin).then(|| package.folder.clone()));
+    }
+}
+
+impl Project<'_> {
+    pub(super) fn toolchain_access(&self) -> Access {
+        Access { read: vec![self.tools.toolchain.root.clone()], ..Access::default() }
+    }
+
+    /// Reading the toolchain, the auditor and the packages, and writing to the scratch folder.
+    pub fn read_access(&self) -> Access {
+        let mut access = self.toolchain_access();
+        access.read.push(self.tools.auditor());
+        access.read.extend(self.watched().outside.iter().cloned());
+        access.write.push(self.scratch.path().to_owned());
+        self.packages.iter().for_each(|package| access.add_built_package(package));
+        access
+    }
+
+    /// [`Self::read_access`], and writing to the output folders of the project's own packages.
+    pub(super) fn build_access(&self) -> Access {
+        let mut access = self.read_access();
+        access.write.extend(self.untrusted().flat_map(Package::output_folders));
+        access
+    }
+}
