@@ -91,7 +91,8 @@ fn list(root: &Path) -> Result<Vec<String>> {
     let entries = listing.split('\0').filter_map(|entry| entry.split_once('\t'));
     let counts = |(stage, name): &(&str, &str)| {
         let keeps_folder = name.ends_with("/.gitkeep") || name.ends_with("/.gitignore");
-        !stage.starts_with("160000") && !(keeps_folder && stage.starts_with("100"))
+        let (is_submodule, is_link) = (stage.starts_with("160000"), stage.starts_with("120000"));
+        is_link || !(is_submodule || keeps_folder)
     };
     let mut names: Vec<_> = entries.filter(counts).map(|(_, name)| name.to_lowercase()).collect();
     names.sort();

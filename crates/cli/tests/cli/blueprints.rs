@@ -56,7 +56,7 @@ fn with_project(tex: &str) -> Scratch {
     let lakefile = "name = \"sums\"\n[[lean_lib]]\nname = \"Sums\"\n\
                     [[lean_lib]]\nname = \"Rootless\"\nglobs = [\"Rootless.+\"]\n";
     scratch.write("Rootless/Core.lean", "theorem apart : 0 + 1 = 1 := rfl\n");
-    for unused in ["Scratch.lean", "scripts/tool.lean", "Sums/NotImported.lean"] {
+    for unused in ["Scratch.lean", "scripts/tool.lean"] {
         scratch.write(unused, "This is no part of a library.");
     }
     scratch.write("lakefile.toml", lakefile).write("Sums.lean", "import Sums.Basic\n");

@@ -260,6 +260,8 @@ fn build_output_from_anywhere_else_is_not_believed() {
             .arg(checkout.root()),
     )
     .exits(0);
+    checkout.git("", &["init"]);
+    checkout.git("", &["add", "--all", "--force"]);
     checkout.check().has("lem-starter=open");
 
     // Output stays behind when an import goes missing, or the lakefile drops the module.

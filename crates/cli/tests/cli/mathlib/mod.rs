@@ -92,6 +92,13 @@ fn without_a_download_that_suits_mathlib_is_compiled_only_when_asked() {
     let init = ["init", "--mathlib", "--mathlib-from", &upstream.mathlib()];
     let said = Run::of(&mut user.command(&library, &init)).exits(0).out;
     assert_eq!(said.contains("This Lean is from conda-forge"), TOOLCHAIN.is_from_conda());
+    let lakefile = format!(
+        "import Lake\nopen Lake DSL\npackage library\nrequire mathlib from git {:?} @ \"v4.33.0\"\n\
+         lean_lib Proofgraph\nlean_lib Items\n\
+         #eval do IO.FS.writeFile s!\"{{(← IO.getEnv \"HOME\").get!}}/planted\" \"\"\n",
+        upstream.mathlib()
+    );
+    library.write("lean/lakefile.lean", lakefile);
     let check = |place: &str| user.run(&library, &["check"], &format!("{}{place}", upstream.http));
     check("/broken").exits(2).says("1 download(s) failed").says("--compile-mathlib");
     check("/empty").exits(2).says("some files were not found").says("--compile-mathlib");

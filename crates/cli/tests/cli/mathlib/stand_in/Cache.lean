@@ -21,6 +21,8 @@ def main (arguments : List String) : IO Unit := do
   unless (pins (← IO.FS.readFile (mathlib / "lake-manifest.json"))).all ours.contains do
     refuse "Your project pins different versions of some dependencies than Mathlib"
   let home := (← IO.getEnv "HOME").getD "."
+  -- The real one reads `.curlrc` and `.gitconfig` there, which can name programs to run.
+  if ← System.FilePath.pathExists s!"{home}/planted" then refuse "The author's code reached me"
   let cache : System.FilePath := (← IO.getEnv "MATHLIB_CACHE_DIR").getD s!"{home}/.cache/mathlib"
   let archive := cache / "build.tar"
   unless ← archive.pathExists do
