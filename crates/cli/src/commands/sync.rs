@@ -65,7 +65,10 @@ pub fn run(args: Args) -> Result<Outcome> {
         all => format!("{} written, {} updated.\n", counted(new, "file"), all - new),
     };
     terminal::print(&text)?;
-    Ok(Outcome::of(is_whole))
+    match skipped.len() {
+        0 => Ok(Outcome::of(is_whole)),
+        count => Err(Error::new(format!("{} could not be updated", counted(count, "Lean file")))),
+    }
 }
 
 /// Sets up the Lake project, updates the files of the `wanted` items and writes those to `create`.

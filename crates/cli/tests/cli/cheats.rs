@@ -223,6 +223,7 @@ fn an_edited_copy_of_the_tactics_earns_nothing() {
     checked.has("lem-main#1.1=unstated");
     assert_eq!(checked.get("lem-main")["complete"], false);
     assert_eq!(checked.findings("outdated-tactics").len(), 1);
+    std::fs::remove_file(library.path("lean/Proofgraph/Marks.lean")).expect("the edited file");
     library.run(&["sync"]).exits(0).says("Marks.lean");
     library.check().has("lem-main=failed");
 }

@@ -38,7 +38,9 @@ fn a_library_in_a_subfolder_builds_with_a_path_dependency_and_git_is_left_alone(
     let state = || {
         let files = walkdir::WalkDir::new(scratch.root()).sort_by_file_name().into_iter();
         let files = files.filter_entry(|entry| entry.file_name() != ".lake").flatten();
-        let files = files.filter(|entry| entry.file_type().is_file());
+        // Git renews the time of a split index's shared part whenever it reads the index.
+        let is_shared = |name: &std::ffi::OsStr| name.to_string_lossy().starts_with("sharedindex");
+        let files = files.filter(|f| f.file_type().is_file() && !is_shared(f.file_name()));
         files
             .map(|f| (f.metadata().unwrap().modified().unwrap(), f.into_path()))
             .collect::<Vec<_>>()
