@@ -168,7 +168,7 @@ impl Subject<'_> {
         let Inputs { library, graph, evidence, .. } = self.inputs;
         let Some(audit) = evidence.audit(self.id) else { return Vec::new() };
         let mut found = findings::of_item(library, graph, self.id, audit, decided);
-        found.extend(claims::of_item(library, &library[self.id], audit, decided.statement.status));
+        found.extend(claims::of_item(library, evidence, self.id, decided.statement.status));
         found
     }
 
@@ -197,6 +197,7 @@ impl Subject<'_> {
             title: item.title.clone(),
             status,
             complete: status.is_green() && decided.shortfall.is_none(),
+            plain_proof: item.has_plain_proof(),
             reason: reason.or(decided.shortfall),
             location: library.sources.location(item.span),
             deps: item.deps.iter().map(|dep| dep.value.clone()).collect(),

@@ -1,16 +1,25 @@
 //! Sets a blueprint's hand-typed marks beside what Lean says, with the edits that mend them.
 
-use proofgraph_lean::{Audit, Fault, Support};
-use proofgraph_model::{Blueprint, Claim, Claims, Diagnostic, Item, Library, Span, Spanned};
+use proofgraph_lean::{Audit, Evidence, Fault, Support};
+use proofgraph_model::{
+    Blueprint, Claim, Claims, Diagnostic, Item, ItemId, Library, Span, Spanned,
+};
 
 use crate::Status;
 
 /// `status` is the item's. An item that is no blueprint's has no marks, and so no findings.
-pub fn of_item(library: &Library, item: &Item, audit: &Audit, status: Status) -> Vec<Diagnostic> {
-    let (Some(marks), Some(claim)) = (&item.recorded.blueprint, &audit.statement) else {
+pub fn of_item(
+    library: &Library,
+    evidence: &Evidence,
+    id: ItemId,
+    status: Status,
+) -> Vec<Diagnostic> {
+    let item = &library[id];
+    let (Some(marks), Some(audit)) = (&item.recorded.blueprint, evidence.audit(id)) else {
         return Vec::new();
     };
-    let node = Node { library, item, marks };
+    let Some(claim) = &audit.statement else { return Vec::new() };
+    let node = Node { library, evidence, audit, item, marks };
     let mut found =
         Vec::from_iter(node.shortfall(&claim.support).and_then(|why| node.overclaimed(&why)));
     // What is failed, blocked or stale has an error already, and earns no new mark.
@@ -22,6 +31,8 @@ pub fn of_item(library: &Library, item: &Item, audit: &Audit, status: Status) ->
 
 struct Node<'a> {
     library: &'a Library,
+    evidence: &'a Evidence,
+    audit: &'a Audit,
     item: &'a Item,
     marks: &'a Blueprint,
 }
@@ -33,7 +44,7 @@ impl Node<'_> {
         self.item.kind.defines() && self.marks.proof.is_none()
     }
 
-    /// Why the node's own Lean is not done. Resting on an unfinished lemma is no such reason.
+    /// Why the node's own Lean is not done. Resting on an unfinished node is no such reason.
     fn shortfall(&self, support: &Support) -> Option<String> {
         // A declaration of a trusted dependency is nobody's own, so its gap shows as a helper's.
         let is_own = |name: &String| {
@@ -43,8 +54,26 @@ impl Node<'_> {
         let has_gap = support.gap || support.failed || support.rests_on.iter().any(is_own);
         match &support.fault {
             Some(fault @ (Fault::Axiom(_) | Fault::Rejected(..))) => Some(fault.to_string()),
-            _ => has_gap.then(|| "its Lean has a `sorry`".to_owned()),
+            _ if has_gap => Some("its Lean has a `sorry`".to_owned()),
+            _ => (support.rests_on.iter().find(|name| self.is_hidden(name)))
+                .map(|name| format!("it rests on the `sorry` in `{name}`, which is no node")),
         }
+    }
+
+    /// Whether an unfinished declaration is one that the blueprint's own graph cannot show: it is
+    /// no node's, and no other node that this one uses rests on it.
+    fn is_hidden(&self, name: &String) -> bool {
+        let support = |id| Some(&self.evidence.audit(id)?.statement.as_ref()?.support);
+        let node = self.library.resolve(name).and_then(support);
+        let mut used = self.audit.uses.iter().filter_map(|&id| support(id));
+        node.is_none_or(Support::is_finished)
+            && !self
+                .library
+                .items()
+                .iter()
+                .flat_map(|item| &item.lean_names)
+                .any(|n| n.value == *name)
+            && !used.any(|support| support.rests_on.contains(name))
     }
 
     fn overclaimed(&self, why: &str) -> Option<Diagnostic> {

@@ -164,8 +164,11 @@ impl<'a> Decider<'a> {
         } else {
             self.statement(id, audit)
         };
-        let shortfall =
-            statement.status.is_green().then(|| shortfall(item, audit, &parts)).flatten();
+        let shortfall = statement
+            .status
+            .is_green()
+            .then(|| shortfall(item, audit, statement.status, &parts))
+            .flatten();
         Decided { statement, parts, witness, shortfall }
     }
 
@@ -271,7 +274,16 @@ impl<'a> Decider<'a> {
 }
 
 /// What keeps an item whose statement is green from being complete.
-fn shortfall(item: &Item, audit: &Audit, parts: &[Verdict]) -> Option<String> {
+fn shortfall(item: &Item, audit: &Audit, status: Status, parts: &[Verdict]) -> Option<String> {
+    if status == Status::Defined && item.kind.is_result() {
+        return Some("its Lean only defines something, and proves nothing".to_owned());
+    }
+    // A blueprint's proof cannot have steps. Its banner says that the proof is unchecked.
+    if item.has_plain_proof() && item.recorded.blueprint.is_none() {
+        return Some(
+            "its written proof has no numbered steps, so Lean cannot follow it".to_owned(),
+        );
+    }
     let steps = item.steps.iter().zip(&parts[item.facts.len()..]);
     let lacking: Vec<_> = steps
         .filter(|(_, part)| !part.status.is_green())

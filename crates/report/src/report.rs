@@ -51,6 +51,12 @@ pub struct Banner {
     pub green_facts: usize,
     pub steps: usize,
     pub green_steps: usize,
+    /// The results whose accepted Lean defines something and proves nothing.
+    pub only_defined: usize,
+    /// In items whose statements are green: the facts that are not, and the written proofs that
+    /// Lean has not followed at every step.
+    pub unchecked_facts: usize,
+    pub unchecked_proofs: usize,
 }
 
 impl Banner {
@@ -58,12 +64,18 @@ impl Banner {
         let green = |parts: &[PartReport]| parts.iter().filter(|p| p.status.is_green()).count();
         let mut banner = Self::default();
         for item in items {
-            if item.kind.defines() {
+            if item.kind.defines() || !item.kind.is_result() && item.status == Status::Defined {
                 banner.definitions += 1;
                 banner.complete_definitions += usize::from(item.complete);
             } else if item.kind.is_result() || item.status != Status::Prose {
                 banner.results += 1;
                 banner.complete_results += usize::from(item.complete);
+                banner.only_defined += usize::from(item.status == Status::Defined);
+            }
+            if item.status.is_green() {
+                banner.unchecked_facts += item.facts.len() - green(&item.facts);
+                banner.unchecked_proofs +=
+                    usize::from(item.plain_proof || green(&item.steps) < item.steps.len());
             }
             banner.facts += item.facts.len();
             banner.green_facts += green(&item.facts);
@@ -77,12 +89,19 @@ impl Banner {
 impl std::fmt::Display for Banner {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}", counted(self.results, "result"))?;
+        let is_all_checked = self.unchecked_facts + self.unchecked_proofs == 0;
         match self.complete_results {
-            _ if self.results == 0 => Ok(()),
-            0 => write!(f, " · none verified by Lean"),
-            all if all == self.results => write!(f, " · all verified by Lean"),
-            some => write!(f, " · {some} verified by Lean"),
+            _ if self.results == 0 => {}
+            0 => write!(f, " · none verified by Lean")?,
+            all if all == self.results && is_all_checked => write!(f, " · all verified by Lean")?,
+            some => write!(f, " · {some} verified by Lean")?,
         }
+        if self.only_defined > 0 {
+            write!(f, " · {} only defined", self.only_defined)?;
+        }
+        let unchecked = [(self.unchecked_facts, "fact"), (self.unchecked_proofs, "written proof")];
+        let mut unchecked = unchecked.into_iter().filter(|row| row.0 > 0);
+        unchecked.try_for_each(|(count, noun)| write!(f, " · {} unchecked", counted(count, noun)))
     }
 }
 
@@ -123,6 +142,9 @@ pub struct ItemReport {
     pub reason: Option<String>,
     /// It and all its steps are green, and its conclusion comes from those steps.
     pub complete: bool,
+    /// It has a written proof with no steps, which nothing checks.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub plain_proof: bool,
     #[serde(flatten)]
     pub location: Location,
     pub deps: Vec<String>,

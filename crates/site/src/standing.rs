@@ -44,7 +44,9 @@ impl Standing {
     }
 
     pub fn meaning(self) -> &'static str {
-        if self.is_incomplete() {
+        if self.is_incomplete() && self.status == Status::Defined {
+            "its Lean defines something, but does not bear out all that the prose claims"
+        } else if self.is_incomplete() {
             "Lean bears out the statement, but not the whole of the written proof"
         } else {
             self.status.meaning()

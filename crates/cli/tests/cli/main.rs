@@ -1,5 +1,7 @@
 //! Tests of the real binary against real Lean. They are one program, so that it is linked once.
 
+#[path = "../edits/mod.rs"]
+mod edits;
 mod github;
 mod support;
 #[path = "../web/mod.rs"]
@@ -21,8 +23,10 @@ mod graph;
 mod incremental;
 mod layouts;
 mod lock;
+mod lock_formats;
 mod mathlib;
 mod packages;
+mod prose;
 mod prove;
 mod reports;
 mod saved_pages;

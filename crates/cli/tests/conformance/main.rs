@@ -3,6 +3,8 @@
 //!
 //! `cargo test -p proofgraph --test conformance -- --ignored`
 
+#[path = "../edits/mod.rs"]
+mod edits;
 mod formats;
 mod lean;
 mod site;
@@ -181,4 +183,11 @@ fn the_stricter_checks_hit_the_expected_items() {
     assert!(ours(&PLAIN, "cited-not-in-deps").is_superset(&expected(&["fact-link-undeclared"])));
     let untagged = &ours(&PLAIN, "text-step-not-in-tags") | &ours(&PLAIN, "text-step-same-phase");
     assert_eq!(untagged, expected(&["text-step-not-in-tags"]));
+}
+
+#[test]
+#[ignore = "needs PROOFGRAPH_SHARED"]
+fn random_edits_cost_the_right_reviews() {
+    let library = proofgraph_read::load(&corpus(), None).unwrap().library;
+    assert!(edits::try_edits(&library, 3) > 20_000);
 }

@@ -56,6 +56,7 @@ impl Site<'_> {
                 .flat_map(|item| item.parts().map(|part| part.status).chain([item.status]))
         };
         let finished = count.results + count.definitions > 0
+            && count.unchecked_facts == 0
             && (count.results, count.definitions)
                 == (count.complete_results, count.complete_definitions);
         let tone = match statuses().filter(|status| status.fails_gate()).min() {

@@ -39,11 +39,18 @@ impl Place<'_> {
     pub fn evidence(self, id: ItemId) -> Markup {
         let (item, report) = (&self.site.library[id], self.site.item_report(id));
         let green = report.steps.iter().filter(|step| step.status.is_green()).count();
+        let unchecked = report.facts.iter().filter(|fact| !fact.status.is_green()).count();
         html! {
             p.chips {
                 span.source { "Lean" } " " (chip(self.site.standing(id)))
                 @if !report.steps.is_empty() {
                     " " span.aside { (green) " of " (counted(report.steps.len(), "step")) " green" }
+                }
+                @if report.status.is_green() && unchecked > 0 {
+                    " " span.aside { "· " (counted(unchecked, "fact")) " unchecked" }
+                }
+                @if report.status.is_green() && report.plain_proof {
+                    " " span.aside { "· written proof unchecked" }
                 }
                 @match report.witness {
                     // A second green chip here could be taken for the item's own.

@@ -105,7 +105,7 @@ fn credits(lean: &LeanReport) -> Markup {
         dd {
             @match &lean.accepted {
                 Some(accepted) => { (accepted.by) ", " (accepted.date) }
-                None => "nobody yet",
+                None => "nobody, as it now stands",
             }
         }
         @if let Some(location) = &lean.location {
