@@ -19,18 +19,18 @@ pub fn formula_wording(tex: &str) -> String {
     let mut out = String::new();
     // The depth of braces, and the depth at which running text began.
     let (mut depth, mut text_depth) = (0_usize, None);
-    let mut last = "";
+    let (mut last, mut is_spaced) = ("", false);
     for token in regex!(r"(?s)%[^\n]*\n?|\\(?:[A-Za-z]+|.)|.").find_iter(tex).map(|t| t.as_str()) {
-        if token.starts_with('%') {
+        if token.starts_with('%') || token.trim().is_empty() {
+            is_spaced |= !token.starts_with('%');
             continue;
-        } else if token.trim().is_empty() {
-            // After `\\`, a space keeps a bracket from being read as a length.
-            if (text_depth.is_some() || last == r"\\") && !out.ends_with(' ') {
-                out.push(' ');
-            }
-            continue;
-        } else if last == r"\\" && token != "[" && out.ends_with(' ') {
-            out.pop();
+        }
+        // A macro may set two letters as text. After `\\`, a bracket with no space is a length.
+        let matters = text_depth.is_some()
+            || last.starts_with(char::is_alphabetic) && token.starts_with(char::is_alphabetic)
+            || (last, token) == (r"\\", "[");
+        if std::mem::take(&mut is_spaced) && matters && !out.ends_with(' ') {
+            out.push(' ');
         }
         if token == "{" {
             let takes_text = regex!("text|box|emph|tag|operatorname").is_match(last);
@@ -96,6 +96,7 @@ mod tests {
             ("a % first\n + b", "a % first + b"),
             (r"5 \% + b", r"5 \% + c"),
             (r"\in t", r"\int"),
+            (r"\said{a typical}", r"\said{atypical}"),
             (r"\text{a {typical} one}", r"\text{a{typical} one}"),
             (r"a \\ [2pt]", r"a \\[2pt]"),
         ] {

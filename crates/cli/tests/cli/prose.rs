@@ -183,6 +183,6 @@ fn the_banner_says_what_is_unchecked() {
     for format in ["text", "markdown", "github"] {
         library.run(&["check", "--format", format]).says(banner);
     }
-    library.run(&["site", "--out", "site"]);
+    library.run(&["site", "--drafts", "--out", "site"]);
     assert!(library.read("site/index.html").contains(banner));
 }

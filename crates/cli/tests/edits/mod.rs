@@ -120,8 +120,9 @@ impl<'a> Trial<'a> {
     /// The text with some spaces doubled or made line breaks, where Markdown takes no notice.
     fn reflowed(&self, random: &mut impl Rng) -> String {
         let (front, body) = self.text.split_at(self.reviewed().start);
-        let pattern =
-            regex!(r"(?m)(?s:```.*?```)|^[#|].*|\[\[.*?\]\]|(?<word>[\w,.]) (?<next>[a-z])");
+        let pattern = regex!(
+            r"(?m)(?s:```.*?```)|^[#|].*|^ *\d+\. |\[\[.*?\]\]|(?<word>[\w,.]) (?<next>[a-z])"
+        );
         let body = pattern.replace_all(body, |found: &Captures| match found.name("word") {
             Some(word) if random.random_ratio(1, 4) && !self.text.contains("\n> ") => {
                 [word.as_str(), pick(&["\n", "  ", " \n "], random).unwrap(), &found["next"]]
@@ -141,10 +142,10 @@ impl<'a> Trial<'a> {
             tags.filter(|tag| !matches!(tag.value, Tag::Word { .. })).map(|tag| tag.span.range()),
         );
         let cited = regex!(
-            r"\$\$?[^$]*\$\$?|\[[A-Z]\d+(, [A-Z]\d+)*\]|[Ss]teps?\s\d+\.\d+((, |,? and |,? or | to |--|–)\d+\.\d+)*( of\b)?"
+            r"\$\$?[^$]*\$\$?|\[[A-Z]\d+(, [A-Z]\d+)*\]|([Ss]teps?|[Cc]ases?)\s\d+\.\d+((, |,? (and|or|to|through) |--?|–)\d+\.\d+)*( of \[\[)?"
         );
         let is_own =
-            |place: &Range<usize>| !regex!(r"^\$| of$").is_match(&self.text[place.clone()]);
+            |place: &Range<usize>| !regex!(r"^\$|\[\[$").is_match(&self.text[place.clone()]);
         places.extend(self.places(cited).into_iter().filter(is_own));
         let mut starts = std::collections::BTreeSet::new();
         for place in places {

@@ -68,7 +68,10 @@ impl<'a> Index<'a> {
                         let start = (token.span.file, token.span.start);
                         self.environments.entry(start).or_default().push(token);
                     }
-                    let holder = Some(token).filter(|_| !PLACES.contains(&&**name));
+                    let divides =
+                        |token: &Token| matches!(token.command(), Some("chapter" | "section"));
+                    let is_place = PLACES.contains(&&**name) || body.iter().any(divides);
+                    let holder = Some(token).filter(|_| !is_place);
                     self.read(body, holder, is_formula(token));
                 }
                 Kind::Maths { body, .. } => self.read(body, Some(token), true),
@@ -181,12 +184,16 @@ impl<'a> Writer<'a> {
             "hyperref" => {
                 cursor.optional().map(|label| self.reference(tex::name(label))).unwrap_or_default()
             }
-            // The works are sources. A note on them is shown, and can say anything.
+            // The works are sources. A note, or a key that is no name, can say anything.
             _ if CITATIONS.contains(&name) => {
                 cursor.flag('*');
                 let notes: Vec<_> = std::iter::from_fn(|| cursor.optional()).collect();
-                cursor.argument();
-                notes.into_iter().map(|note| format!("[{}]", self.write(note))).collect()
+                let keys = cursor.argument();
+                let is_key =
+                    |name: &str| name.chars().all(|c| c.is_alphanumeric() || ":./+-_".contains(c));
+                let is_text = !tex::names(keys).iter().all(|key| is_key(&key.value));
+                let shown = notes.into_iter().chain(is_text.then_some(keys));
+                shown.map(|note| format!("[{}]", self.write(note))).collect()
             }
             "item" => " \\item ".to_owned(),
             _ => format!("\\{name} "),

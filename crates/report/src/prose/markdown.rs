@@ -47,7 +47,7 @@ impl<'a> Wording<'a> {
 
     /// The words, the targets of the links, and the labels that are mentioned.
     pub fn finish(mut self) -> (String, Vec<String>, Vec<String>) {
-        self.flush();
+        self.flush(false);
         (self.out.split_whitespace().collect::<Vec<_>>().join(" "), self.links, self.mentions)
     }
 
@@ -65,7 +65,7 @@ impl<'a> Wording<'a> {
     }
 
     fn inline(&mut self, mark: &str) {
-        self.flush();
+        self.flush(mark.starts_with("[["));
         self.out.extend(["\0", &mark.replace('\0', "\u{fffd}"), "\0"]);
     }
 
@@ -137,7 +137,7 @@ impl<'a> Wording<'a> {
     }
 
     /// Writes the pending text, with a mark for each label of this item that it mentions.
-    fn flush(&mut self) {
+    fn flush(&mut self, link_follows: bool) {
         let text = std::mem::take(&mut self.pending).replace('\0', "\u{fffd}");
         let mentions = regex!(
             r"(?x) \[ [A-Z][0-9]+ (?: ,\s* [A-Z][0-9]+ )* \]
@@ -146,7 +146,7 @@ impl<'a> Wording<'a> {
         );
         let masked = mentions.replace_all(&text, |found: &Captures| {
             // In "step 1.1 of [[another-item]]" the number is not this item's.
-            let is_foreign = text[found.get_match().end()..].trim() == "of";
+            let is_foreign = link_follows && text[found.get_match().end()..].trim() == "of";
             let labels = regex!(r"[A-Z][0-9]+|[0-9]+\.[0-9]+");
             let masked = labels.replace_all(&found[0], |label: &Captures| {
                 if is_foreign || !self.labels.contains(&label[0]) {
