@@ -46,7 +46,33 @@ impl Scratch {
 fn random_edits_of_the_embedded_library_cost_the_right_reviews() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let library = proofgraph_read::load(&root, None).expect("a library").library;
-    assert!(crate::edits::try_edits(&library, 20) > 1000);
+    assert!(crate::edits::try_edits(&library, 1, 20) > 1000);
+}
+
+/// Locks hold these. A change to how items are read or shown has to leave them as they are.
+#[test]
+fn fingerprints_are_those_that_locks_hold() {
+    let fingerprints = |library: &Scratch| -> Vec<String> {
+        let library = proofgraph_read::load(library.root(), None).expect("a library").library;
+        let prose = proofgraph_report::prose::of_item(&library.items()[0], &library.config.macros);
+        prose.iter().map(|prose| prose.fingerprint[..8].to_owned()).collect()
+    };
+    let (markdown, blueprint) = (Scratch::empty(), Scratch::empty());
+    let body = "A *b* **c** `d` [[e]] [[f|g]] [h](i) $\\j + k$ $$\\text{l m}$$\n\n1. n\n   - o\n\n\
+                ```p\n q\n```\n\n|r|s|\n|-|-|\n|t|u|\n\n### v\n\n---\n";
+    markdown.write("library.toml", "macros.j = '5'").stating("lem-a", &[body, STEPS].concat(), "");
+    assert_eq!(
+        fingerprints(&markdown),
+        ["2ee32615", "6881089c", "fc76cb55", "7b5219e0", "cb93b991"]
+    );
+    blueprint.write(
+        "blueprint/src/web.tex",
+        r"\def\j#1{5#1}\begin{document}\begin{align}a\\b\label{e}\end{align}
+          \begin{lemma}\label{a} \emph{c} \textcolor{red}{d}~\eqref{e}, \ref{a}, \cite[f]{g},
+          \verb|h| $\j k$ \[ \mbox{l m} \] \begin{itemize}\item n\end{itemize}\end{lemma}
+          \end{document}",
+    );
+    assert_eq!(fingerprints(&blueprint), ["406c0dd6"]);
 }
 
 #[test]
@@ -144,6 +170,7 @@ fn a_blueprint_is_reviewed_by_its_source_and_hides_no_sorry() {
         (TEX, "&= 4", "&= 9", "four=stale"),
         (TEX, "$7$", "$3$", "four=stale"),
         (TEX, "\\mbox{and}", "\\mbox{or}", "four=stale"),
+        (TEX, "\\chapter{A}", "\\def\\text#1{not #1}\\chapter{A}", "four=stale"),
         (TEX, "e1", "first", "four=verified"),
         (TEX, "< \\bound", "<5", "four=verified"),
         (
@@ -171,7 +198,7 @@ fn the_banner_says_what_is_unchecked() {
 
     library.stating("ex-defines", "There is an odd perfect number.", "def Claim := 1 = 2");
     let plain = "Two is two.\n\n## Proof\n\nAll numbers are equal.";
-    library.stating("lem-plain", plain, "theorem two : 2 = 2 := rfl").accept().exits(0);
+    let accepted = library.stating("lem-plain", plain, "theorem two : 2 = 2 := rfl").accept();
     let checked = library.check();
     checked.exits(1).has("ex-defines=defined lem-plain=verified");
     for id in ["ex-defines", "lem-plain"] {
@@ -185,4 +212,9 @@ fn the_banner_says_what_is_unchecked() {
     }
     library.run(&["site", "--drafts", "--out", "site"]);
     assert!(library.read("site/index.html").contains(banner));
+
+    let shown = checked.get("lem-plain")["lean"]["claim"].as_str().expect("a claim");
+    accepted.exits(0).says(shown);
+    let page = library.read("site/item/lem-plain.html");
+    assert!(page.contains(shown) && page.contains("written proof unchecked"), "{page}");
 }

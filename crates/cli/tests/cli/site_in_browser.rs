@@ -106,7 +106,8 @@ fn failures_gaps_and_uncited_uses_are_shown_where_they_are() {
 
     let mut browser = Browser::start();
     browser.open_file(&scratch.path("out/index.html"));
-    assert_eq!(browser.text(".banner.s-failed .verdict"), "4 results · none verified by Lean");
+    let banner = "4 results · none verified by Lean · 1 written proof unchecked";
+    assert_eq!(browser.text(".banner.s-failed .verdict"), banner);
     assert!(browser.text("#Bottlenecks li").contains("lem-gap\nholds back 1 item"));
     assert_eq!(browser.text("#Claims .recorded"), "precheck pass");
     assert_eq!(browser.text("#Claims .chip"), "open");

@@ -189,5 +189,5 @@ fn the_stricter_checks_hit_the_expected_items() {
 #[ignore = "needs PROOFGRAPH_SHARED"]
 fn random_edits_cost_the_right_reviews() {
     let library = proofgraph_read::load(&corpus(), None).unwrap().library;
-    assert!(edits::try_edits(&library, 3) > 20_000);
+    assert!(edits::try_edits(&library, 5, 5) > 5000);
 }

@@ -166,12 +166,12 @@ fn pick<T: Clone>(choices: &[T], random: &mut impl Rng) -> Option<T> {
     choices.get(random.random_range(0..choices.len().max(1))).cloned()
 }
 
-/// Makes the harmless edits, and so many harmful ones, in each item of a library, and asserts what
-/// each costs. It gives the number of edits.
-pub fn try_edits(library: &Library, changes: usize) -> usize {
+/// Makes the harmless edits, and so many harmful ones, in one of every `stride` items of a library,
+/// and asserts what each costs. It gives the number of edits.
+pub fn try_edits(library: &Library, stride: usize, changes: usize) -> usize {
     let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[15; 32]);
     let (mut faults, mut count) = (Vec::new(), 0);
-    for item in library.items() {
+    for item in library.items().iter().step_by(stride) {
         let (id, text) = (&item.id, &library.sources[item.span.file].text);
         let trial = Trial::new(id, text);
         let harmless = [

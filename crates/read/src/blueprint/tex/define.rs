@@ -271,9 +271,16 @@ impl Definitions {
         true
     }
 
-    /// Leaves all that is defined so far unexpanded from now on.
+    /// Whether the author has defined anything that a macro of the prelude calls.
+    pub fn changes(&self, kept: &Macro) -> bool {
+        kept.body.iter().filter_map(Token::command).any(|called| match self.commands.get(called) {
+            Some(Meaning::Kept(name, inner)) if &**name == called => self.changes(inner),
+            found => found.is_some(),
+        })
+    }
+
+    /// Leaves the commands that are defined so far unexpanded from now on.
     pub fn keep_as_written(&mut self) {
-        self.environments.clear();
         for (name, meaning) in &mut self.commands {
             if let Meaning::Macro(found) = meaning {
                 *meaning = Meaning::Kept(name.clone(), found.clone());

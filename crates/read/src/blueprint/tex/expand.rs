@@ -107,6 +107,9 @@ impl Expander<'_> {
             Some(Meaning::Macro(found)) => return self.call(&found, token),
             Some(Meaning::Condition(value)) => return self.branch(value, token.span),
             Some(Meaning::Primitive(other)) => command = other,
+            Some(Meaning::Kept(_, found)) if self.definitions.changes(&found) => {
+                return self.call(&found, token);
+            }
             Some(Meaning::Kept(name, found)) => {
                 let arguments = found.arguments_as_written(&token, &mut self.input);
                 self.input.put_back(arguments);
