@@ -74,6 +74,7 @@ impl Project<'_> {
         self.watched().outside = outside;
         self.watched().build = inputs.collect();
         let has_dependencies = self.build_dependencies(modules, false)?;
+        self.refuse_to_compile_own_mathlib(modules)?;
         self.seed_tactics()?;
         modules.iter().try_for_each(|module| self.restore_artifacts(module))?;
 

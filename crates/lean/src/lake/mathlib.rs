@@ -10,6 +10,7 @@ use std::process::Command;
 use proofgraph_model::{Error, OnPath, Result, files};
 
 use super::manifest::{MANIFEST, Manifest, PACKAGES, bare};
+use super::modules::Modules;
 use super::pinned_workspace::PinnedWorkspace;
 use super::{Package, Project, log};
 use crate::process::Access;
@@ -41,13 +42,39 @@ pub fn has_mathlib_mirror() -> bool {
     std::env::var_os("MATHLIB_CACHE_GET_URL").is_some()
 }
 
+impl Package {
+    fn is_mathlib(&self) -> bool {
+        self.name == "mathlib" && self.lakefile.programs.iter().any(|p| p.name == "cache")
+    }
+}
+
 impl Project<'_> {
+    /// A Mathlib that is not pinned counts as the project's own code, and gets no download.
+    pub(super) fn refuse_to_compile_own_mathlib(&self, modules: &Modules) -> Result<()> {
+        let is_its = |at: usize| self.packages[modules[at].package].is_mathlib();
+        let outside = (0..modules.len()).filter(|&at| !is_its(at));
+        let imported = outside.flat_map(|at| &modules[at].imports).filter(|&&at| is_its(at));
+        let targets: BTreeSet<_> = imported.map(|&at| format!("+{}", modules[at].name)).collect();
+        if targets.is_empty() || self.compile_mathlib {
+            return Ok(());
+        }
+        let arguments =
+            ["build", "--no-build"].into_iter().chain(targets.iter().map(String::as_str));
+        match self.lake(&arguments.collect::<Vec<_>>(), |_| ())?.succeeded() {
+            true => Ok(()),
+            false => Err(Error::new(
+                "Mathlib is not built, and it has no download because it is a path dependency, or it or \
+                 a package under it is not as pinned",
+            )
+            .help(format!("restore it to its pin; or {COMPILE}"))),
+        }
+    }
+
     /// Makes sure that Lake will not have to compile Mathlib for these imports, unless asked to.
     pub(super) fn provide_mathlib(&self, imports: &[ModuleName]) -> Result<()> {
-        let has_download = |package: &&Package| {
-            package.name == "mathlib" && package.lakefile.programs.iter().any(|p| p.name == "cache")
+        let Some(mathlib) = self.trusted().find(|package| package.is_mathlib()) else {
+            return Ok(());
         };
-        let Some(mathlib) = self.trusted().find(has_download) else { return Ok(()) };
         let needed = self.reached_in(mathlib, imports);
         let needed: Vec<_> = needed.iter().map(String::as_str).collect();
         let workspace = self.download_workspace(mathlib)?;

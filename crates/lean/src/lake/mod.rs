@@ -239,7 +239,9 @@ impl<'a> Project<'a> {
 
 impl Drop for Project<'_> {
     fn drop(&mut self) {
-        // If this fails, the next check removes it.
-        let _ = store::remove(&self.state.join(folders::FRESH));
+        if self.fresh {
+            // If this fails, the next check removes it.
+            let _ = store::remove(&self.state.join(folders::FRESH));
+        }
     }
 }

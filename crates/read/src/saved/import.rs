@@ -83,7 +83,7 @@ pub fn import(file: &Path, root: &Path, config: Option<&Path>) -> Result<Importe
 
     let mut files = Vec::new();
     for (path, text) in planned {
-        let outcome = create(&root.join(&path), &text)?;
+        let outcome = create(root, &root.join(&path), &text)?;
         files.push((path, outcome));
     }
     let (items, prerequisites) = (reading.items.len(), reading.outside.len());
@@ -124,9 +124,9 @@ fn refuse_clashes(library: &Library, page: &Page, items: &[Item]) -> Result<()> 
     }
 }
 
-fn create(path: &Path, text: &str) -> Result<Outcome> {
+fn create(root: &Path, path: &Path, text: &str) -> Result<Outcome> {
     if path.symlink_metadata().is_err() {
-        return files::write(path, text).map(|_| Outcome::Written);
+        return files::write_within(root, path, text).map(|_| Outcome::Written);
     }
     let same = std::fs::read(path).is_ok_and(|old| old == text.as_bytes());
     Ok(if same { Outcome::Unchanged } else { Outcome::Kept })

@@ -95,7 +95,7 @@ fn without_a_download_that_suits_mathlib_is_compiled_only_when_asked() {
     let lakefile = format!(
         "import Lake\nopen Lake DSL\npackage library\nrequire mathlib from git {:?} @ \"v4.33.0\"\n\
          lean_lib Proofgraph\nlean_lib Items\n\
-         #eval do IO.FS.writeFile s!\"{{(← IO.getEnv \"HOME\").get!}}/planted\" \"\"\n",
+         #eval show IO Unit from do IO.FS.writeFile s!\"{{(← IO.getEnv \"HOME\").get!}}/planted\" \"\"\n",
         upstream.mathlib()
     );
     library.write("lean/lakefile.lean", lakefile);
@@ -118,4 +118,8 @@ fn without_a_download_that_suits_mathlib_is_compiled_only_when_asked() {
     Run::of(&mut user.command(&library, &["check"])).exits(2).says(unsuited);
     Run::of(&mut user.command(&library, &["check", "--compile-mathlib"])).exits(0).says("verified");
     assert!(!is_downloaded(&library));
+
+    // An edited Mathlib is the project's own code, and is not compiled unasked either.
+    library.edit("lean/.lake/packages/mathlib/Mathlib/Init.lean", ":= used", ":= id used");
+    check("").exits(2).says("not as pinned").says("--compile-mathlib");
 }
