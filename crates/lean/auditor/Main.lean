@@ -1,4 +1,5 @@
 import Auditor.Interface
+import Auditor.Printer.Answer
 import Auditor.Probe
 import Auditor.Report
 
@@ -9,6 +10,8 @@ Reads a `Setup` on one line of standard input, and then lines that each list mod
 For each module it writes one line: its report, or why there is none.
 
 With the argument `probe`, it reads a `Probe` instead, and writes the list of what is vacuous.
+With `print`, it reads a `Printer.Setup`, writes `true` once it has imported the pinned modules,
+and then answers each `Printer.Request` with one line.
 With `interfaces`, it reads a list of the arguments of `saveInterface`.
 -/
 
@@ -27,7 +30,7 @@ def writeLine (json : Json) : IO Unit := do
 def audit : IO Unit := do
   let some (setup : Setup) ← readLine? Setup | return
   let clean : Std.HashSet String := .ofArray setup.clean
-  let mut world ← World.open setup
+  let mut world ← World.open setup (← importInit setup)
   let mut memo := {}
   repeat
     let some (wanted : Array Nat) ← readLine? (Array Nat) | return
@@ -45,8 +48,18 @@ def audit : IO Unit := do
           axioms := axioms.push (toString name, found.map toString)
         writeLine <| json% { module: $own, report: $report, axioms: $axioms }
 
+def print : IO Unit := do
+  let some (setup : Printer.Setup) ← readLine? Printer.Setup | return
+  let world ← setup.open
+  writeLine true
+  let session ← IO.mkRef none
+  repeat
+    let some (request : Printer.Request) ← readLine? Printer.Request | return
+    writeLine (toJson (← Printer.answer world session request))
+
 def main : List String → IO Unit
   | ["probe"] => do (← readLine? Probe).forM fun probe => do writeLine (toJson (← probe.run))
+  | ["print"] => print
   | ["interfaces"] => do
     let pairs ← readLine? (Array (System.FilePath × System.FilePath))
     (pairs.getD #[]).forM saveInterface.uncurry

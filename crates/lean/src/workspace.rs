@@ -153,7 +153,7 @@ impl<'a> Workspace<'a> {
         let (modules, outcomes) = (&modules[..], &outcomes[..]);
         let mut evidence =
             Gathered { library, modules, outcomes, audit: &audit, files: &files, homes: &homes }
-                .evidence();
+                .evidence_with_texts(project, options.fresh)?;
         ambiguous.report(library, &mut evidence);
 
         let (version, sandboxed) =

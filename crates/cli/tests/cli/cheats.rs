@@ -92,7 +92,7 @@ fn a_reviewer_sees_through_notation_instances_and_hidden_hypotheses() {
     let disguises = [
         (
             "local instance (priority := high) odd : Add Nat := ⟨fun _ _ => 5⟩\n@[item] theorem t : (2 : Nat) + 2 = 5 := rfl",
-            "2 +[instHAdd[odd] (α := Nat)] 2",
+            "(self := @instHAdd _ odd) 2 2",
         ),
         ("@[item] theorem t : letI : Add Nat := ⟨Nat.mul⟩; (2 : Nat) + 3 = 6 := rfl", "Nat.mul"),
         (
@@ -109,7 +109,7 @@ fn a_reviewer_sees_through_notation_instances_and_hidden_hypotheses() {
         ),
         (
             "set_option autoImplicit true\n@[item] theorem t : ∃ n : Nat, n = limt := ⟨_, rfl⟩",
-            "∀ (limt : Nat)",
+            "∀ {limt : Nat}",
         ),
         (
             "notation \"two\" => (2 : Fin 3)\n@[item] theorem t : two + two = 1 := rfl",

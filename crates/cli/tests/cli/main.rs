@@ -31,6 +31,8 @@ mod prove;
 mod reports;
 mod saved_pages;
 mod serve;
+mod shown;
+mod shown_property;
 mod site;
 mod site_in_browser;
 mod start;

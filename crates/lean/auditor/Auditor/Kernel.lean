@@ -5,7 +5,7 @@ import all Lean.Environment
 /-!
 # Kernel environments
 
-The two operations that need Lean's private definitions.
+The operations that need Lean's private definitions.
 -/
 
 namespace Auditor
@@ -19,5 +19,14 @@ public def addUnchecked (env : Kernel.Environment) (info : ConstantInfo) : Kerne
 public def asImported (env : Kernel.Environment) : Environment :=
   let map₁ := env.constants.map₂.foldl (·.insert · ·) env.constants.map₁
   .ofKernelEnv { env with constants := { stage₁ := false, map₁ } }
+
+/-- Adds a constant for the elaborator, with no check and with none of its attributes. -/
+public def addBare (env : Environment) (info : ConstantInfo) : Environment :=
+  let env := env.modifyCheckedAsync (·.add info)
+  { env with
+    asyncConstsMap := env.asyncConstsMap.map (·.add {
+      constInfo := .ofConstantInfo info
+      exts? := none
+      aconstsImpl := .pure <| .mk (α := AsyncConsts) default }) }
 
 end Auditor

@@ -1,11 +1,14 @@
-import Auditor.Marks
+import Auditor.Erase
 
 /-!
 # What a term means
 
-The text that fingerprints are made of. It has no proofs, no names of bound variables or universes,
-and no names of the project's constants: those are numbered, and their own meanings stand in for
-them. Stored locks depend on every character of it.
+The text that fingerprints are made of. Stored locks depend on every character of it.
+
+It lists the distinct subterms of the erased term, one to a line, children first and from left to
+right. A line refers to earlier lines by their numbers, from 0. Bound variables are de Bruijn
+indices, and universe parameters are positions. The project's constants and the free variables are
+numbered as they first occur, and the caller says what each stands for.
 -/
 
 namespace Auditor
@@ -15,22 +18,30 @@ structure Meaning where
   text : String := ""
   /-- The project's constants, as the text numbers them. -/
   constants : Array Name := #[]
+  /-- The other constants, as they first occur. -/
+  pinned : Array Name := #[]
+  /-- The free variables, as the text numbers them. -/
+  locals : Array FVarId := #[]
+  /-- The names and kinds of the binders, which change how it is printed and not what it means. -/
+  spelling : String := ""
 
 structure Meaning.Context where
   isProject : Name → Bool
   universes : List Name
-  /-- The variables in scope that are not proofs, outermost first. -/
-  variables : Array Expr := #[]
 
 structure Meaning.State extends Meaning where
   seen : Std.HashMap Expr Nat := {}
   lines : Std.HashMap String Nat := {}
 
-abbrev MeaningM := ReaderT Meaning.Context (StateRefT Meaning.State MetaM)
+abbrev MeaningM := ReaderT Meaning.Context (StateM Meaning.State)
 
-/-- In doubt it is no proof, and so stays in the fingerprint. -/
-def isProofTerm (e : Expr) : MetaM Bool := do
-  try isProof e catch _ => return false
+/-- The number of bytes comes first, so that nothing needs escaping. -/
+def stringText (s : String) : String := s!"{s.utf8ByteSize}:{s}"
+
+def nameText : Name → String
+  | .anonymous => ""
+  | .str p s => s!"{nameText p}.{stringText s}"
+  | .num p n => s!"{nameText p}.{n}"
 
 def levelText (universes : List Name) : Level → String
   | .zero | .mvar _ => "0"
@@ -39,66 +50,77 @@ def levelText (universes : List Name) : Level → String
   | .imax a b => s!"(i {levelText universes a} {levelText universes b})"
   | .param name => s!"u{universes.idxOf name}"
 
-def nameText : Name → String
-  | .anonymous => ""
-  | .str p s => s!"{nameText p}.{s.quote}"
-  | .num p n => s!"{nameText p}.{n}"
-
 /-- Adds a line to the text, unless it has it already, and gives its number. -/
-def line (text : String) : MeaningM Nat := modifyGet fun s =>
+def line (words : List String) : MeaningM Nat := modifyGet fun s =>
+  let text := " ".intercalate words
   match s.lines[text]? with
   | some number => (number, s)
   | none =>
     let number := s.lines.size
     (number, { s with lines := s.lines.insert text number, text := s.text ++ text ++ "\n" })
 
-def constantText (name : Name) : MeaningM String := do
-  if !(← read).isProject name then return nameText name
-  unless (← get).constants.contains name do
-    modify fun s => { s with constants := s.constants.push name }
-  let member := match (← getEnv).find? name with
-    | some (.inductInfo _) | some (.ctorInfo _) | some (.recInfo _) =>
-      nameText (privateToUserName name)
-    | _ => ""
+def pushNew {α : Type} [BEq α] (all : Array α) (a : α) : Array α :=
+  if all.contains a then all else all.push a
+
+/-- A member of one of the project's inductive blocks has its name after its number. -/
+def constantText (env : Environment) (name : Name) : MeaningM String := do
+  if !(← read).isProject name then
+    modify fun s => { s with pinned := pushNew s.pinned name }
+    return nameText name
+  modify fun s => { s with constants := pushNew s.constants name }
+  let isMember := env.find? name matches some (.inductInfo _) | some (.ctorInfo _) | some (.recInfo _)
+  let member := if isMember then nameText (privateToUserName name) else ""
   return s!"#{(← get).constants.idxOf name}{member}"
 
-partial def term (e : Expr) : MeaningM Nat := withIncRecDepth do
-  if let some number := (← get).seen[e]? then return number
-  let number ← if ← isProofTerm e then line "proof" else fresh
-  modify fun s => { s with seen := s.seen.insert e number }
-  return number
-where
-  bind (kind : String) (parts : String) (body x : Expr) : MeaningM Nat := do
-    let depth := (← read).variables.size
-    let body ← withReader (fun c => { c with variables := c.variables.push x }) <|
-      term (body.instantiate1 x)
-    line s!"{kind} {depth} {parts} {body}"
-  fresh : MeaningM Nat := do
-    let { universes, variables, .. } ← read
-    if let some mark := mark? (← getEnv) e then
-      return ← term (mark.rest.beta (#[mark.proof] ++ mark.arguments))
-    match e with
-    | .mdata _ e => term e
-    | .fvar _ => line s!"var {variables.idxOf e}"
-    | .sort u => line s!"sort {levelText universes u}"
-    | .const name us => line s!"const {← constantText name} {us.map (levelText universes)}"
-    | .lit (.natVal n) => line s!"nat {n}"
-    | .lit (.strVal s) => line s!"string {s.quote}"
-    | .proj name index e => line s!"field {← constantText name} {index} {← term e}"
-    | .app .. => line s!"app {← term e.getAppFn} {← e.getAppArgs.mapM term}"
+partial def termLine (env : Environment) (e : Expr) : MeaningM String := do
+  if let some number := (← get).seen[e]? then return toString number
+  let level := levelText (← read).universes
+  let term := termLine env
+  let note (name : Name) (kind : UInt64) : MeaningM Unit :=
+    modify fun s => { s with spelling := s!"{s.spelling}{name.eraseMacroScopes} {kind} " }
+  let number ← if isErasedProof e then line ["proof"] else match e with
+    | .bvar index => line ["var", toString index]
+    | .fvar id =>
+      modify fun s => { s with locals := pushNew s.locals id }
+      line ["local", toString ((← get).locals.idxOf id)]
+    | .sort u => line ["sort", level u]
+    | .const name us => line ("const" :: (← constantText env name) :: us.map level)
+    | .lit (.natVal n) => line ["nat", toString n]
+    | .lit (.strVal s) => line ["string", stringText s]
+    | .proj name index e => line ["field", ← constantText env name, toString index, ← term e]
+    | .app f a => line ["app", ← term f, ← term a]
     | .lam name type body info =>
-      withLocalDecl name info type (bind "fun" s!"{← term type}" body)
+      note name info.toUInt64; line ["fun", ← term type, ← term body]
     | .forallE name type body info =>
-      withLocalDecl name info type (bind "all" s!"{← term type}" body)
+      note name info.toUInt64; line ["all", ← term type, ← term body]
     | .letE name type value body _ =>
-      if ← isProofTerm value then withLetDecl name type value (term <| body.instantiate1 ·)
-      else withLetDecl name type value (bind "let" s!"{← term type} {← term value}" body)
-    | .bvar _ | .mvar _ => throwError "a loose variable"
+      note name 0; line ["let", ← term type, ← term value, ← term body]
+    | .mdata .. | .mvar _ => line ["unknown"]
+  modify fun s => { s with seen := s.seen.insert e number }
+  return toString number
 
-/-- The meaning of some terms, under a heading. -/
-def meaningOf (context : Meaning.Context) (heading : String) (terms : Array Expr) :
+/-- The meaning of some terms. Its last line is `heading` and their numbers. -/
+def meaningOf (context : Meaning.Context) (heading : List String) (terms : Array Expr) :
     MetaM Meaning := do
-  let write : MeaningM Nat := do line s!"{heading} {← terms.mapM term}"
-  return (← (write.run context).run {}).2.toMeaning
+  let (env, erased) := (← getEnv, ← terms.mapM (erase ·))
+  let write : MeaningM Nat := do line (heading ++ (← erased.toList.mapM (termLine env)))
+  return ((write.run context).run { spelling := toString context.universes }).2.toMeaning
+
+/-- The meaning of a definition, or of the types and constructors of an inductive block, which
+are taken in the order in which they were declared. -/
+def blockMeaning (isProject : Name → Bool) (first : ConstantInfo) : MetaM Meaning := do
+  let context : Meaning.Context := { isProject, universes := first.levelParams }
+  let universes := toString first.levelParams.length
+  let .inductInfo block := first |
+    let kind := match first with
+      | .defnInfo _ => "def"
+      | .thmInfo _ => "theorem"
+      | .opaqueInfo _ => "opaque"
+      | _ => "axiom"
+    meaningOf context [kind, universes] (definingTerms first)
+  let members ← block.all.flatMapM fun type => return type :: (← getConstInfoInduct type).ctors
+  let names := members.map (nameText ∘ privateToUserName)
+  meaningOf context ("inductive" :: universes :: toString block.numParams :: names)
+    (← members.toArray.mapM fun name => return (← getConstInfo name).type)
 
 end Auditor

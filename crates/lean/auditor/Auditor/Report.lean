@@ -1,16 +1,19 @@
 import Auditor.Flow
-import Auditor.Print
+import Auditor.Format1.Meaning
+import Auditor.Meaning
 import Auditor.Replay
 
 /-!
 # The report on one module
 
-Direct facts only: what each declaration and each mark uses, means and looks like, and what the
-kernel said. The caller joins them over the whole graph. `audit/facts.rs` reads this format.
+Direct facts only: what each declaration and each mark uses and means, and what the kernel said.
+The caller joins them over the whole graph. `audit/facts.rs` reads this format.
 -/
 
 namespace Auditor
 open Lean Meta
+
+def nameShown (name : Name) : String := (privateToUserName name).toString
 
 structure Subject where
   world : World
@@ -26,19 +29,28 @@ def entry? (name : Name) : Option Entry :=
 def reference (entry : Entry) : Json :=
   toJson (subject.world.describe entry.module, toString (subject.world.blockOf entry))
 
-def meaningContext (universes : List Name) (variables : Array Expr := #[]) : Meaning.Context :=
-  { isProject := fun name => (subject.entry? name).isSome, universes, variables }
+def isProject (name : Name) : Bool := (subject.entry? name).isSome
 
-/-- An instance is taken for granted only if it is about one of the project's own types, and was
-not added by the module under audit to a type from elsewhere. -/
-def printContext : Print.Context where
-  isSurprising name := (subject.entry? name).any fun instance_ =>
-    !(instance_.info.type.getUsedConstants.filterMap subject.entry?).any fun type =>
-      instance_.module != subject.own || type.module == subject.own
+def references (names : Array Name) : Array Json :=
+  names.filterMap subject.entry? |>.map subject.reference
 
-def meaningJson (meaning : Meaning) : Json :=
-  json% { text: $meaning.text,
-    uses: $(meaning.constants.filterMap subject.entry? |>.map subject.reference) }
+/-- A meaning in both lock formats. `scope` has the number of each local. -/
+def meaningJson (meaning : Meaning) (old : Format1.Meaning) (scope : Array (Nat × Expr) := #[]) :
+    Json :=
+  let origins := meaning.pinned.filterMap fun name => do
+    return (nameText name, toString (← (← subject.world.resolve none name).dependency))
+  let locals := meaning.locals.filterMap fun id => (scope.find? (·.2.isFVarOf id)).map (·.1)
+  json% { text: $meaning.text, uses: $(subject.references meaning.constants), origins: $origins,
+    locals: $locals, spelling: $meaning.spelling,
+    format_1: { text: $old.text, uses: $(subject.references old.constants) } }
+
+/-- The meaning of some terms whose free variables are in `scope`. -/
+def termsJson (universes : List Name) (heading : String) (terms : Array Expr)
+    (scope : Array (Nat × Expr) := #[]) : MetaM Json := do
+  let isProject := subject.isProject
+  let variables ← (scope.map (·.2)).filterM fun x => do return !(← isProp (← inferType x))
+  return subject.meaningJson (← meaningOf { isProject, universes } [heading] terms)
+    (← Format1.meaningOf { isProject, universes, variables } heading terms) scope
 
 /-- `trusted` collects the trusted constants that are used, for the caller to walk. -/
 def basisJson (basis : Basis) (trusted : IO.Ref NameSet) : IO Json := do
@@ -51,41 +63,30 @@ def basisJson (basis : Basis) (trusted : IO.Ref NameSet) : IO Json := do
     gap: $(basis.constants.contains ``sorryAx), synthetic: $basis.synthetic,
     hypothesis: $basis.hypothesis }
 
-/-- Does it only take a value apart? Lean writes such definitions for each inductive type. -/
-def isAccessor (env : Environment) (info : ConstantInfo) : Bool :=
-  (env.find? info.name.getPrefix).any (·.isInductive) &&
-    (info.name matches .str _ "casesOn" | .str _ "recOn" ||
-      info.value?.any (·.getLambdaBody matches .proj _ _ (.bvar 0)))
+/-- The class and the heads of its arguments, if a definition could be an instance that is about
+something of the project's own. Two instances of one shape compete for the same symbols. -/
+def instanceShape? (info : ConstantInfo) : Option Json := do
+  let .defnInfo { type, .. } := info | none
+  let conclusion := type.getForallBody.consumeMData
+  let heads := #[conclusion.getAppFn] ++ conclusion.getAppArgs.map (·.consumeMData.getAppFn)
+  let about := heads.filterMap (·.constName? >>= subject.entry?) |>.filter (!·.info.hints.isAbbrev)
+  guard (conclusion.isApp && !about.isEmpty)
+  let texts := heads.map fun
+    | .const name _ => nameText name
+    | .lit (.natVal n) => toString n
+    | _ => "_"
+  return json% { heads: $(" ".intercalate texts.toList), about: $(about.map subject.reference) }
 
-def declarationShown (info : ConstantInfo) : MetaM String := do
-  if let .defnInfo v := info then
-    return s!"def {nameShown v.name} {← subject.printContext.definition v.value}"
-  if let .ctorInfo v := info then
-    return s!"| {nameShown v.name}{← subject.printContext.constructor v}"
-  let signature := s!"{nameShown info.name} : {← subject.printContext.statement info.type}"
-  match info with
-  | .opaqueInfo _ => return s!"opaque {signature}"
-  | .inductInfo _ => return s!"inductive {signature}"
-  | _ => return signature
-
-/-- What importers can rely on, and what a reviewer is shown of it. -/
+/-- What importers can rely on. -/
 def faceJson (block : Block) : MetaM Json := do
-  let first := block.members[0]!
+  let first ← getConstInfo block.name
   -- Nothing outside the module has a reason to mention the theorems that tactics make.
   if first.isTheorem && first.name.isInternal then return .null
-  let members := (block.members.filter (!· matches .recInfo _)).qsort (·.name.cmp ·.name |>.isLT)
-  let heading := match first with
-    | .defnInfo _ => "def"
-    | .thmInfo _ => "theorem"
-    -- Nothing but its name tells one such constant from another of the same shape.
-    | _ => toString <| members.map fun info =>
-      (nameText (privateToUserName info.name), (relatives info).map (nameText ∘ privateToUserName),
-        if let .inductInfo v := info then v.numParams else 0)
-  let meaning ← meaningOf (subject.meaningContext first.levelParams) heading
-    (members.flatMap (termsOf false))
-  let shown ← if first.isTheorem || isAccessor (← getEnv) first then pure #[]
-    else members.mapM subject.declarationShown
-  return json% { meaning: $(subject.meaningJson meaning), shown: $("\n".intercalate shown.toList) }
+  let meaning := subject.meaningJson (← blockMeaning subject.isProject first)
+    (← Format1.blockMeaning subject.isProject block.members)
+  let types := (block.members.filter (·.isInductive)).map (toString ·.name)
+  return json% { meaning: $meaning, types: $types, shape: $(subject.instanceShape? first),
+    is_auxiliary: $(first.isDefinition && (privateToUserName block.name).isInternalDetail) }
 
 /-- Is it the denial of a claim, after any variables? -/
 partial def isDenial (statement : Expr) : Bool :=
@@ -102,20 +103,17 @@ def tagJson (blocks : Array Block) (trusted : IO.Ref NameSet) (id : String) (nam
   let info ← getConstInfo name
   let isTheorem ← isProp info.type
   let subjectOf := if isTheorem then info.type else .const name (info.levelParams.map .param)
-  let meaning ← meaningOf (subject.meaningContext info.levelParams) "item" #[subjectOf]
+  let meaning ← subject.termsJson info.levelParams "item" #[subjectOf]
   let statement :=
     info.type.instantiateLevelParams info.levelParams (info.levelParams.map fun _ => 0)
   let witness := blocks.find? fun block => isTheorem && block.name matches .str _ "witness" &&
     block.members[0]!.isTheorem && isWitness statement block.members[0]!.type
-  let constructors ← (if let .inductInfo v := info then v.ctors else []).mapM getConstInfo
-  let shown ← if !isTheorem then
-      "\n".intercalate <$> (info :: constructors).mapM subject.declarationShown
-    else pure s!"theorem {nameShown name} : {← subject.printContext.statement info.type}"
   return json% {
     id: $id, name: $(nameShown name), is_theorem: $isTheorem, is_denial: $(isDenial info.type),
     is_true: $(isTrivial info.type), is_type: $(← isTypeFormerType info.type),
     basis: $(← subject.basisJson { constants := {name} } trusted),
-    meaning: $(subject.meaningJson meaning), shown: $shown,
+    declaration: $(toString name), meaning: $meaning,
+    assumes: $(isTheorem && statement.consumeMData.isForall),
     witness: $(witness.map (toString ·.name)) }
 
 /-- The variables, assumptions and marks found so far. -/
@@ -123,31 +121,26 @@ structure Sites where
   locals : Array Json := #[]
   sites : Array Json := #[]
 
-/-- Keeps the number of each local and, if it is no proof, the local itself. -/
+/-- Keeps the number of each local, with the local. -/
 def flow (block : Block) (trusted : IO.Ref NameSet) (found : IO.Ref Sites) :
-    Flow (Nat × Option Expr) where
+    Flow (Nat × Expr) where
   enter scope x := do
     let decl ← x.fvarId!.getDecl
     let value := decl.value? (allowNondep := true)
-    let isProof ← isProp decl.type
-    let isHypothesis := isProof && !decl.binderInfo.isInstImplicit
-    let meaning ← meaningOf (context scope) "local" (#[decl.type] ++ value.toArray)
-    let texts ← (#[decl.type] ++ value.toArray).mapM subject.printContext.term
-    let json := json% { meaning: $(subject.meaningJson meaning), is_hypothesis: $isHypothesis,
-      shown: $(s!"{decl.userName} : {" := ".intercalate texts.toList}") }
-    found.modifyGet fun s =>
-      ((s.locals.size, if isProof then none else some x), { s with locals := s.locals.push json })
+    let isHypothesis := (← isProp decl.type) && !decl.binderInfo.isInstImplicit
+    let meaning ← subject.termsJson universes "local" (#[decl.type] ++ value.toArray) scope
+    let json := json% { name: $(toString decl.userName), meaning: $meaning,
+      is_hypothesis: $isHypothesis, is_definition: $value.isSome }
+    found.modifyGet fun s => ((s.locals.size, x), { s with locals := s.locals.push json })
   site scope mark basis := do
-    let meaning ← meaningOf (context scope) "claim" #[mark.claim]
     let json := json% {
       form: $mark.form, label: $mark.label, is_true: $(isTrivial mark.claim),
+      is_unreadable: $(mark.claim.consumeMData.isConstOf `Proofgraph.Unreadable),
       scope: $(scope.map (·.1)), basis: $(← subject.basisJson basis trusted),
-      meaning: $(subject.meaningJson meaning),
-      shown: $(← subject.printContext.statement mark.claim) }
+      meaning: $(← subject.termsJson universes "claim" #[mark.claim] scope) }
     found.modifyGet fun s => (s.sites.size, { s with sites := s.sites.push json })
 where
-  context (scope : Array (Nat × Option Expr)) :=
-    subject.meaningContext block.members[0]!.levelParams (scope.filterMap (·.2))
+  universes := block.members[0]!.levelParams
 
 def blockJson (block : Block) (trusted : IO.Ref NameSet) (found : IO.Ref Sites) : MetaM Json := do
   let first := block.members[0]!

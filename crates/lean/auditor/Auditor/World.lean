@@ -37,6 +37,8 @@ structure Entry where
   info : ConstantInfo
   /-- What the kernel may look up when it meets this constant. -/
   needs : Thunk (Array Name)
+  /-- For a constant of a trusted dependency, the module that declares it. -/
+  dependency : Option Name := none
   deriving Inhabited
 
 /-- The terms of a constant. Without `proofs`, those that the kernel never unfolds are left out. -/
@@ -78,11 +80,12 @@ def readTrusted (setup : Setup) (init : Environment) : IO (Std.HashMap Name Entr
     let parts := #[path, path.addExtension "server", path.addExtension "private"]
     let data ← readModule (← parts.filterM (·.pathExists))
     stack := stack ++ data.imports.map (·.module)
+    let dependency := if paths[0]? == some path then none else some name
     for info in data.constants do
       if let some { info := other, .. } := table[info.name]? then
         unless info.isTheorem && other.isTheorem && info.toConstantVal == other.toConstantVal do
           disputed := disputed.push info.name
-      else table := table.insert info.name (.of none info)
+      else table := table.insert info.name { Entry.of none info with dependency }
   return disputed.foldl (·.erase ·) table
 
 structure World where
@@ -96,9 +99,11 @@ structure World where
   /-- Read when first needed. -/
   trusted : Thunk (Std.HashMap Name Entry)
 
-def World.open (setup : Setup) : IO World := do
+def importInit (setup : Setup) : IO Environment := do
   searchPathRef.set (setup.trustedFolders.toList.take 1)
-  let init ← importModules #[{ module := `Init }] {} (leakEnv := true)
+  importModules #[{ module := `Init }] {} (leakEnv := true)
+
+def World.open (setup : Setup) (init : Environment) : IO World := do
   let scopes := setup.modules.foldl (init := #[]) fun scopes module =>
     scopes.push (module.imports.foldl (· ||| scopes[·]!) (1 <<< scopes.size))
   -- If they cannot be read, their names stay unknown and whatever uses them is rejected.
@@ -118,17 +123,19 @@ def World.load (world : World) (wanted : Array Nat) : IO World := do
       project := project.alter info.name fun old => (old.getD #[]).push (.of index info)
   return ⟨modules, init, scopes, loaded, project, trusted⟩
 
+/-- The project's constant of this name in the scope of a module. -/
+def World.inProject (world : World) (module : Option Nat) (name : Name) : Option Entry := do
+  let module : Nat ← module
+  let candidates := (← world.project[name]?).filter fun entry =>
+    world.scopes[module]!.testBit entry.module.get!
+  candidates.find? (·.module == some module) <|>
+    candidates.getMax? fun a b =>
+      world.modules[a.module.get!]!.name > world.modules[b.module.get!]!.name
+
 /-- What a name means in a module, or in trusted code. -/
 def World.resolve (world : World) (module : Option Nat) (name : Name) : Option Entry :=
-  (world.init.find? name).map (.of none) <|> inProject <|> world.trusted.get[name]?
-where
-  inProject : Option Entry := do
-    let module : Nat ← module
-    let candidates := (← world.project[name]?).filter fun entry =>
-      world.scopes[module]!.testBit entry.module.get!
-    candidates.find? (·.module == some module) <|>
-      candidates.getMax? fun a b =>
-        world.modules[a.module.get!]!.name > world.modules[b.module.get!]!.name
+  (world.init.find? name).map (.of none) <|> world.inProject module name <|>
+    world.trusted.get[name]?
 
 /-- The constant that stands for the whole of an inductive block, and for any other constant
 itself. A sound environment has no cycle between blocks. -/

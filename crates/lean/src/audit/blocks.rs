@@ -1,17 +1,17 @@
 //! The blocks of all audited modules as one graph, with two hashes of each.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::Audited;
-use super::facts::{Block, Meaning, Reference};
+use super::facts::{Block, Meaning, OldMeaning, Reference};
 use crate::store;
 
 pub struct Node<'a> {
     pub module: usize,
     pub block: &'a Block,
-    /// What it says, whatever it and the definitions in it are called. Locks are made of these.
-    pub meaning: String,
-    /// What an importer's replay relied on: its meaning, with every name and module.
+    /// What it says, whatever it and the definitions in it are called, in lock format 1.
+    format_1: String,
+    /// What an importer's replay and texts relied on: its meaning, with every name and module.
     pub identity: String,
 }
 
@@ -19,6 +19,10 @@ pub struct Node<'a> {
 #[derive(Default)]
 pub struct Blocks<'a> {
     pub nodes: Vec<Node<'a>>,
+    /// The definitions that could be instances, by their shapes.
+    pub by_shape: BTreeMap<&'a str, Vec<usize>>,
+    /// The blocks whose name another has too, if one of them is private.
+    pub namesakes: Vec<usize>,
     index: HashMap<(&'a str, &'a str), usize>,
 }
 
@@ -28,23 +32,37 @@ impl<'a> Blocks<'a> {
         let mut blocks = Self::default();
         for (module, audited) in modules {
             for block in &audited.facts.blocks {
-                let (meaning, identity) = blocks.hashes(audited, block);
+                let (format_1, identity) = blocks.hashes(audited, block);
                 blocks.index.insert((&audited.name, &block.name), blocks.nodes.len());
-                blocks.nodes.push(Node { module, block, meaning, identity });
+                blocks.nodes.push(Node { module, block, format_1, identity });
             }
         }
+        let mut by_name: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for (index, &Node { block, .. }) in blocks.nodes.iter().enumerate() {
+            let Some(face) = &block.face else { continue };
+            by_name.entry(&block.shown_name).or_default().push(index);
+            if let Some(shape) = &face.shape {
+                blocks.by_shape.entry(&shape.heads).or_default().push(index);
+            }
+        }
+        let is_private =
+            |&node: &usize| blocks.nodes[node].block.name != blocks.nodes[node].block.shown_name;
+        let shared =
+            by_name.into_values().filter(|nodes| nodes.len() > 1 && nodes.iter().any(is_private));
+        blocks.namesakes = shared.flatten().collect();
         blocks
     }
 
     fn hashes(&self, audited: &Audited, block: &Block) -> (String, String) {
-        let (own, uses) = match &block.face {
-            Some(face) => ([&face.meaning.text, &face.shown], &face.meaning.uses),
-            None => ([&audited.hash; 2], &block.basis.uses),
+        let (own, format_1) = match &block.face {
+            Some(face) => (self.identity_of(&face.meaning), Some(self.format_1(&face.meaning))),
+            None => {
+                let uses = block.basis.uses.iter().map(|used| self.identity(used));
+                (store::digest([audited.hash.as_str()].into_iter().chain(uses)), None)
+            }
         };
-        let named = own.into_iter().chain([&audited.name, &block.name]).map(String::as_str);
-        let identity = store::digest(named.chain(uses.iter().map(|used| self.identity(used))));
-        let meaning = block.face.as_ref().map(|face| self.meaning(&face.meaning));
-        (meaning.unwrap_or_else(|| identity.clone()), identity)
+        let identity = store::digest([&own, &audited.name, &block.name]);
+        (format_1.unwrap_or_else(|| identity.clone()), identity)
     }
 
     pub fn find(&self, (module, name): &Reference) -> Option<usize> {
@@ -55,9 +73,17 @@ impl<'a> Blocks<'a> {
         self.find(reference).map_or("", |node| &self.nodes[node].identity)
     }
 
-    /// The hash of a term and of all the project's definitions under it.
-    pub fn meaning(&self, meaning: &Meaning) -> String {
-        let of = |used| self.find(used).map_or("", |node| &self.nodes[node].meaning);
-        store::digest([meaning.text.as_str()].into_iter().chain(meaning.uses.iter().map(of)))
+    /// The hash of a term as it is spelt, and of the identities of the blocks in it.
+    pub fn identity_of(&self, meaning: &Meaning) -> String {
+        let own = [&meaning.text, &meaning.spelling, &meaning.format_1.text].map(String::as_str);
+        let uses = meaning.format_1.uses.iter().chain(&meaning.uses);
+        store::digest(own.into_iter().chain(uses.map(|used| self.identity(used))))
+    }
+
+    /// The hash of a term and of all the project's definitions under it, in lock format 1.
+    pub fn format_1(&self, meaning: &Meaning) -> String {
+        let OldMeaning { text, uses } = &meaning.format_1;
+        let of = |used| self.find(used).map_or("", |node| &self.nodes[node].format_1);
+        store::digest([text.as_str()].into_iter().chain(uses.iter().map(of)))
     }
 }

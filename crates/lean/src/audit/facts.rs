@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::origins::Origins;
 use crate::store;
 
 /// A block of the project: the name of its module, and its own.
@@ -59,15 +60,46 @@ pub struct Basis {
     pub hypothesis: bool,
 }
 
+/// What importers can rely on of a block.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Face {
     pub meaning: Meaning,
-    pub shown: String,
+    /// The inductive types that it declares.
+    pub types: Vec<String>,
+    pub shape: Option<Shape>,
+    /// It has a name that Lean made up, which can change when something else is edited.
+    pub is_auxiliary: bool,
 }
 
-/// A term without its proofs and without the names of the project's blocks, which are in `uses`.
+/// What a definition would be an instance of. Two of one shape compete for the same symbols.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Shape {
+    /// The class, and the head of each of its arguments.
+    pub heads: String,
+    /// Those of the heads that are the project's.
+    pub about: Vec<Reference>,
+}
+
+/// A term without its proofs, as `auditor/Auditor/Meaning.lean` writes it.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Meaning {
+    /// After [`Facts::settle`], the hash of the text and of `origins`.
+    pub text: String,
+    /// The block of each of the project's constants that the text numbers.
+    pub uses: Vec<Reference>,
+    /// The index in [`Facts::locals`] of each free variable that the text numbers.
+    pub locals: Vec<usize>,
+    /// Each constant of a trusted dependency, with the module that declares it.
+    #[serde(default, skip_serializing)]
+    origins: Vec<(String, String)>,
+    /// The names and kinds of its binders. After [`Facts::settle`], their hash.
+    pub spelling: String,
+    pub format_1: OldMeaning,
+}
+
+/// A term as lock format 1 took it.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct OldMeaning {
     /// After [`Facts::settle`], the hash of the text.
     pub text: String,
     pub uses: Vec<Reference>,
@@ -88,6 +120,8 @@ pub struct Failure {
 pub struct Tag {
     pub id: String,
     pub name: String,
+    /// Its name with any private prefix.
+    pub declaration: String,
     pub is_theorem: bool,
     pub is_denial: bool,
     /// It defines a type or a proposition, rather than giving something of one.
@@ -96,7 +130,8 @@ pub struct Tag {
     /// Uses the declaration and nothing else.
     pub basis: Basis,
     pub meaning: Meaning,
-    pub shown: String,
+    /// It is a theorem with variables or hypotheses.
+    pub assumes: bool,
     /// The block of this module that shows that its hypotheses can hold.
     pub witness: Option<String>,
 }
@@ -104,9 +139,10 @@ pub struct Tag {
 /// A variable, definition or assumption in the scope of some site.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Local {
+    pub name: String,
     pub meaning: Meaning,
     pub is_hypothesis: bool,
-    pub shown: String,
+    pub is_definition: bool,
 }
 
 /// One place where a label stands in a proof term.
@@ -115,11 +151,12 @@ pub struct Site {
     pub form: String,
     pub label: String,
     pub is_true: bool,
+    /// It stands for a claim that Lean could not read.
+    pub is_unreadable: bool,
     /// Indices of [`Facts::locals`].
     pub scope: Vec<usize>,
     pub basis: Basis,
     pub meaning: Meaning,
-    pub shown: String,
 }
 
 impl Facts {
@@ -137,7 +174,7 @@ impl Facts {
 
     /// Shrinks a fresh report to what is kept. `axioms` has what lies under each trusted constant
     /// that is not already known to be clean.
-    pub fn settle(&mut self, axioms: &HashMap<String, Vec<String>>) {
+    pub fn settle(&mut self, axioms: &HashMap<String, Vec<String>>, origins: &mut Origins) {
         let mut trusted = Vec::new();
         for basis in self.bases_mut() {
             for name in std::mem::take(&mut basis.trusted) {
@@ -158,7 +195,11 @@ impl Facts {
             .chain(self.locals.iter_mut().map(|local| &mut local.meaning))
             .chain(self.sites.iter_mut().map(|site| &mut site.meaning));
         for meaning in meanings {
-            meaning.text = store::digest([&meaning.text]);
+            let pinned = std::mem::take(&mut meaning.origins).into_iter();
+            let pinned = pinned.flat_map(|(name, module)| [name, origins.of(module)]);
+            meaning.text = store::digest([meaning.text.clone()].into_iter().chain(pinned));
+            meaning.spelling = store::digest([&meaning.spelling]);
+            meaning.format_1.text = store::digest([&meaning.format_1.text]);
         }
     }
 }

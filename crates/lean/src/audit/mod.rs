@@ -3,6 +3,8 @@
 
 pub mod blocks;
 pub mod facts;
+mod origins;
+pub mod printer;
 pub mod probe;
 mod process;
 
@@ -15,10 +17,12 @@ use serde_json::{Value, json};
 
 use self::blocks::Blocks;
 use self::facts::Facts;
+use self::origins::Origins;
 use self::process::Auditor;
 use crate::lake::Project;
 use crate::lake::build::Outcome;
 use crate::lake::modules::Modules;
+use crate::source::ModuleName;
 use crate::store;
 
 #[derive(Deserialize, Serialize)]
@@ -44,6 +48,8 @@ struct Cache {
     key: String,
     clean: BTreeSet<String>,
     modules: BTreeMap<String, Audited>,
+    /// The last facts on the prose's names, each with the key of all that they were looked up in.
+    named: Vec<(String, Facts)>,
 }
 
 pub struct Audit {
@@ -53,6 +59,12 @@ pub struct Audit {
     pub named: Facts,
     /// How many modules were replayed.
     pub replayed: usize,
+    /// The `Setup` of `auditor/Auditor/World.lean`, but for `clean`.
+    setup: Value,
+    /// For each module, itself and all that it imports.
+    scopes: Vec<FixedBitSet>,
+    /// For each module, the trusted modules that those import, but for the tactics' own.
+    pinned: Vec<BTreeSet<ModuleName>>,
 }
 
 impl Audit {
@@ -61,8 +73,12 @@ impl Audit {
         found.filter_map(|(index, verdict)| Some((index, verdict.as_ref()?.as_ref().ok()?)))
     }
 
+    pub fn pinned_imports(&self, module: usize) -> &BTreeSet<ModuleName> {
+        &self.pinned[module]
+    }
+
     /// For each audited module, a hash of what each name in it now stands for.
-    fn keys(&self, scopes: &[FixedBitSet]) -> Vec<(usize, String)> {
+    fn keys(&self) -> Vec<(usize, String)> {
         let blocks = Blocks::new(self.audited());
         let mut declarers: HashMap<&str, Vec<(&str, usize)>> = HashMap::new();
         for (index, audited) in self.audited() {
@@ -78,12 +94,14 @@ impl Audit {
             let in_scope = names
                 .filter_map(|name| Some((name, declarers.get(name.as_str())?)))
                 .flat_map(|(name, all)| {
-                    let seen = all.iter().filter(|(_, module)| scopes[index].contains(*module));
+                    let seen =
+                        all.iter().filter(|(_, module)| self.scopes[index].contains(*module));
                     seen.flat_map(|(module, _)| [name.as_str(), module])
                 });
-            store::digest(
-                outside.iter().map(|reference| blocks.identity(reference)).chain(in_scope),
-            )
+            // Two trusted modules may declare one name, so it matters which are imported.
+            let pinned = store::digest(self.pinned[index].iter().map(ModuleName::to_string));
+            let identities = outside.iter().map(|reference| blocks.identity(reference));
+            store::digest([store::digest(identities.chain(in_scope)), pinned])
         };
         self.audited().map(|(index, audited)| (index, key(index, audited))).collect()
     }
@@ -99,6 +117,16 @@ fn scopes(modules: &Modules) -> Vec<FixedBitSet> {
         scopes.push(scope);
     }
     scopes
+}
+
+fn pinned_imports(modules: &Modules) -> Vec<BTreeSet<ModuleName>> {
+    let mut pinned: Vec<BTreeSet<ModuleName>> = Vec::new();
+    for module in modules {
+        let own = module.trusted_imports.iter().filter(|_| !module.is_tactics());
+        let inherited = module.imports.iter().flat_map(|&import| &pinned[import]);
+        pinned.push(own.chain(inherited).collect::<BTreeSet<_>>().into_iter().cloned().collect());
+    }
+    pinned
 }
 
 /// What the auditor is told. After the modules comes one more, for the names that the prose gives.
@@ -146,7 +174,14 @@ pub fn run(
         Outcome::Built { hash, .. } if !modules[index].is_tactics() => Some(hash),
         _ => None,
     };
-    let mut audit = Audit { modules: Vec::new(), named: Facts::default(), replayed: 0 };
+    let mut audit = Audit {
+        modules: Vec::new(),
+        named: Facts::default(),
+        replayed: 0,
+        setup: setup(project, modules, outcomes, named),
+        scopes: scopes(modules),
+        pinned: pinned_imports(modules),
+    };
     let mut wanted = Vec::new();
     for (index, module) in modules.iter().enumerate() {
         let known = hash_of(index).and_then(|hash| {
@@ -158,10 +193,9 @@ pub fn run(
         audit.modules.push(known.map(Ok));
     }
 
-    let (setup, clean) =
-        (setup(project, modules, outcomes, named), std::mem::take(&mut cache.clean));
-    let mut auditor = Auditor { project, setup, clean, running: None };
-    let scopes = scopes(modules);
+    let (setup, clean) = (audit.setup.clone(), std::mem::take(&mut cache.clean));
+    let mut auditor =
+        Auditor { project, setup, clean, origins: Origins::new(project), running: None };
     let mut is_new = FixedBitSet::with_capacity(modules.len());
     loop {
         let total = audit.replayed + wanted.len();
@@ -177,7 +211,7 @@ pub fn run(
             })?;
         }
         wanted.clear();
-        for (index, key) in audit.keys(&scopes) {
+        for (index, key) in audit.keys() {
             let Some(Ok(audited)) = &mut audit.modules[index] else { continue };
             if is_new.contains(index) {
                 audited.key = key;
@@ -189,16 +223,25 @@ pub fn run(
             break;
         }
     }
-    if !named.is_empty() {
+    let built = (0..modules.len()).map(|index| (modules[index].name.to_string(), hash_of(index)));
+    let imports =
+        (&audit.setup["trustedImports"], modules.iter().map(|m| &m.imports).collect::<Vec<_>>());
+    let named_key = store::digest([json!([named, built.collect::<Vec<_>>(), imports]).to_string()]);
+    let is_looked_up = !named.is_empty() && cache.named.iter().all(|kept| kept.0 != named_key);
+    if is_looked_up {
         let mut verdict = Ok(Facts::default());
         auditor.audit(&[modules.len()], &mut |_, found| verdict = found)?;
-        audit.named = verdict.map_err(|(Refusal::Rejected(why) | Refusal::Stopped(why))| {
+        let facts = verdict.map_err(|(Refusal::Rejected(why) | Refusal::Stopped(why))| {
             proofgraph_model::Error::new(format!("cannot look up the prose's Lean names: {why}"))
         })?;
+        // One check looks in the likeliest libraries, and then perhaps in all.
+        cache.named.truncate(1);
+        cache.named.insert(0, (named_key.clone(), facts));
     }
-    if audit.replayed > 0 {
+    if (audit.replayed > 0 || is_looked_up) && project.changed_file().is_none() {
         save(&path, &cache, &auditor.clean, &audit)?;
     }
+    audit.named = cache.named.into_iter().find(|kept| kept.0 == named_key).unwrap_or_default().1;
     Ok(audit)
 }
 
@@ -215,11 +258,12 @@ fn save(
         key: &'a str,
         clean: &'a BTreeSet<String>,
         modules: BTreeMap<&'a str, &'a Audited>,
+        named: &'a [(String, Facts)],
     }
     let is_sound = |audited: &&Audited| {
         audited.facts.blocks.iter().all(|block| block.rejected.is_none() || !block.is_checkable)
     };
     let all = cache.modules.values().chain(audit.audited().map(|(_, audited)| audited));
     let modules = all.filter(is_sound).map(|audited| (audited.name.as_str(), audited)).collect();
-    store::save(path, &Kept { key: &cache.key, clean, modules })
+    store::save(path, &Kept { key: &cache.key, clean, modules, named: &cache.named })
 }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::Refusal;
 use super::facts::Facts;
+use super::origins::Origins;
 use crate::lake::Project;
 use crate::process::Running;
 
@@ -26,6 +27,7 @@ pub struct Auditor<'a> {
     pub setup: Value,
     /// The trusted constants that rest on the standard axioms alone.
     pub clean: BTreeSet<String>,
+    pub origins: Origins,
     pub running: Option<Running>,
 }
 
@@ -90,7 +92,7 @@ impl Auditor<'_> {
             return Err(Refusal::Rejected(format!("two declarations print as `{}`", block.name)));
         }
         let axioms: HashMap<_, _> = answer.axioms.into_iter().collect();
-        facts.settle(&axioms);
+        facts.settle(&axioms, &mut self.origins);
         self.clean
             .extend(axioms.into_iter().filter(|found| found.1.is_empty()).map(|found| found.0));
         Ok(facts)

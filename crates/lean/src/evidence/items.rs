@@ -3,14 +3,17 @@
 
 use std::collections::BTreeMap;
 
-use proofgraph_model::{Diagnostic, FileId, ItemId, Library, Span};
+use proofgraph_model::{Diagnostic, FileId, ItemId, Library, Result, Span};
 
 use super::claims::Claims;
+use super::shown::Texts;
 use super::support::Graph;
 use super::{Audit, Evidence, Fault, ItemEvidence, Support, Written};
 use crate::audit::blocks::Blocks;
 use crate::audit::facts::{Facts, Tag};
+use crate::audit::printer::Printer;
 use crate::audit::{self, Refusal};
+use crate::lake::Project;
 use crate::lake::build::Outcome;
 use crate::lake::modules::Modules;
 use crate::source::Outline;
@@ -28,7 +31,19 @@ pub(crate) struct Gathered<'a> {
 }
 
 impl Gathered<'_> {
+    /// The evidence without the texts that a reviewer is shown. No claim in it can be accepted.
     pub fn evidence(&self) -> Evidence {
+        self.gather(None)
+    }
+
+    pub fn evidence_with_texts(&self, project: &Project, fresh: bool) -> Result<Evidence> {
+        let mut printer = Printer::new(project, self.modules, self.audit, fresh);
+        let evidence = self.gather(Some(&mut printer));
+        printer.save()?;
+        Ok(evidence)
+    }
+
+    fn gather(&self, mut printer: Option<&mut Printer>) -> Evidence {
         let mut evidence = Evidence::default();
         let blocks = Blocks::new(self.audit.audited());
         let tags = self.tags(&mut evidence.diagnostics);
@@ -42,26 +57,33 @@ impl Gathered<'_> {
         let graph = Graph::new(self.library, blocks, tagged, self.homes);
         let sources: Vec<_> =
             self.modules.iter().map(|m| store::digest([m.text.replace("\r\n", "\n")])).collect();
-        let audit_of = |item, facts, module| {
-            let tags = tags.get(&item).cloned().unwrap_or_default();
-            let audit = self.audit(&Claims { graph: &graph, item, facts, tags }, module, &sources);
-            ItemEvidence::Audited(Box::new(audit))
-        };
+        // Each item that has facts, with the module that they are of, unless its prose names them.
+        let mut audited = Vec::new();
         for module in 0..self.modules.len() {
-            let found = self.facts(module, &mut evidence.diagnostics);
-            match (self.homes[module], found) {
-                (Some(item), Ok(Some(facts))) => {
-                    evidence.items.insert(item, audit_of(item, facts, Some(module)))
-                }
-                (Some(item), Err(trouble)) => evidence.items.insert(item, trouble),
-                _ => None,
-            };
+            match (self.homes[module], self.facts(module, &mut evidence.diagnostics)) {
+                (Some(item), Ok(Some(facts))) => audited.push((item, facts, Some(module))),
+                (Some(item), Err(trouble)) => drop(evidence.items.insert(item, trouble)),
+                _ => {}
+            }
         }
+        // The printer has to start again for each set of trusted imports.
+        audited.sort_by_key(|found| found.2.map(|module| self.audit.pinned_imports(module)));
         for (item, _) in self.library.iter().filter(|(_, item)| !item.lean_names.is_empty()) {
-            let found = self.missing_name(item, tags.get(&item), &mut evidence.diagnostics);
-            evidence
-                .items
-                .insert(item, found.unwrap_or_else(|| audit_of(item, &self.audit.named, None)));
+            match self.missing_name(item, tags.get(&item), &mut evidence.diagnostics) {
+                Some(trouble) => {
+                    audited.retain(|found| found.0 != item);
+                    evidence.items.insert(item, trouble);
+                }
+                None => audited.push((item, &self.audit.named, None)),
+            }
+        }
+        for (item, facts, module) in audited {
+            let tags = tags.get(&item).cloned().unwrap_or_default();
+            let claims = Claims { graph: &graph, item, facts, tags };
+            let mut printer = printer.as_deref_mut();
+            printer.iter_mut().for_each(|printer| printer.turn_to(module, &graph.blocks));
+            let audit = self.audit(&claims, module, &sources, &mut Texts::new(printer));
+            evidence.items.insert(item, ItemEvidence::Audited(Box::new(audit)));
         }
         evidence
     }
@@ -212,15 +234,22 @@ impl Gathered<'_> {
         Some(ItemEvidence::Failed(message(first)))
     }
 
-    fn audit(&self, claims: &Claims, module: Option<usize>, sources: &[String]) -> Audit {
+    fn audit(
+        &self,
+        claims: &Claims,
+        module: Option<usize>,
+        sources: &[String],
+        texts: &mut Texts,
+    ) -> Audit {
+        let (statement, parts) = claims.all(texts);
         let Claims { graph, item, facts, tags } = claims;
         let mut used: Vec<_> =
             claims.modules().into_iter().chain(module).map(|m| &sources[m]).collect();
         used.sort();
         used.dedup();
         let mut audit = Audit {
-            statement: claims.statement(),
-            parts: claims.parts(),
+            statement,
+            parts,
             rejection: rejections(facts).next().map(|(_, fault)| fault.to_string()),
             has_theorem: tags.iter().any(|tag| tag.is_theorem),
             constructs: tags.iter().any(|tag| !tag.is_type),
@@ -241,6 +270,10 @@ impl Gathered<'_> {
                 .witness
                 .get_or_insert_with(Support::default)
                 .join(graph.support_of(*item, witness));
+        }
+        // A witness speaks for its own theorem alone.
+        if tags.iter().any(|tag| tag.assumes && tag.witness.is_none()) {
+            audit.witness.take_if(|witness| witness.fault.is_none() && !witness.failed);
         }
         let mut failures: Vec<_> =
             facts.blocks.iter().flat_map(|block| block.failures.clone()).collect();

@@ -2,7 +2,10 @@
 //! graph. Statuses are decided from it elsewhere.
 
 mod claims;
+mod fingerprint;
+mod format_1;
 mod items;
+mod shown;
 mod support;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,6 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proofgraph_model::{Diagnostic, ItemId, Span};
 
 pub use crate::audit::facts::Failure;
+pub use format_1::Format1;
 pub(crate) use items::Gathered;
 
 #[derive(Default)]
@@ -67,6 +71,7 @@ pub struct Audit {
     pub has_denial: bool,
     /// The labels that each of its theorems draws on, at any depth.
     pub conclusions: Vec<BTreeSet<String>>,
+    /// Present if each of its theorems that assumes anything has a witness, or if one is faulty.
     pub witness: Option<Support>,
     /// The items whose declarations it uses, directly or through helpers.
     pub uses: BTreeSet<ItemId>,
@@ -89,7 +94,7 @@ pub enum Form {
 #[derive(Default)]
 pub struct Claim {
     pub form: Form,
-    /// Of its meaning, with the assumptions in its scope and the project's definitions under it.
+    /// The hash of its meaning, with its context and the definitions that it answers for.
     pub fingerprint: String,
     /// The owner of each definition of another item that the fingerprint refers to by name. Two
     /// items may define the same name, so a lock has to record these too.
@@ -102,7 +107,8 @@ pub struct Claim {
     pub shown: String,
     /// The definitions in it, down to those that other items answer for.
     pub definitions: Vec<String>,
-    /// The other items that have a definition in it, at any depth.
+    /// The items that answer for a definition in it, at any depth. For a fact or step, its own item
+    /// is one if it mentions a definition that the statement covers.
     pub defined_by: BTreeSet<ItemId>,
     /// It says no more than `True`.
     pub is_trivial: bool,
@@ -115,21 +121,6 @@ pub struct Claim {
     pub uses_hypothesis: bool,
     /// Where it is written.
     pub written: Option<Written>,
-}
-
-/// A claim as the releases that wrote lock format 1 saw it.
-#[derive(Default)]
-pub struct Format1 {
-    pub fingerprint: String,
-    /// What the text that those releases showed left out, if it left out anything that matters.
-    pub hid: Option<String>,
-}
-
-impl Format1 {
-    /// Why an entry with this fingerprint, which recorded the text `says`, is not in force.
-    pub fn objection(&self, _says: &str) -> Option<String> {
-        self.hid.clone()
-    }
 }
 
 pub struct Written {

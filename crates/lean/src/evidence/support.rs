@@ -1,6 +1,6 @@
 //! What lies beneath each block, worked out afresh on every run from the modules' direct facts.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use proofgraph_model::{ItemId, Library};
@@ -49,6 +49,9 @@ pub struct Graph<'a> {
     pub blocks: Blocks<'a>,
     /// For each block, the items that it is tagged with.
     pub tagged: Vec<Vec<ItemId>>,
+    /// For each item and name, how many of the blocks that it tags have that name. Private ones
+    /// can share one.
+    pub namesakes: HashMap<(ItemId, &'a str), usize>,
     /// For each module, the item whose file it is.
     pub homes: &'a [Option<ItemId>],
     beneath: Vec<Beneath>,
@@ -62,8 +65,21 @@ impl<'a> Graph<'a> {
         tagged: Vec<Vec<ItemId>>,
         homes: &'a [Option<ItemId>],
     ) -> Self {
-        let mut graph =
-            Self { library, blocks, tagged, homes, beneath: Vec::new(), within: Vec::new() };
+        let mut namesakes = HashMap::new();
+        for (node, items) in blocks.nodes.iter().zip(&tagged) {
+            for &item in items.iter().collect::<BTreeSet<_>>() {
+                *namesakes.entry((item, node.block.shown_name.as_str())).or_default() += 1;
+            }
+        }
+        let mut graph = Self {
+            library,
+            blocks,
+            tagged,
+            namesakes,
+            homes,
+            beneath: Vec::new(),
+            within: Vec::new(),
+        };
         for node in 0..graph.blocks.nodes.len() {
             let block = graph.blocks.nodes[node].block;
             let mut owners: Vec<_> = graph.owners(node).map(Owner::Item).collect();
@@ -90,6 +106,16 @@ impl<'a> Graph<'a> {
     pub fn owners(&self, node: usize) -> impl Iterator<Item = ItemId> {
         let home = self.homes[self.blocks.nodes[node].module];
         self.tagged[node].iter().copied().chain(home.filter(|_| self.tagged[node].is_empty()))
+    }
+
+    /// Whether other items answer for a block, and this one does not.
+    pub fn is_foreign(&self, item: ItemId, node: usize) -> bool {
+        !self.tagged[node].is_empty() && !self.tagged[node].contains(&item)
+    }
+
+    /// The blocks that a block's type and value mention, proofs aside.
+    pub fn mentions(&self, node: usize) -> &'a [Reference] {
+        self.blocks.nodes[node].block.face.as_ref().map_or(&[], |face| &face.meaning.uses)
     }
 
     /// A reference to a block that is not worked out yet would be a cycle, and is a fault too.

@@ -1,18 +1,20 @@
-import Auditor.Meaning
+import Auditor.Erase
 
 /-!
-# Printing for a reviewer
+# What the reviewer of a lock in format 1 saw
 
-No notation of the project's has a say here. Constants have their full names, and an instance that
-could change what a familiar symbol means is shown in brackets after it.
+The printer of the releases that wrote that format. Nobody is shown its text any more: it is kept,
+with all its faults, to find the entries that those faults touched.
 -/
 
-namespace Auditor
+namespace Auditor.Format1
 open Lean Meta
 
 structure Print.Context where
   /-- Is this one of the project's instances, and one that a reader would not take for granted? -/
   isSurprising : Name → Bool
+  /-- Leave out what Lean cannot parse: the brackets of such an instance, and those of a `let`. -/
+  isForLean : Bool := false
 
 /-- The state is how many more nodes may be printed. -/
 abbrev PrintM := ReaderT Print.Context (StateRefT Nat MetaM)
@@ -131,7 +133,7 @@ partial def application (e : Expr) : PrintM (Nat × String) := do
     if !info.isInstImplicit || (← isProofTerm argument) || (← isOrdinary argument) ||
       (← inferType argument).getForallBody.isAppOf ``Decidable then return none
     return s!"[{← shown 0 argument}]"
-  let mark := String.join instances.toList
+  let mark := if (← read).isForLean then "" else String.join instances.toList
   let last := e.appArg!
   let name := e.getAppFn.constName
   if let some (symbol, arity, precedence, left, right) := operators[name]? then
@@ -181,7 +183,9 @@ partial def bare (e : Expr) : PrintM (Nat × String) := do
     withLetDecl (← unusedName name) type value fun x => do
       let body ← shown 0 (body.instantiate1 x)
       if ← isProofTerm value then return (0, body)
-      return (0, s!"let {← localsShown [x]} := {← shown 0 value}; {body}")
+      let binder ← if (← read).isForLean then pure s!"{← x.fvarId!.getUserName} : {← shown 0 type}"
+        else localsShown [x]
+      return (0, s!"let {binder} := {← shown 0 value}; {body}")
   | .app .. => application e
   | .const name _ => return (1024, nameShown name)
   | .fvar id => return (1024, toString (← id.getUserName))
@@ -205,9 +209,11 @@ partial def linesShown (e : Expr) (context := 0) : PrintM String := do
     else return s!"{← shown 26 domain} →\n  {← linesShown body (afterArrow body)}"
   | _ => shown context e
 
+def tooLong := "(too long to show)"
+
 /-- What `x` prints, or a notice if that has more nodes than anyone would read. -/
 def Print.Context.run (context : Print.Context) (x : PrintM String) : MetaM String :=
-  tryCatchRuntimeEx ((x.run context).run' 5000) fun _ => return "(too long to show)"
+  tryCatchRuntimeEx ((x.run context).run' 5000) fun _ => return tooLong
 
 def Print.Context.term (context : Print.Context) (e : Expr) : MetaM String :=
   context.run (shown 0 e)
@@ -217,20 +223,9 @@ def Print.Context.statement (context : Print.Context) (e : Expr) : MetaM String 
   let text ← context.run (linesShown e)
   return if text.length ≤ 100 then text.replace "\n  " " " else text
 
-/-- A constructor's fields by name, each on a line of its own. -/
-partial def Print.Context.constructor (context : Print.Context) (info : ConstructorVal) :
-    MetaM String :=
-  context.run (fields info.type info.numParams)
-where
-  fields (type : Expr) (parameters : Nat) : PrintM String := do
-    let .forallE name domain body kind := type | return s!" : {← shown 0 type}"
-    withLocalDecl (← unusedName name) kind domain fun x => do
-      let rest ← fields (body.instantiate1 x) (parameters - 1)
-      return s!"{if parameters == 0 then "\n  " else " "}{← localsShown [x]}{rest}"
-
 /-- The parameters, type and body of a definition. -/
 def Print.Context.definition (context : Print.Context) (value : Expr) : MetaM String :=
   context.run <| withBinders lambda? value fun xs body =>
     return s!"{xs} : {← shown 0 (← inferType body)} := {← shown 0 body}".trimAscii.toString
 
-end Auditor
+end Auditor.Format1

@@ -1,0 +1,121 @@
+import Auditor.Flow
+import Auditor.Printer.Shown
+
+/-!
+# The printer's process
+
+It imports one set of pinned modules, and prints for the project's modules that import those.
+-/
+
+namespace Auditor.Printer
+open Lean Meta
+
+structure Setup extends Auditor.Setup where
+  /-- The pinned modules to import, each as its components. -/
+  imports : Array (Array String)
+  deriving FromJson
+
+/-- Asks for the texts of some declarations as a module sees them. -/
+structure Request where
+  subject : Nat
+  inferable : Array (String × String)
+  /-- `statement` or `definition` for one text, or `proofs` for those of locals and marks. -/
+  kind : String
+  /-- Each with the module that declares it, which is empty for pinned code. -/
+  declarations : Array (String × String)
+  deriving FromJson
+
+/-- The locals and marks are in the order of the report on the module. -/
+structure Answer where
+  texts : Array Shown := #[]
+  locals : Array Shown := #[]
+  failure : Option String := none
+  deriving ToJson
+
+def Setup.open (setup : Setup) : IO World := do
+  searchPathRef.set setup.trustedFolders.toList
+  unsafe enableInitializersExecution
+  let modules := #[`Init] ++ setup.imports.map (·.foldl .str .anonymous)
+  let pinned ← importModules (modules.map ({ module := · })) {} (loadExts := true) (leakEnv := true)
+  World.open setup.toSetup pinned
+
+def findDeclaration (module name : String) : ScopeM Entry := do
+  let context ← read
+  let world := context.world
+  let found := match world.modules.findIdx? (·.name == module) with
+    | some index => do
+      Entry.of index <$> (← world.loaded[index]?).find? (toString ·.name == name)
+    | none => context.resolve none name.toName
+  found.getDM (throwError "`{name}` was not found")
+
+def showDeclaration (isStatement : Bool) (entry : Entry) : ScopeM Shown := do
+  let info ← supply entry
+  let subject := (← read).subject
+  let home := if isStatement then some subject else entry.module
+  let context := { universes := info.levelParams, home }
+  if isStatement then
+    return ← shownBy context (return joined s!"theorem {escapedName entry} :" (← termText info.type))
+  let shown ← shownBy context (declarationText entry info)
+  -- The name of a pinned definition says what it is, so its body is only a help.
+  if entry.module.isNone && shown.unshowable.isSome then shownBy context (signatureText "def" info)
+  else return shown
+
+def showProof (entry : Entry) (answer : IO.Ref Answer) : ScopeM Unit := do
+  let universes := (← supply entry).levelParams
+  let some value := entry.info.value? (allowOpaque := true) | return
+  let value := value.instantiateLevelParams entry.info.levelParams (universes.map .param)
+  let value ← supplyTerm entry.module value
+  let context := { universes, home := entry.module }
+  controlAt MetaM fun run => do
+    let flow : Flow Unit := {
+      enter := fun _ x => do
+        let shown ← run (shownBy context (localText x))
+        answer.modify fun a => { a with locals := a.locals.push shown }
+      site := fun _ mark _ => do
+        let shown ← run (shownBy context (claimText mark))
+        answer.modifyGet fun a => (a.texts.size, { a with texts := a.texts.push shown }) }
+    discard <| flow.run value
+
+def Request.run (request : Request) : ScopeM Answer := do
+  let answer ← IO.mkRef {}
+  for (module, name) in request.declarations do
+    let entry ← findDeclaration module name
+    if request.kind == "proofs" then showProof entry answer
+    else
+      let shown ← showDeclaration (request.kind == "statement") entry
+      answer.modify fun a => { a with texts := a.texts.push shown }
+  answer.get
+
+/-- What has been added for the module of the last request. -/
+structure Session where
+  context : Context
+  state : State
+  env : Environment
+
+def coreContext : Core.Context :=
+  { fileName := "", fileMap := default, options := printOptions, maxRecDepth := 4096, maxHeartbeats := 0 }
+
+/-- Reads the request's module and its imports, and starts afresh from the pinned modules. -/
+def Session.start (world : World) (renamed : Std.HashMap Name (Array Entry)) (request : Request) :
+    IO Session := do
+  let old := world.loaded
+  let world ← world.load #[request.subject]
+  let renamed := world.loaded.fold (init := renamed) fun table module constants =>
+    if old.contains module then table else addRenamed table module constants
+  let (_, { env, .. }) ← (preparePrinting *> prepareReading.run').toIO coreContext { env := world.init }
+  let inferable := .ofArray request.inferable
+  return { context := { world, subject := request.subject, inferable, renamed }, state := {}, env }
+
+def answer (world : World) (last : IO.Ref (Option Session)) (request : Request) : IO Answer := do
+  let session ← match ← last.swap none with
+    | some session@{ context := { world, subject, renamed, .. }, .. } =>
+      if subject == request.subject then pure session else Session.start world renamed request
+    | none => Session.start world {} request
+  let run := tryCatchRuntimeEx request.run fun error =>
+    return { failure := ← error.toMessageData.toString }
+  let ((answer, state), { env, .. }) ←
+    ((run.run session.context).run session.state).run'.toIO coreContext { env := session.env }
+  last.set (some { session with state, env })
+  return answer
+
+end Auditor.Printer

@@ -1,0 +1,187 @@
+import Auditor.Format1.Hidden
+import Auditor.Printer.Recursion
+import Auditor.Printer.Spell
+
+/-!
+# Statements, locals and definitions as a reviewer is shown them
+
+Each is put together from fixed words and from terms, and each term is read back in the context in
+which it stands. `audit/shown.rs` reads the result.
+-/
+
+namespace Auditor.Printer
+open Lean Meta
+
+structure Shown where
+  text : String := ""
+  /-- The variables and assumptions that a `suppose` opens before its own. -/
+  opens : Array String := #[]
+  /-- The project's blocks in it, each by its module and name. -/
+  uses : Array (String × String) := #[]
+  /-- It is a definition that says nothing beyond the text of its type or of a `match`. -/
+  is_implied : Bool := false
+  unshowable : Option String := none
+  /-- What the text for lock format 1 hid. -/
+  hid : Option String := none
+  /-- That text, for a definition. -/
+  said : Option String := none
+  deriving ToJson
+
+structure ShowContext where
+  universes : List Name
+  /-- The module that it is from. -/
+  home : Option Nat
+
+abbrev ShowM := ReaderT ShowContext (StateRefT Shown ScopeM)
+
+def noteHid (why : Option String) : ShowM Unit := modify fun s => { s with hid := s.hid <|> why }
+
+def noteUse (name : Name) : ShowM Unit := do
+  let world := (← readThe Context).world
+  let some entry := (← getThe State).added.find? name | return
+  let some module := entry.module | return
+  let block := match ← getConstInfo name with
+    | .inductInfo { all, .. } | .recInfo { all, .. } => pure (all.headD name)
+    | .ctorInfo { induct, .. } => (·.all.headD name) <$> getConstInfoInduct induct
+    | _ => pure name
+  let first := ((← getThe State).added.find? (← block)).getD entry
+  let reference := (world.modules[module]!.name, toString first.info.name)
+  modify fun s => if s.uses.contains reference then s else { s with uses := s.uses.push reference }
+
+/-- Notes what the text for lock format 1 hid of a term. -/
+def noteOld (term : Expr) : ShowM Unit := do
+  let { universes, home, .. } ← read
+  let erased ← erase term (keepsNames := true)
+  let ask := withInstances term erased (Format1.hidden? home universes term erased)
+  noteHid (← tryCatchRuntimeEx (bounded ask) fun _ => return "it cannot be made again")
+
+/-- The text of a term. -/
+def termText (term : Expr) : ShowM String := do
+  let erased ← bounded (erase term (keepsNames := true))
+  let erased ← withPinnedAliases erased
+  let (stx, text) ← withInstances term erased (faithfulText (← read).universes erased)
+  for name in constantsOf erased do
+    let isNamed := (stx.raw.find? fun stx =>
+      stx.isIdent && stx.getId.components.contains name.componentsRev.head!).isSome
+    -- A `match` that was read back says all that its definition does.
+    if (← isMatcher name) && !isNamed then
+      (constantsOf (← erase (← getConstInfo name).type)).forM noteUse
+    else noteUse name
+  noteOld term
+  return text
+
+/-- `text` after `front`: on the same line if both fit there, and else indented below. -/
+def joined (front text : String) : String :=
+  let last := (front.splitOn "\n").getLastD ""
+  if !text.contains '\n' && last.length + text.length < width then s!"{front} {text}"
+  else s!"{front}\n  {text.replace "\n" "\n  "}"
+
+def identText (name : Name) : MetaM String := toString <$> PrettyPrinter.ppTerm (mkIdent name)
+
+/-- `x : T`, or `x : T := v`. -/
+def localText (x : Expr) : ShowM String := do
+  let decl ← x.fvarId!.getDecl
+  -- The local itself is not in scope yet, as an instance least of all.
+  withErasedFVars #[x.fvarId!] do
+    let text := joined s!"{← identText decl.userName} :" (← termText decl.type)
+    let some value := decl.value? (allowNondep := true) | return text
+    return joined s!"{text} :=" (← termText value)
+
+/-- Opens up to `count` binders of a type, and passes on their texts, the locals and the rest. -/
+partial def withParameters {α : Type} (type : Expr) (names : List Name) (count : Nat)
+    (k : List String → Array Expr → Expr → ShowM α) (texts : List String := [])
+    (xs : Array Expr := #[]) : ShowM α := do
+  let type := type.consumeMData
+  let (.forallE name domain body info, count + 1) := (type, count) | k texts.reverse xs type
+  let text ← termText domain
+  withLocalDecl ((← getLCtx).getUnusedName (names.headD name)) info domain fun x => do
+    let text := joined s!"{← identText (← x.fvarId!.getUserName)} :" text
+    let text := match info with
+      | .default => s!"({text})"
+      | .instImplicit => s!"[{text}]"
+      | _ => s!"\{{text}}"
+    withParameters (body.instantiate1 x) names.tail count k (text :: texts) (xs.push x)
+
+/-- The order of universes matters only if there are several. -/
+def headText (keyword : String) (info : ConstantInfo) : String :=
+  let universes := if info.levelParams.length < 2 then ""
+    else s!".\{{", ".intercalate (info.levelParams.map toString)}}"
+  s!"{keyword} {info.name}{universes}"
+
+def signatureText (keyword : String) (info : ConstantInfo) : ShowM String :=
+  return joined s!"{headText keyword info} :" (← termText info.type)
+
+def lambdaNames : Expr → List Name
+  | .lam name _ body _ => name :: lambdaNames body
+  | .mdata _ e => lambdaNames e
+  | _ => []
+
+def definitionText (info : ConstantInfo) (value : Expr) : ShowM String := do
+  let names := lambdaNames value
+  withParameters info.type names names.length fun parameters xs type => do
+    let front := parameters.foldl joined (headText "def" info)
+    return joined s!"{joined s!"{front} :" (← termText type)} :=" (← termText (value.beta xs))
+
+/-- A constructor, with each field on a line of its own if it has several. -/
+def constructorText (info : ConstantInfo) (parameters : Array Expr) : ShowM String := do
+  let type ← instantiateForall info.type parameters
+  withParameters type [] type.getNumHeadForalls fun fields _ result => do
+    let add (text field : String) :=
+      if fields.length > 1 then s!"{text}\n  {field.replace "\n" "\n  "}" else joined text field
+    return joined s!"{fields.foldl add s!"| {info.name}"} :" (← termText result)
+
+/-- Every type of an inductive block, with all its constructors. -/
+def inductiveText (block : InductiveVal) : ShowM String := do
+  let texts ← block.all.mapM fun name => do
+    let info ← getConstInfoInduct name
+    withParameters info.type [] info.numParams fun parameters xs type => do
+      let front := parameters.foldl joined (headText "inductive" (.inductInfo info))
+      let constructors ← info.ctors.mapM fun name => do constructorText (← getConstInfo name) xs
+      return "\n".intercalate (joined s!"{front} :" (← termText type) :: constructors)
+  return "\n".intercalate (if texts.length > 1 then "mutual" :: texts ++ ["end"] else texts)
+
+def declarationText (entry : Entry) (info : ConstantInfo) : ShowM String := do
+  match info with
+  | .inductInfo block => inductiveText block
+  | .ctorInfo { induct := type, .. } | .recInfo { all := type :: _, .. } =>
+    inductiveText (← getConstInfoInduct type)
+  | .defnInfo { value, .. } =>
+    let env ← getEnv
+    let isImplied := isProjection env info || isCasesOn env info
+    let said ← (← Format1.printContext (← readThe Context).subject).definition value
+    modify ({ · with is_implied := isImplied, said := s!"def {info.name} {said}" })
+    if !isImplied && Format1.wasAccessor env info && !(info.name matches .str _ "recOn") then
+      noteHid s!"it did not show the definition of `{info.name}`"
+    if said == Format1.tooLong then noteHid s!"`{info.name}` was too long to be shown"
+    if isImplied then return ← signatureText "def" info
+    definitionText info ((← recursiveBody? entry).getD value)
+  | .opaqueInfo _ => signatureText "opaque" info
+  | _ => signatureText "axiom" info
+
+/-- The claim of a `suppose` ends in a constant that says nothing. What it supposes is its last
+assumption, and the binders before that are its scope. -/
+partial def supposedText (claim : Expr) : ShowM String := do
+  let .forallE name domain body info := claim.consumeMData | termText claim
+  if body.consumeMData.isConstOf `Proofgraph.Supposed then return ← termText domain
+  withLocalDecl ((← getLCtx).getUnusedName name) info domain fun x => do
+    let text ← localText x
+    modify fun s => { s with opens := s.opens.push text }
+    supposedText (body.instantiate1 x)
+
+def claimText (mark : Mark) : ShowM String := do
+  let endsSupposed := mark.claim.consumeMData.getForallBody.consumeMData.isConstOf `Proofgraph.Supposed
+  if endsSupposed && mark.form == "suppose" then return ← supposedText mark.claim
+  if endsSupposed then noteHid "it did not show that the claim ends in `Proofgraph.Supposed`"
+  termText mark.claim
+
+/-- What `x` shows, or why it cannot. -/
+def shownBy (context : ShowContext) (x : ShowM String) : ScopeM Shown := do
+  let run := do
+    let (text, shown) ← (x.run context).run {}
+    return { shown with text }
+  tryCatchRuntimeEx run fun error => do
+    let why ← if error.isRuntime then pure "it is too large or too deep for Lean to print"
+      else error.toMessageData.toString
+    return { unshowable := why }
+
+end Auditor.Printer

@@ -1,0 +1,36 @@
+//! Where a constant of a trusted dependency comes from, as far as that could change its meaning.
+//!
+//! Two modules may declare one name, so a fingerprint has to say which was imported. But the
+//! modules that a library's root imports can be imported together, and so agree on every name.
+//! They all count as the root, and a declaration can move among them without making anything stale.
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::path::PathBuf;
+
+use crate::lake::Project;
+use crate::source::{ModuleName, Outline};
+
+pub struct Origins {
+    packages: Vec<PathBuf>,
+    /// The modules that each root imports, for the roots that have been read.
+    roots: HashMap<ModuleName, HashSet<ModuleName>>,
+}
+
+impl Origins {
+    pub fn new(project: &Project) -> Self {
+        let packages = project.trusted().map(|package| package.folder.clone()).collect();
+        Self { packages, roots: HashMap::new() }
+    }
+
+    pub fn of(&mut self, module: String) -> String {
+        let Some(name) = ModuleName::parse(&module) else { return module };
+        let root = ModuleName(name.0[..1].to_vec());
+        let imported = self.roots.entry(root.clone()).or_insert_with(|| {
+            let read = |folder: &PathBuf| fs::read_to_string(root.file(folder, "lean")).ok();
+            let text = self.packages.iter().find_map(read).unwrap_or_default();
+            Outline::new(&text).header().0.into_iter().collect()
+        });
+        if imported.contains(&name) { root.to_string() } else { module }
+    }
+}

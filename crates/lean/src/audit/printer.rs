@@ -1,0 +1,231 @@
+//! The printer process, and the cache of its texts. A text is kept under the hash of all that it
+//! was printed from, so a run that changes no statement and no definition starts no printer.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use proofgraph_model::{Error, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Audit;
+use super::blocks::Blocks;
+use super::facts::Reference;
+use crate::lake::Project;
+use crate::lake::modules::Modules;
+use crate::process::Running;
+use crate::source::ModuleName;
+use crate::store;
+
+/// A statement, definition, local or claim, as `auditor/Auditor/Printer/Shown.lean` prints it.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub struct Shown {
+    pub text: String,
+    /// The variables and assumptions that a `suppose` opens before its own.
+    pub opens: Vec<String>,
+    /// The project's blocks in it.
+    pub uses: Vec<Reference>,
+    /// It is a projection or the like, which says nothing beyond the text of its type.
+    pub is_implied: bool,
+    /// Why no text stands for it.
+    pub unshowable: Option<String>,
+    /// What the text for lock format 1 hid.
+    pub hid: Option<String>,
+    /// That text, for a definition.
+    pub said: Option<String>,
+}
+
+#[derive(Clone, Default, Deserialize, Serialize)]
+pub struct Answer {
+    pub texts: Vec<Shown>,
+    pub locals: Vec<Shown>,
+    pub failure: Option<String>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Statement,
+    Definition,
+    /// The locals and marks in the values of the declarations.
+    Proofs,
+}
+
+/// The module in whose scope texts are being printed.
+#[derive(Default)]
+struct Subject {
+    /// The prose's names have a module of their own, after the others.
+    index: usize,
+    name: String,
+    imports: BTreeSet<ModuleName>,
+    /// The definitions that a text may leave out where they are instances.
+    inferable: Vec<Reference>,
+    /// The hash of all this, and of the tools.
+    key: String,
+}
+
+/// A printer that has imported some trusted modules, or why there is none.
+struct Process {
+    imports: BTreeSet<ModuleName>,
+    running: Result<Running, String>,
+    /// The modules could not be imported, so it prints without their notation.
+    is_bare: bool,
+}
+
+/// The answers for each subject, by their keys.
+type Cache = BTreeMap<String, HashMap<String, Answer>>;
+
+pub struct Printer<'a> {
+    project: &'a Project<'a>,
+    modules: &'a Modules,
+    audit: &'a Audit,
+    subject: Option<Subject>,
+    process: Option<Process>,
+    earlier: Cache,
+    /// The answers that this run has used.
+    used: Cache,
+    has_news: bool,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(project: &'a Project, modules: &'a Modules, audit: &'a Audit, fresh: bool) -> Self {
+        let earlier = if fresh { Cache::new() } else { store::load(&project.state.join("shown")) };
+        let (subject, process, used) = (None, None, Cache::new());
+        Self { project, modules, audit, subject, process, earlier, used, has_news: false }
+    }
+
+    /// Prints from now on in the scope of this module, or of all modules.
+    pub fn turn_to(&mut self, module: Option<usize>, blocks: &Blocks) {
+        let index = module.unwrap_or(self.modules.len());
+        if self.subject.as_ref().is_some_and(|subject| subject.index == index) {
+            return;
+        }
+        let (name, imports) = match module {
+            Some(module) => {
+                (self.modules[module].name.to_string(), self.audit.pinned[module].clone())
+            }
+            None => (String::new(), self.audit.pinned.iter().flatten().cloned().collect()),
+        };
+        let is_in_scope = |node: &&usize| {
+            module.is_none_or(|module| {
+                self.audit.scopes[module].contains(blocks.nodes[**node].module)
+            })
+        };
+        let reference = |node: usize| {
+            let node = &blocks.nodes[node];
+            (self.modules[node.module].name.to_string(), node.block.name.clone())
+        };
+        // An instance that has a rival, or that an item adds to a type from elsewhere, is spelt out.
+        let is_own = |node: usize| blocks.nodes[node].module == index;
+        let inferable = blocks.by_shape.values().filter_map(|rivals| {
+            let mut rivals = rivals.iter().filter(is_in_scope);
+            let (&node, None) = (rivals.next()?, rivals.next()) else { return None };
+            let about = &blocks.nodes[node].block.face.as_ref()?.shape.as_ref()?.about;
+            let is_at_home = about.iter().filter_map(|about| blocks.find(about)).any(is_own);
+            (!is_own(node) || is_at_home).then(|| reference(node))
+        });
+        let inferable: Vec<_> = inferable.collect();
+        // A constant is shown with its module if another in scope has its name.
+        let namesakes = blocks.namesakes.iter().filter(is_in_scope).map(|&node| reference(node));
+        let names: Vec<_> = imports.iter().map(|name| &name.0).collect();
+        let tools = [&self.project.tools.id, &self.project.pins()];
+        let all = json!([tools, names, inferable, namesakes.collect::<Vec<_>>()]);
+        self.subject = Some(Subject {
+            index,
+            name,
+            imports,
+            inferable,
+            key: store::digest([all.to_string()]),
+        });
+    }
+
+    pub fn subject_name(&self) -> &str {
+        self.subject.as_ref().map_or("", |subject| &subject.name)
+    }
+
+    /// The texts of some declarations. `identity` is the hash of all that is in them.
+    pub fn print(&mut self, kind: Kind, declarations: &[Reference], identity: &str) -> Answer {
+        let subject = self.subject.take().unwrap_or_default();
+        let key = store::digest([&subject.key, &json!([kind, declarations]).to_string(), identity]);
+        let used = self.used.entry(subject.name.clone()).or_default();
+        let earlier = self.earlier.get_mut(&subject.name).and_then(|answers| answers.remove(&key));
+        used.extend(earlier.map(|answer| (key.clone(), answer)));
+        let answer = used.get(&key).cloned().unwrap_or_else(|| {
+            let Subject { index, inferable, .. } = &subject;
+            let request = json!({
+                "subject": index, "inferable": inferable, "kind": kind, "declarations": declarations
+            });
+            let total = self.modules.len().max(1);
+            let job = declarations.first().map_or("", |declaration| &declaration.1);
+            self.project.progress.advance("Printing", self.used.len().min(total), total, job);
+            match self.ask(&subject.imports, &request.to_string()) {
+                Ok(answer) => {
+                    if self.process.as_ref().is_some_and(|process| !process.is_bare) {
+                        self.used
+                            .entry(subject.name.clone())
+                            .or_default()
+                            .insert(key, answer.clone());
+                        self.has_news = true;
+                    }
+                    answer
+                }
+                Err(why) => Answer {
+                    failure: Some(format!("the printer failed: {why}")),
+                    ..Answer::default()
+                },
+            }
+        });
+        self.subject = Some(subject);
+        answer
+    }
+
+    fn ask(&mut self, imports: &BTreeSet<ModuleName>, request: &str) -> Result<Answer, String> {
+        let kept = self.process.take().filter(|process| process.imports == *imports);
+        let process = kept.unwrap_or_else(|| {
+            let whole = self.start(imports);
+            let is_bare = whole.is_err() && !imports.is_empty();
+            let running = if is_bare { self.start(&BTreeSet::new()) } else { whole };
+            Process { imports: imports.clone(), running, is_bare }
+        });
+        let running = self.process.insert(process).running.as_mut().map_err(|why| why.clone())?;
+        running.send(request);
+        reply(running).inspect_err(|_| self.process = None)
+    }
+
+    fn start(&self, imports: &BTreeSet<ModuleName>) -> Result<Running, String> {
+        let project = self.project;
+        let (program, access) = (project.tools.auditor(), project.read_access());
+        let started = project.start(&program, ["print"], project.scratch.path(), &access);
+        let mut running = started.map_err(|error| error.to_string())?;
+        let mut setup = self.audit.setup.clone();
+        setup["clean"] = json!([]);
+        setup["imports"] = imports.iter().map(|name| json!(name.0)).collect();
+        running.send(&setup.to_string());
+        reply::<bool>(&mut running).map(|_| running)
+    }
+
+    /// Keeps the texts that this run used, beside those of the modules that it did not involve.
+    pub fn save(mut self) -> Result<()> {
+        if !self.has_news {
+            return Ok(());
+        }
+        if let Some(file) = self.project.changed_file() {
+            let message = format!("{} changed while its statements were printed", file.display());
+            return Err(Error::new(message).help("check again"));
+        }
+        self.earlier.append(&mut self.used);
+        store::save(&self.project.state.join("shown"), &self.earlier)
+    }
+}
+
+/// The next line that is a `T`, or else the last words of a process that is over.
+fn reply<T: serde::de::DeserializeOwned>(running: &mut Running) -> Result<T, String> {
+    let mut last = "it crashed".to_owned();
+    while let Some(line) = running.next_line() {
+        match serde_json::from_str(&line) {
+            Ok(reply) => return Ok(reply),
+            Err(_) if line.trim().is_empty() => {}
+            Err(_) => last = line.trim().to_owned(),
+        }
+    }
+    Err(running.overruns.pop().map_or(last, |overrun| overrun.limit))
+}

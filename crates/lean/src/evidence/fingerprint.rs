@@ -1,0 +1,158 @@
+//! The Lean fingerprints of lock format 2. Stored locks depend on every field that is hashed here.
+//!
+//! A definition is covered, with its name, by the entry of whoever answers for it: the item that
+//! tags it, or else each statement that mentions it. Everything else refers to it by name alone, and
+//! is green only while that entry is in force. So a changed definition asks for one review.
+
+use std::collections::{BTreeSet, HashMap};
+
+use proofgraph_model::Format;
+
+use super::claims::{Claims, form_of};
+use super::{Claim, Form};
+use crate::audit::facts::{Meaning, Site};
+use crate::store;
+
+pub struct Fingerprints<'a> {
+    claims: &'a Claims<'a>,
+    /// The definitions that facts and steps leave to the statement.
+    in_statement: BTreeSet<usize>,
+}
+
+/// The hashes of the blocks under some terms.
+struct Hashes<'a> {
+    claims: &'a Claims<'a>,
+    of_node: HashMap<usize, String>,
+}
+
+impl Hashes<'_> {
+    fn of(&self, meaning: &Meaning) -> String {
+        // What has no hash is the inductive block that is being hashed, or was never checked.
+        let of =
+            |used| self.claims.graph.blocks.find(used).and_then(|node| self.of_node.get(&node));
+        let uses = meaning.uses.iter().map(|used| of(used).map_or("", String::as_str));
+        store::digest([meaning.text.as_str()].into_iter().chain(uses))
+    }
+}
+
+/// Hashes a set, so that neither order nor repeats matter.
+pub fn hash_set(parts: impl Iterator<Item = String>) -> String {
+    store::digest(parts.collect::<BTreeSet<_>>())
+}
+
+impl<'a> Fingerprints<'a> {
+    pub fn new(claims: &'a Claims<'a>) -> Self {
+        Self { claims, in_statement: BTreeSet::new() }
+    }
+
+    fn name(&self, node: usize) -> &'a str {
+        &self.claims.graph.blocks.nodes[node].block.shown_name
+    }
+
+    fn is_auxiliary(&self, node: usize) -> bool {
+        self.claims.graph.blocks.nodes[node]
+            .block
+            .face
+            .as_ref()
+            .is_none_or(|face| face.is_auxiliary)
+    }
+
+    /// Whether another item answers for a block, and has no other of that name.
+    fn is_elsewhere(&self, node: usize) -> bool {
+        let graph = self.claims.graph;
+        graph.is_foreign(self.claims.item, node)
+            && graph.namesakes[&(graph.tagged[node][0], self.name(node))] == 1
+    }
+
+    pub fn is_in_statement(&self, node: usize) -> bool {
+        self.in_statement.contains(&node)
+    }
+
+    fn is_by_name(&self, node: usize) -> bool {
+        self.is_elsewhere(node) || self.is_in_statement(node)
+    }
+
+    /// The blocks under some terms, down to those that go by name. Each comes after its parts.
+    fn beneath(&self, meanings: impl Iterator<Item = &'a Meaning>) -> Vec<usize> {
+        let graph = self.claims.graph;
+        let next = |node| if self.is_by_name(node) { &[] } else { graph.mentions(node) };
+        let mut nodes = graph.reach(meanings.flat_map(|meaning| &meaning.uses), next);
+        nodes.sort();
+        nodes
+    }
+
+    /// From now on, refers by name to the definitions that the statement's fingerprint covers.
+    pub fn rely_on_statement(&mut self) {
+        let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
+        for node in self.beneath(self.claims.statement_meanings()) {
+            if !self.is_elsewhere(node) && !self.is_auxiliary(node) {
+                by_name.entry(self.name(node)).or_default().push(node);
+            }
+        }
+        self.in_statement =
+            by_name.into_values().filter(|nodes| nodes.len() == 1).flatten().collect();
+    }
+
+    /// Hashes the blocks under some terms, and notes in the claim whom it relies on for the rest.
+    fn hashes(&self, meanings: impl Iterator<Item = &'a Meaning>, claim: &mut Claim) -> Hashes<'a> {
+        let graph = self.claims.graph;
+        let mut hashes = Hashes { claims: self.claims, of_node: HashMap::new() };
+        let mut elsewhere = Vec::new();
+        for node in self.beneath(meanings) {
+            let hash = match &graph.blocks.nodes[node].block.face {
+                _ if self.is_elsewhere(node) => {
+                    elsewhere.push((self.name(node), graph.tagged[node][0]));
+                    store::digest(["elsewhere", self.name(node)])
+                }
+                _ if self.is_in_statement(node) => {
+                    claim.defined_by.insert(self.claims.item);
+                    store::digest(["statement", self.name(node)])
+                }
+                Some(face) => {
+                    let name = if face.is_auxiliary { "" } else { self.name(node) };
+                    store::digest(["here", name, &hashes.of(&face.meaning)])
+                }
+                None => graph.blocks.nodes[node].identity.clone(),
+            };
+            hashes.of_node.insert(node, hash);
+        }
+        // A blueprint's names are those of one Lean environment, so the name says it all.
+        if graph.library.format != Format::Blueprint {
+            elsewhere.sort_by_key(|found| found.0);
+            claim.refers_to = elsewhere.into_iter().map(|found| found.1).collect();
+        }
+        hashes
+    }
+
+    /// No statement can mention the name of a theorem, so only those of definitions count.
+    pub fn statement(&self, claim: &mut Claim) {
+        let hashes = self.hashes(self.claims.statement_meanings(), claim);
+        claim.fingerprint = hash_set(self.claims.tags.iter().map(|tag| {
+            let name = if tag.is_theorem { "" } else { &tag.name };
+            store::digest([name, &hashes.of(&tag.meaning)])
+        }));
+    }
+
+    pub fn part(&self, sites: &[&'a Site], claim: &mut Claim) {
+        let locals = &self.claims.facts.locals;
+        let contexts: Vec<_> = sites.iter().map(|site| self.claims.context_of(site)).collect();
+        let meanings = |at: usize| {
+            contexts[at].iter().map(|&local| &locals[local].meaning).chain([&sites[at].meaning])
+        };
+        let hashes = self.hashes((0..sites.len()).flat_map(meanings), claim);
+        claim.fingerprint = hash_set((0..sites.len()).map(|at| {
+            let terms = meanings(at).map(|meaning| {
+                let place = |local| contexts[at].iter().take_while(|&other| other != local).count();
+                let places = meaning.locals.iter().map(|local| place(local).to_string());
+                store::digest([hashes.of(meaning)].into_iter().chain(places))
+            });
+            let form = match form_of(sites[at]) {
+                Form::Placeholder => "placeholder",
+                Form::Proved => "proved",
+                Form::Defined => "defined",
+                Form::Assumed => "assumed",
+            };
+            store::digest([form.to_owned()].into_iter().chain(terms))
+        }));
+    }
+}

@@ -1,0 +1,101 @@
+//! Claims as the releases that wrote lock format 1 saw them, so that such a lock stays in force.
+
+use std::collections::HashMap;
+
+use regex::regex;
+
+use super::Form;
+use super::claims::{Claims, form_of};
+use super::fingerprint::hash_set;
+use crate::audit::facts::Site;
+use crate::store;
+
+#[derive(Default)]
+pub struct Format1 {
+    pub fingerprint: String,
+    /// What the text that those releases showed left out, if it left out anything that matters.
+    pub hid: Option<String>,
+    /// The name of each of the statement's own definitions, with the text that they showed of it.
+    pub(super) definitions: Vec<(String, String)>,
+}
+
+impl Format1 {
+    /// Why an entry with this fingerprint, which recorded the text `says`, is not in force.
+    ///
+    /// The fingerprint has no names in it, so only the text tells that definitions have swapped them.
+    pub fn objection(&self, says: &str) -> Option<String> {
+        self.hid.clone().or_else(|| {
+            let recorded: Vec<_> = says.lines().map(words).collect();
+            let (name, _) =
+                self.definitions.iter().find(|(_, text)| !recorded.contains(&words(text)))?;
+            Some(format!("it did not show what is now defined as `{name}` under that name"))
+        })
+    }
+}
+
+/// The words of a text, with numbers for its bound variables.
+fn words(text: &str) -> Vec<String> {
+    let mut bound = HashMap::new();
+    let mut count = 0;
+    let mut words = Vec::new();
+    let name = regex!(r"[^\s\d()\[\],:;↑¬⁻-][^\s()\[\],:;.⁻]*");
+    for found in regex!(r"[(\[]([^()\[\]:]+) : |[^\s()\[\],;↑¬⁻.-]+|\S").captures_iter(text) {
+        let binders: Vec<_> = found.get(1).map_or("", |names| names.as_str()).split(' ').collect();
+        if binders.iter().all(|word| name.find(word).is_some_and(|m| m.len() == word.len())) {
+            for word in binders {
+                count += 1;
+                bound.insert(word, count);
+                words.push(format!("bind {count}"));
+            }
+        } else {
+            words.push(bound.get(&found[0]).map_or(found[0].to_owned(), |n| format!("var {n}")));
+        }
+    }
+    words
+}
+
+pub fn statement(claims: &Claims) -> Format1 {
+    let blocks = &claims.graph.blocks;
+    let fingerprint = hash_set(claims.statement_meanings().map(|meaning| blocks.format_1(meaning)));
+    // Of a block that was tagged, only the tagged types were shown.
+    let tagged =
+        claims.tags.iter().flat_map(|tag| &tag.basis.uses).filter_map(|used| blocks.find(used));
+    let mut types =
+        tagged.flat_map(|node| &blocks.nodes[node].block.face).flat_map(|face| &face.types);
+    let unseen = types.find(|name| claims.tags.iter().all(|tag| tag.declaration != **name));
+    let hid = unseen.map(|name| format!("it did not show the constructors of `{name}`"));
+    Format1 { fingerprint, hid, definitions: Vec::new() }
+}
+
+pub fn part<'a>(claims: &Claims<'a>, sites: &[&'a Site]) -> Format1 {
+    let fingerprint = hash_set(sites.iter().map(|site| {
+        let form = match form_of(site) {
+            Form::Placeholder => "0",
+            Form::Proved => "1",
+            Form::Defined => "2",
+            Form::Assumed => "3",
+        };
+        let meanings =
+            claims.meanings_of(site).map(|meaning| claims.graph.blocks.format_1(meaning));
+        store::digest([form.to_owned()].into_iter().chain(meanings))
+    }));
+    Format1 { fingerprint, ..Format1::default() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_definition_may_rename_its_variables_and_nothing_else() {
+        let text = "def IsEven (n : Nat) : Prop := ∃ (k m : Nat), -n = (2 : Int) * k ∧ ¬m⁻¹ = n.1";
+        let definitions = vec![("IsEven".to_owned(), text.to_owned())];
+        let old = Format1 { definitions, ..Format1::default() };
+        let renamed =
+            "def IsEven (a : Nat) : Prop := ∃ (b c : Nat), -a = (2 : Int) * b ∧ ¬c⁻¹ = a.1";
+        assert_eq!(old.objection(&format!("theorem t : True\n{renamed}")), None);
+        for (from, to) in [("IsEven", "IsOdd"), ("* b", "* c"), ("(2 :", "(3 :"), ("a.1", "a.2")] {
+            assert!(old.objection(&renamed.replace(from, to)).is_some(), "{to}");
+        }
+    }
+}

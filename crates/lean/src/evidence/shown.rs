@@ -1,0 +1,195 @@
+//! Putting together what a reviewer is shown of a claim: its context, its own text, and each
+//! definition in those that no other entry answers for. Nothing is decided from these texts.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::rc::Rc;
+
+use super::claims::{Claims, form_of};
+use super::{Claim, Form};
+use crate::audit::facts::{Reference, Tag};
+use crate::audit::printer::{Answer, Kind, Printer, Shown};
+use crate::store;
+
+/// The texts of one item.
+pub struct Texts<'p, 'a> {
+    printer: Option<&'p mut Printer<'a>>,
+    /// The blocks that are shown or named with the statement.
+    with_statement: BTreeSet<usize>,
+    /// The texts of the locals and sites, once they have been asked for.
+    proofs: Option<Rc<Answer>>,
+}
+
+/// One of the texts of an answer, or one that says why it is missing.
+fn pick(answer: &Answer, texts: &[Shown], index: usize) -> Shown {
+    texts.get(index).cloned().unwrap_or_else(|| {
+        let why = answer.failure.as_deref().unwrap_or("it was not printed");
+        Shown { unshowable: Some(why.to_owned()), ..Shown::default() }
+    })
+}
+
+/// Notes in the claim what is wrong with a text, and gives what stands for it.
+fn include(claim: &mut Claim, shown: &Shown, name: Option<&str>) -> String {
+    claim.format_1.hid = claim.format_1.hid.take().or(shown.hid.clone());
+    let Some(why) = &shown.unshowable else { return shown.text.clone() };
+    let why = name.map_or(why.clone(), |name| format!("`{name}`: {why}"));
+    claim.format_1.hid.get_or_insert_with(|| format!("no text stands for it ({why})"));
+    let notice = format!("(cannot be shown: {why})");
+    claim.unshowable.get_or_insert(why);
+    notice
+}
+
+impl<'p, 'a> Texts<'p, 'a> {
+    pub fn new(printer: Option<&'p mut Printer<'a>>) -> Self {
+        Self { printer, with_statement: BTreeSet::new(), proofs: None }
+    }
+
+    fn print(&mut self, kind: Kind, declarations: &[Reference], identity: &str) -> Answer {
+        let printer = self.printer.as_mut();
+        printer.map(|printer| printer.print(kind, declarations, identity)).unwrap_or_default()
+    }
+
+    fn one(&mut self, kind: Kind, declaration: Reference, identity: &str) -> Shown {
+        let answer = self.print(kind, &[declaration], identity);
+        pick(&answer, &answer.texts, 0)
+    }
+
+    fn tag(&mut self, claims: &Claims, tag: &Tag) -> Shown {
+        let blocks = &claims.graph.blocks;
+        let block = tag.basis.uses.first();
+        let module = block.map(|block| block.0.clone()).unwrap_or_default();
+        let identity = blocks.identity_of(&tag.meaning);
+        match (tag.is_theorem, block) {
+            (true, _) => self.one(Kind::Statement, (module, tag.declaration.clone()), &identity),
+            (_, Some(block)) => self.one(Kind::Definition, block.clone(), &identity),
+            (_, None) => self.one(Kind::Definition, (module, tag.declaration.clone()), &identity),
+        }
+    }
+
+    /// Adds the definitions in some texts, and those in them in turn, but for the `seen` ones.
+    fn definitions(
+        &mut self,
+        claims: &Claims,
+        mut waiting: VecDeque<Reference>,
+        seen: &mut BTreeSet<usize>,
+        claim: &mut Claim,
+    ) {
+        let graph = claims.graph;
+        let mut elsewhere: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        while let Some(reference) = waiting.pop_front() {
+            let Some(node) = graph.blocks.find(&reference) else {
+                claim.unshowable.get_or_insert(format!("`{}` in it was not checked", reference.1));
+                continue;
+            };
+            let name = &graph.blocks.nodes[node].block.shown_name;
+            if !seen.insert(node) {
+                continue;
+            } else if graph.is_foreign(claims.item, node) {
+                elsewhere.entry(&graph.library[graph.tagged[node][0]].id).or_default().push(name);
+                continue;
+            }
+            let shown = self.one(Kind::Definition, reference, &graph.blocks.nodes[node].identity);
+            if !shown.is_implied {
+                let text = include(claim, &shown, Some(name));
+                claim.definitions.push(text);
+            }
+            waiting.extend(shown.uses);
+        }
+        claim.definitions.extend(elsewhere.into_iter().map(|(id, mut names)| {
+            names.sort();
+            format!("{id} defines {}", names.join(", "))
+        }));
+    }
+
+    pub fn statement(&mut self, claims: &Claims, claim: &mut Claim) {
+        let (mut lines, mut uses, mut seen) = (Vec::new(), VecDeque::new(), BTreeSet::new());
+        for tag in &claims.tags {
+            let block = tag.basis.uses.first().and_then(|used| claims.graph.blocks.find(used));
+            // The types of a mutual block are all shown with the first.
+            if !tag.is_theorem && block.is_some_and(|node| !seen.insert(node)) {
+                continue;
+            }
+            let shown = self.tag(claims, tag);
+            lines.push(include(claim, &shown, Some(&tag.name)));
+            let said = shown.said.filter(|_| block.is_some());
+            claim.format_1.definitions.extend(said.map(|said| (tag.name.clone(), said)));
+            uses.extend(shown.uses);
+        }
+        claim.shown = lines.join("\n");
+        self.definitions(claims, uses, &mut seen, claim);
+        self.with_statement = seen;
+    }
+
+    fn proofs(&mut self, claims: &Claims) -> Rc<Answer> {
+        if let Some(answer) = &self.proofs {
+            return Rc::clone(answer);
+        }
+        let (facts, blocks) = (claims.facts, &claims.graph.blocks);
+        let module =
+            self.printer.as_ref().map(|printer| printer.subject_name()).unwrap_or_default();
+        let proofs = facts.blocks.iter().filter(|block| block.conclusion.is_some());
+        let declarations: Vec<_> =
+            proofs.map(|block| (module.to_owned(), block.name.clone())).collect();
+        let locals =
+            facts.locals.iter().map(|local| (&local.name, &local.meaning, &local.meaning.locals));
+        let sites = facts.sites.iter().map(|site| (&site.form, &site.meaning, &site.scope));
+        let identity = store::digest(locals.chain(sites).map(|(word, meaning, scope)| {
+            format!("{word} {} {:?} {scope:?}", blocks.identity_of(meaning), meaning.locals)
+        }));
+        let mut answer = self.print(Kind::Proofs, &declarations, &identity);
+        if (answer.locals.len(), answer.texts.len()) != (facts.locals.len(), facts.sites.len()) {
+            answer = Answer { failure: answer.failure, ..Answer::default() };
+        }
+        Rc::clone(self.proofs.insert(Rc::new(answer)))
+    }
+
+    /// `sites` are the places where one label stands. `is_in_statement` says whether the statement's
+    /// entry answers for a block.
+    pub fn part(
+        &mut self,
+        claims: &Claims,
+        sites: &[usize],
+        is_in_statement: &dyn Fn(usize) -> bool,
+        claim: &mut Claim,
+    ) {
+        let answer = self.proofs(claims);
+        let mut uses = VecDeque::new();
+        let mut places = Vec::new();
+        for &index in sites {
+            let site = &claims.facts.sites[index];
+            let own = pick(&answer, &answer.texts, index);
+            let mut context = Vec::new();
+            for local in claims.context_of(site) {
+                let shown = pick(&answer, &answer.locals, local);
+                context.push(include(claim, &shown, Some(&claims.facts.locals[local].name)));
+                uses.extend(shown.uses);
+            }
+            let verb = match form_of(site) {
+                Form::Defined => "define: ",
+                Form::Assumed => "assume: ",
+                Form::Placeholder | Form::Proved => "",
+            };
+            let text = include(claim, &own, None);
+            context.extend(own.opens);
+            places.push((context, format!("{verb}{text}")));
+            uses.extend(own.uses);
+        }
+        // What all its places have in scope is shown once, and the rest with each claim.
+        let first = &places[0].0;
+        let is_shared = |&at: &usize| places.iter().all(|place| place.0.get(at) == first.get(at));
+        let shared = (0..first.len()).take_while(is_shared).count();
+        claim.context = first[..shared].to_vec();
+        let mut lines = Vec::new();
+        for (context, text) in &places {
+            let own: String = context[shared..].iter().map(|local| format!("({local}) ")).collect();
+            let line = format!("{own}{}{text}", if own.is_empty() { "" } else { "⊢ " });
+            if !lines.contains(&line) {
+                lines.push(line);
+            }
+        }
+        claim.shown = lines.join("\n");
+        let is_known =
+            |&node: &usize| is_in_statement(node) || claims.graph.is_foreign(claims.item, node);
+        let mut seen = self.with_statement.iter().copied().filter(is_known).collect();
+        self.definitions(claims, uses, &mut seen, claim);
+    }
+}
