@@ -37,6 +37,12 @@ pub fn shown(checked: &Checked, name: &str) -> String {
 
 /// A theorem's name, the Lean that declares it, and a part of what has to be shown.
 const DISGUISES: &[(&str, &str, &str)] = &[
+    ("unseen", "theorem unseen : \"a\u{200b}\" ≠ \"a\" := by decide", r#""a\u200b" ≠ "a""#),
+    (
+        "twins",
+        "theorem twins (o ο : Nat) (_ : o = 1) : ο = ο := rfl",
+        "∀ (o x : Nat), o = 1 → x = x",
+    ),
     (
         "wrapped",
         "theorem wrapped : @HAdd.hAdd Nat Nat Nat (id ⟨fun _ _ => 5⟩) 2 2 = 5 := rfl",
@@ -93,9 +99,10 @@ theorem synonym (x y : Nat) (h : x < y) : LT.lt (α := Dual) y x := h",
 /// The same, for what the text of lock format 1 showed well enough, or could not have been given.
 const OTHERS: &[(&str, &str, &str)] = &[
     (
-        "twins",
-        "theorem twins (o ο : Nat) (_ : o = 1) : ο = ο := rfl",
-        "∀ (o x : Nat), o = 1 → x = x",
+        "shifted",
+        "inductive Two (a : Nat) | mk (a a_1 : Nat)\ndef Two.a_1 (n : Nat) (t : Two n) : Nat := t.2
+theorem shifted (t : Two 0) : Two.a_1 0 t = t.2 := rfl",
+        "def Two.a_1 (n : Nat) (t : Two n) : Nat := t.2",
     ),
     (
         "plain",
@@ -104,7 +111,6 @@ const OTHERS: &[(&str, &str, &str)] = &[
     ),
     ("root", "theorem root (x : Rat) : x ^ (1 / 2) = 1 := Rat.pow_zero x", "x ^ (1 / 2 : Nat) = 1"),
     ("level", "theorem level : Nonempty PUnit.{3} := ⟨⟨⟩⟩", "Nonempty PUnit.{3}"),
-    ("unseen", "theorem unseen : \"a\u{200b}\" ≠ \"a\" := by decide", r#""a\u200b" ≠ "a""#),
     (
         "defaulted",
         "def shift (n : Nat) (k := 7) := n + k\ntheorem defaulted : shift 1 = 8 := rfl",

@@ -52,7 +52,8 @@ def showDeclaration (isStatement : Bool) (entry : Entry) : ScopeM Shown := do
   let info ← supply entry
   let subject := (← read).subject
   let home := if isStatement then some subject else entry.module
-  let context := { universes := info.levelParams, home }
+  let terms := if isStatement then #[entry.info.type] else definingTerms entry.info
+  let context := { universes := info.levelParams, home, isOdd := terms.any hasOddCharacter }
   if isStatement then
     return ← shownBy context (return joined s!"theorem {escapedName entry} :" (← termText info.type))
   let shown ← shownBy context (declarationText entry info)
@@ -64,8 +65,8 @@ def showProof (entry : Entry) (answer : IO.Ref Answer) : ScopeM Unit := do
   let universes := (← supply entry).levelParams
   let some value := entry.info.value? (allowOpaque := true) | return
   let value := value.instantiateLevelParams entry.info.levelParams (universes.map .param)
+  let context := { universes, home := entry.module, isOdd := hasOddCharacter value }
   let value ← supplyTerm entry.module value
-  let context := { universes, home := entry.module }
   controlAt MetaM fun run => do
     let flow : Flow Unit := {
       enter := fun _ x => do

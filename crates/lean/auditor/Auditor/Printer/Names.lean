@@ -14,7 +14,7 @@ open Lean
 /-- Is it a character of identifiers that looks like no other one? -/
 def isPlainChar (c : Char) : Bool :=
   let within (first last : Nat) := first ≤ c.toNat && c.toNat ≤ last
-  c.isAlphanum || "_'!?ΓΔΘΛΞΦΨΩℂℋℍℐℒℓℕ℘ℙℚℛℝℤℬℰℱℳℵäöüÄÖÜßáàâçéèêëíîïñóôőúûčřšžČÉŁł".contains c ||
+  c.isAlphanum || "_'!?ΓΔΘΛΞΦΨΩϑϕϵℏℑℜℂℋℍℐℒℓℕ℘ℙℚℛℝℤℬℰℱℳℵäöüÄÖÜßáàâçéèêëíîïñóôőúûčřšžČÉŁł".contains c ||
     within 0x3b1 0x3c9 && c != 'ο' ||  -- Greek small letters, but for omicron
     within 0x2080 0x2089 || within 0x2090 0x209c || within 0x1d62 0x1d65 || c == 'ⱼ' ||  -- subscripts
     within 0x1d49c 0x1d56b  -- script, Fraktur and double-struck letters
@@ -50,6 +50,14 @@ partial def renameAll (constant : Name → Name) (e : Expr) : Expr :=
     | .letE name type value body nondep => if binder name == name then none
       else some (.letE `x (rename type) (rename value) (rename body) nondep)
     | _ => none
+
+/-- Has a bound variable or a string in it a character that is neither ASCII nor plain? -/
+def hasOddCharacter (e : Expr) : Bool :=
+  let isOdd (text : String) := text.any fun c => c.toNat ≥ 0x7f && !isPlainChar c
+  Option.isSome <| e.find? fun
+    | .lam name .. | .forallE name .. | .letE name .. => isOdd (name.eraseMacroScopes.toString false)
+    | .lit (.strVal text) => isOdd text
+    | _ => false
 
 /-- Universe parameters under names that are plain and distinct. -/
 def plainUniverses (names : List Name) : List Name :=

@@ -89,11 +89,17 @@ def renameConstant (rename : Name → Name) (info : ConstantInfo) : ConstantInfo
 def Context.rename (context : Context) (module : Option Nat) (name : Name) : Name :=
   (context.resolve module name).elim name context.shownName
 
-/-- The names of the fields of a type with one constructor. -/
+/-- The names of the fields of a type with one constructor. If any would be renamed for showing, to
+keep it apart from another or from a parameter, then they are no guide to the projections. -/
 def fieldsOf (env : Environment) (type : Name) : Option (ConstructorVal × List Name) := do
-  let .inductInfo { ctors := [name], numIndices := 0, .. } ← env.find? type | none
+  let .inductInfo { ctors := [name], numIndices := 0, type, .. } ← env.find? type | none
   let .ctorInfo constructor ← env.find? name | none
-  return (constructor, constructor.type.getForallBinderNames.drop constructor.numParams)
+  let fields := constructor.type.getForallBinderNames.drop constructor.numParams
+  let parameters := type.getForallBinderNames.map (·.eraseMacroScopes)
+  let renamed (field : Name) := parameters.any fun parameter => field == parameter ||
+    parameters.count parameter > 1 && s!"{parameter}_".isPrefixOf field.toString
+  guard (fields.Nodup && !fields.any fun field => field.hasMacroScopes || renamed field)
+  return (constructor, fields)
 
 /-- Does it give the field that it is named after? Then the constructor says all about it. -/
 def isProjection (env : Environment) (info : ConstantInfo) : Bool := Id.run do

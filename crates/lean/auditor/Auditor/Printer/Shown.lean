@@ -31,6 +31,8 @@ structure ShowContext where
   universes : List Name
   /-- The module that it is from. -/
   home : Option Nat
+  /-- As it was written, it has a character that could be taken for another. -/
+  isOdd : Bool
 
 abbrev ShowM := ReaderT ShowContext (StateRefT Shown ScopeM)
 
@@ -176,8 +178,9 @@ def claimText (mark : Mark) : ShowM String := do
 
 /-- What `x` shows, or why it cannot. -/
 def shownBy (context : ShowContext) (x : ShowM String) : ScopeM Shown := do
+  let hid := if context.isOdd then some "a character in it could be taken for another" else none
   let run := do
-    let (text, shown) ← (x.run context).run {}
+    let (text, shown) ← (x.run context).run { hid }
     return { shown with text }
   tryCatchRuntimeEx run fun error => do
     let why ← if error.isRuntime then pure "it is too large or too deep for Lean to print"
