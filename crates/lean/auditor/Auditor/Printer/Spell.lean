@@ -85,12 +85,17 @@ partial def spellApplication (e : Expr) : SpellM Expr := do
   let (instances, implicits) := hidden.partition (kinds[·]!.bInfo.isInstImplicit)
   let proofs := (Array.range (min given.size kinds.size)).filter fun index =>
     !positions.contains index && kinds[index]!.bInfo.isInstImplicit
-  let arguments ← update arguments implicits fun _ => spell
-  if let some found ← fewest (mkAppN f arguments) implicits false then return found
-  let whole := mkAppN f (← update arguments instances fun _ => spell)
   let all := hidden ++ proofs
-  if let some found ← fewest whole all false then return found
-  return (← fewest whole all true).getD (spelt ⟨all, true, true⟩ whole)
+  let inFull (arguments : Array Expr) : SpellM (Option Expr) := do
+    let arguments ← update arguments implicits fun _ => spell
+    if let some found ← fewest (mkAppN f arguments) implicits false then return found
+    let whole := mkAppN f (← update arguments instances fun _ => spell)
+    if let some found ← fewest whole all false then return found
+    fewest whole all true
+  if let some found ← inFull arguments then return found
+  -- The type of an argument may be that of its parameter only once a definition is unfolded.
+  let typed := (← withTypes untyped).getAppArgs
+  return (← inFull typed).getD (spelt ⟨all, true, true⟩ (mkAppN f typed))
 
 /-- Shows as few of these implicit arguments as will do, if all of them together will. -/
 partial def fewest (e : Expr) (shown : Array Nat) (hasUniverses : Bool) : SpellM (Option Expr) := do
