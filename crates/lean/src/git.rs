@@ -1,6 +1,6 @@
 //! Running git, and asking it which files came with a checkout.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -57,6 +57,8 @@ pub fn work_trees(path: &Path) -> impl Iterator<Item = &Path> {
 pub struct Tracked {
     /// By working tree. The paths are sorted, and in lower case, since a file system may ignore case.
     paths: HashMap<PathBuf, Vec<String>>,
+    /// The same as git spells them, each from the root of the file system.
+    exact: HashSet<PathBuf>,
 }
 
 impl Tracked {
@@ -64,9 +66,7 @@ impl Tracked {
     /// and the empty files that only keep a folder do not count.
     pub fn find(&mut self, path: &Path) -> Result<Option<PathBuf>> {
         for root in work_trees(path).filter(|root| *root != path) {
-            if !self.paths.contains_key(root) {
-                self.paths.insert(root.to_owned(), list(root)?);
-            }
+            self.list(root)?;
             let tracked = &self.paths[root];
             let inner = path.strip_prefix(root).unwrap_or(path).to_string_lossy().to_lowercase();
             let mut on_the_way = Path::new(&inner).ancestors().filter_map(Path::to_str);
@@ -81,20 +81,36 @@ impl Tracked {
         }
         Ok(None)
     }
-}
 
-fn list(root: &Path) -> Result<Vec<String>> {
-    let listing =
-        text(in_work_tree(root).args(["ls-files", "--stage", "-z"])).map_err(|cause| {
-            Error::new(format!("cannot tell which files git tracks in {}: {cause}", root.display()))
-        })?;
-    let entries = listing.split('\0').filter_map(|entry| entry.split_once('\t'));
-    let counts = |(stage, name): &(&str, &str)| {
-        let keeps_folder = name.ends_with("/.gitkeep") || name.ends_with("/.gitignore");
-        let (is_submodule, is_link) = (stage.starts_with("160000"), stage.starts_with("120000"));
-        is_link || !(is_submodule || keeps_folder)
-    };
-    let mut names: Vec<_> = entries.filter(counts).map(|(_, name)| name.to_lowercase()).collect();
-    names.sort();
-    Ok(names)
+    /// Whether git tracks this very file.
+    pub fn has(&mut self, file: &Path) -> Result<bool> {
+        work_trees(file).try_for_each(|root| self.list(root))?;
+        Ok(self.exact.contains(file))
+    }
+
+    fn list(&mut self, root: &Path) -> Result<()> {
+        if self.paths.contains_key(root) {
+            return Ok(());
+        }
+        let listing =
+            text(in_work_tree(root).args(["ls-files", "--stage", "-z"])).map_err(|cause| {
+                Error::new(format!(
+                    "cannot tell which files git tracks in {}: {cause}",
+                    root.display()
+                ))
+            })?;
+        let entries = listing.split('\0').filter_map(|entry| entry.split_once('\t'));
+        let counts = |(stage, name): &(&str, &str)| {
+            let keeps_folder = name.ends_with("/.gitkeep") || name.ends_with("/.gitignore");
+            let (is_submodule, is_link) =
+                (stage.starts_with("160000"), stage.starts_with("120000"));
+            is_link || !(is_submodule || keeps_folder)
+        };
+        let names: Vec<_> = entries.filter(counts).map(|(_, name)| name).collect();
+        self.exact.extend(names.iter().map(|name| root.join(name)));
+        let mut names: Vec<_> = names.into_iter().map(str::to_lowercase).collect();
+        names.sort();
+        self.paths.insert(root.to_owned(), names);
+        Ok(())
+    }
 }

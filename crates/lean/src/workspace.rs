@@ -163,15 +163,13 @@ impl<'a> Workspace<'a> {
             let note = "This system offers no sandbox, so the Lean files ran with your own rights.";
             evidence.notes.push(note.to_owned());
         }
-        for package in project.packages.iter().filter(|package| package.modified) {
-            let name = &package.name;
-            evidence.notes.push(format!(
-                "The dependency {name} is not as pinned, so it was replayed and not trusted."
-            ));
-        }
         evidence.notes.extend(project.notes.iter().cloned());
         if by_name || options.only.is_none() {
-            evidence.notes.extend(note_on_unchecked(project, modules));
+            evidence.notes.extend(note_on_unchecked(
+                project,
+                modules,
+                &orphans[..orphans.len().min(MOST_NAMED)],
+            ));
         }
         for (name, file) in orphans.iter().take(MOST_NAMED) {
             let message = format!("{name} was not checked, because its library does not import it");
@@ -257,13 +255,19 @@ fn tops(modules: &[Module], outcomes: &[Outcome]) -> Vec<ModuleName> {
     built().filter(|at| !imported.contains(at)).map(|at| modules[at].name.clone()).collect()
 }
 
-/// Names the modules of the project and of its path dependencies that were left out.
-fn note_on_unchecked(project: &Project, checked: &[Module]) -> Option<String> {
+/// Names the modules of the project and of its path dependencies that were left out, and have not
+/// been `warned` of.
+fn note_on_unchecked(
+    project: &Project,
+    checked: &[Module],
+    warned: &[(ModuleName, PathBuf)],
+) -> Option<String> {
     let libraries = project.libraries.iter().filter(|library| {
         let package = &project.packages[library.package];
         package.pin.is_none() && !package.modified && library.name != "Proofgraph"
     });
-    let left_out = selection::left_out(libraries, checked);
+    let mut left_out = selection::left_out(libraries, checked);
+    left_out.retain(|found| !warned.contains(found));
     let names: Vec<_> = left_out.iter().take(MOST_NAMED).map(|found| found.0.to_string()).collect();
     let more = match left_out.len() - names.len() {
         0 => String::new(),

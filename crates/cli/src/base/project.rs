@@ -37,6 +37,10 @@ pub fn path_dependencies(library: &Library) -> Vec<PathBuf> {
 pub fn files(library: &Library, top: &Path) -> Result<BTreeMap<String, String>> {
     let own = (library.config.paths.lean.clone(), Vec::new());
     let mut found = BTreeMap::new();
+    let shown = |path: &Path| {
+        let path = proofgraph_model::files::normalized(&library.root.join(path));
+        pathdiff::diff_paths(&path, &library.root).unwrap_or(path).display().to_string()
+    };
     for (folder, named) in local_packages(library).into_iter().chain([own]) {
         // What lies inside a git dependency changes only with that dependency's pin.
         if files::normalized(&folder).iter().any(|part| part == ".lake") {
@@ -46,12 +50,12 @@ pub fn files(library: &Library, top: &Path) -> Result<BTreeMap<String, String>> 
         let named = named.flat_map(|name| ["", ".lean", ".toml"].map(|end| format!("{name}{end}")));
         for name in FILES.map(str::to_owned).into_iter().chain(named) {
             let text = text(&library.root.join(&folder).join(&name), top)?;
-            found.extend(text.map(|text| (folder.join(name).display().to_string(), text)));
+            found.extend(text.map(|text| (shown(&folder.join(name)), text)));
         }
         // Lake writes a manifest where there is none, so only what it pins is compared.
         let pins = pins(&library.root.join(&folder));
         if !pins.is_empty() {
-            found.insert(folder.join(MANIFEST).display().to_string(), pins);
+            found.insert(shown(&folder.join(MANIFEST)), pins);
         }
     }
     Ok(found)

@@ -108,7 +108,8 @@ pub fn run(args: Args) -> Result<Outcome> {
     if let Some(adopted) = project.as_ref().and_then(|project| project.adopted.as_ref()) {
         let (adopted, lean) = (adopted.display(), lean.display());
         text += &format!(
-            "Adopted the Lake project in {adopted}: files in {lean}/Items can import it.\n"
+            "Adopted the Lake project in {adopted}: files in {lean}/Items can import it.\n\
+             `lake clean` in {lean} would also remove the builds of that project and its dependencies.\n"
         );
     }
     text.extend(project.iter().flat_map(|project| &project.note).map(|note| inline(note) + "\n"));

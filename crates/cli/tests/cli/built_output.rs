@@ -123,8 +123,14 @@ fn a_module_is_compiled_again_when_a_file_that_it_includes_changes() {
     library.item("lem-near", &[], &[], &claim("\"data.txt\""));
     library.item("lem-far", &[], &[], &claim("\"../../notes\" / \"shared.txt\""));
     library.lake("lean", &["build"]);
-    // No check has seen this one as it was.
-    library.write("notes/shared.txt", "xyz").check().has("lem-near=unreviewed lem-far=failed");
+    // No check has seen this one as it was, and its output is the newer file, as a cache's is.
+    let far = "lean/.lake/build/lib/lean/Items/lem-far.olean";
+    library
+        .write("notes/shared.txt", "ab")
+        .write(far, fs::read(library.path(far)).expect("the output"));
+    let compiled =
+        library.compiled_by(|| _ = library.check().has("lem-near=unreviewed lem-far=failed"));
+    assert_eq!(compiled, ["lem-far"]);
     library.write("notes/shared.txt", "abc").write("lean/Items/data.txt", "xyz");
     library.check().has("lem-near=failed lem-far=unreviewed");
     assert_eq!(library.compiled_by(|| library.check_with(&["--only", "lem-far"])), NOTHING);

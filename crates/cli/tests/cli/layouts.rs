@@ -70,6 +70,46 @@ lean_lib Dep where needs := #[table]
 }
 
 #[test]
+fn a_clone_may_hold_several_packages_and_stray_files() {
+    let dep = Scratch::empty();
+    let sibling = "[[require]]\nname = \"core\"\npath = \"../core\"\n";
+    dep.write(
+        "top/lakefile.toml",
+        format!("name = \"dep\"\n[[lean_lib]]\nname = \"Dep\"\n{sibling}"),
+    );
+    dep.write("core/lakefile.toml", "name = \"core\"\n[[lean_lib]]\nname = \"Core\"\n");
+    dep.write("top/Dep.lean", "import Core\n").write("core/Core.lean", BASE).commit_all();
+    let project = on(&dep, "");
+    project.write("lakefile.toml", project.read("lakefile.toml") + "subDir = \"top\"\n");
+    project.lake("", &["update"]);
+    project.write(".lake/packages/dep/top/Dep/Scratch.lean", "").commit_all();
+    passes(&project);
+    project.run(&["check", "--base", "main"]).exits(0);
+    project.edit("Mine.lean", "import Dep", "import Dep\nimport Dep.Scratch");
+    project.run(&["check"]).exits(1).says("added to a pinned package");
+
+    project
+        .write("Mine.lean", MINE)
+        .write("lakefile.toml", project.read("lakefile.toml") + "rev = \"v2\"\n");
+    project.run(&["check"]).exits(0).says("`lake update dep` follows the lakefile");
+}
+
+#[test]
+fn a_build_reads_a_hidden_file_only_if_git_tracks_it() {
+    let project = Scratch::blueprint_of(&["mine"]);
+    let lakefile = "import Lake\nopen Lake DSL\npackage mine\ndef version := include_str \".version\"\n\
+                    @[default_target] lean_lib Mine\n";
+    project.write("lakefile.lean", lakefile).write(".version", "1").write(".data/text", "abc");
+    project
+        .write("Mine.lean", "theorem mine : (include_str \".data/text\") = \"abc\" := rfl\n")
+        .commit_all();
+    passes(&project);
+    project.write(".data/text", "xyz").check().has("mine=blocked");
+    project.write(".secret", "abc").edit("Mine.lean", ".data/text", ".secret");
+    project.run(&["check"]).exits(1).says("sandbox");
+}
+
+#[test]
 fn modules_may_be_precompiled_in_the_project_or_in_a_dependency() {
     let dep = Scratch::package("dep", BASE);
     passes(&on(&dep, "precompileModules = true"));
@@ -193,7 +233,7 @@ fn a_name_that_two_libraries_declare_is_ambiguous_and_what_is_left_out_is_named(
     assert!(checked.findings("dead-name").is_empty());
     assert_eq!(project.read("blueprint/src/web.tex"), tex);
     assert_eq!(checked.findings("unchecked-module")[0]["file"], "Mine/Orphan.lean");
-    assert!(checked.json["notes"].to_string().contains("not checked: Extra, Mine.Orphan, Slow."));
+    assert!(checked.json["notes"].to_string().contains("not checked: Extra, Slow."));
 
     project.write("library.toml", "[lean]\nlibraries = [\"Mine\"]\n");
     project.check().exits(0).has("main=unreviewed");

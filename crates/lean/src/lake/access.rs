@@ -3,8 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::paths::is_hidden;
+use proofgraph_model::Result;
+
+use super::paths::{is_hidden, is_in_view};
 use super::{Package, Project};
+use crate::git::{self, Tracked};
 use crate::process::Access;
 
 /// A package's entries, without the hidden ones, such as `.git` and `.env`, and without its links,
@@ -31,8 +34,35 @@ impl Access {
 }
 
 impl Project<'_> {
+    /// Whether a build may read a file that is hidden, or outside its package. The file has to be Lean,
+    /// or to have come from the author: any other could be a secret of the user's. `file` has no links.
+    pub(super) fn may_read(&self, file: &Path, tracked: &mut Tracked) -> Result<bool> {
+        let is_in_git = git::work_trees(&self.checkout).next().is_some();
+        Ok(file.extension().is_some_and(|ending| ending == "lean")
+            || match &self.lender {
+                // The base's export has nothing but what a commit holds.
+                Some(_) => file.starts_with(&self.checkout),
+                None if is_in_git => file.starts_with(&self.checkout) && tracked.has(file)?,
+                None => is_in_view(file, &self.checkout),
+            })
+    }
+
+    /// Lets builds read those hidden files at the top of a package that came with it.
+    pub(super) fn allow_hidden_files(&self, origin: &Path, tracked: &mut Tracked) -> Result<()> {
+        for entry in fs::read_dir(origin).into_iter().flatten().flatten() {
+            let is_file = entry.file_type().is_ok_and(|kind| kind.is_file());
+            if is_file && is_hidden(&entry.file_name()) && self.may_read(&entry.path(), tracked)? {
+                self.watched().hidden.push(entry.path());
+            }
+        }
+        Ok(())
+    }
+
+    /// Reading the toolchain, and the hidden files that came with the packages.
     pub(super) fn toolchain_access(&self) -> Access {
-        Access { read: vec![self.tools.toolchain.root.clone()], ..Access::default() }
+        let read =
+            [&self.watched().hidden[..], std::slice::from_ref(&self.tools.toolchain.root)].concat();
+        Access { read, ..Access::default() }
     }
 
     /// Reading the toolchain, the auditor and the packages, and writing to the scratch folder.

@@ -42,9 +42,12 @@ fn why_unbuilt(module: &Module, build: &Finished) -> Outcome {
         return Outcome::Stopped(overrun.limit.clone());
     }
     match log::errors(&build.log, &module.source) {
-        errors if !errors.is_empty() => Outcome::Failed(errors),
+        errors if !errors.is_empty() => {
+            let explain = |error: Message| Message { text: log::explained(&error.text), ..error };
+            Outcome::Failed(errors.into_iter().map(explain).collect())
+        }
         _ => failed(match log::job_errors(&build.log, |job| module.name.is_logged_as(job)) {
-            Some(errors) => format!("Lake cannot build it: {errors}"),
+            Some(errors) => format!("Lake cannot build it: {}", log::explained(&errors)),
             None => "Lean stopped without writing the module".into(),
         }),
     }
@@ -69,7 +72,7 @@ struct Build<'a> {
 impl Project<'_> {
     /// Builds the modules. If [`Self::changed_file`] then names a file, the outcomes are void.
     pub fn build(&self, modules: &Modules) -> Result<Vec<Outcome>> {
-        let outside = self.inputs_outside(modules);
+        let outside = self.inputs_outside(modules)?;
         let inputs = modules.iter().flat_map(|module| module.inputs.clone());
         self.watched().outside = outside;
         self.watched().build = inputs.collect();

@@ -8,11 +8,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use nix::unistd::{AccessFlags, access};
 use proofgraph_model::files::normalized;
 use proofgraph_model::{Error, OnPath, Result};
 
 use super::manifest::{Entry, MANIFEST, Manifest, Source, bare};
-use super::paths::{is_in_view, is_plain, resolved};
+use super::paths::{is_in_view, resolved};
+use super::pins::State;
 use super::{Package, Project, folders, pins};
 use crate::git::{self, Tracked};
 use crate::process::Running;
@@ -26,6 +28,25 @@ pub struct Clones<'a> {
     pub packages: &'a [Package],
 }
 
+#[derive(Clone)]
+pub struct GitClone {
+    /// Where the manifest has it, and where it is.
+    usual: PathBuf,
+    pub folder: PathBuf,
+    pub rev: String,
+    pub state: State,
+}
+
+impl GitClone {
+    /// The folder of the clone that Lake would reach by this path, if there is one.
+    pub fn package_at(&self, path: &Path) -> Option<PathBuf> {
+        let path = normalized(path);
+        let inner =
+            [&self.usual, &self.folder].into_iter().find_map(|top| path.strip_prefix(top).ok())?;
+        self.folder.join(inner).canonicalize().ok().filter(|real| real.starts_with(&self.folder))
+    }
+}
+
 /// A folder for a clone.
 struct Place {
     folder: PathBuf,
@@ -34,30 +55,27 @@ struct Place {
 }
 
 impl Clones<'_> {
-    /// The folder of a git entry's package, and its revision if the files are unmodified.
-    pub fn provide(&mut self, entry: &Entry) -> Result<(PathBuf, Option<String>)> {
+    /// The clone of a git entry, and the folder of its package.
+    pub fn provide(&mut self, entry: &Entry) -> Result<(GitClone, PathBuf)> {
         let Source::Git { url, rev, sub_dir, .. } = &entry.source else {
             unreachable!("a git entry")
         };
         let sub_dir = sub_dir.as_deref().unwrap_or(Path::new(""));
-        if !is_plain(sub_dir) {
-            let (name, sub_dir) = (&entry.name, sub_dir.display());
-            return Err(Error::new(format!(
-                "{MANIFEST} looks for {name} in {sub_dir}, outside it"
-            )));
-        }
-        let (clone, is_unmodified) = match self.borrow(entry, url, rev, sub_dir)? {
-            Some(clone) => (clone, true),
+        let (folder, state) = match self.borrow(entry, url, rev, sub_dir)? {
+            Some(found) => found,
             None => self.own(&entry.name, url, rev)?,
         };
-        let clone = clone.canonicalize().on("open", &clone)?;
-        let folder =
-            clone.join(sub_dir).canonicalize().on("find the package", &clone.join(sub_dir))?;
-        let is_pinned = is_unmodified && folder.starts_with(&clone);
-        if is_pinned {
-            self.project.watch_configuration(pins::index(&clone, rev, &self.project.state));
-        }
-        Ok((folder, is_pinned.then(|| rev.clone())))
+        let clone = GitClone {
+            usual: clone_folder(&self.project.folder, self.manifest, &entry.name)?,
+            folder: folder.canonicalize().on("open", &folder)?,
+            rev: rev.clone(),
+            state,
+        };
+        self.project.watch_configuration(pins::index(&clone.folder, rev, &self.project.state));
+        let package = clone.package_at(&clone.usual.join(sub_dir)).ok_or_else(|| {
+            Error::new(format!("the clone of {} has no folder {}", entry.name, sub_dir.display()))
+        })?;
+        Ok((clone, package))
     }
 
     /// The working tree's clone, for the gate's base, if both sides pin the package and all that it
@@ -68,7 +86,7 @@ impl Clones<'_> {
         url: &str,
         rev: &str,
         sub_dir: &Path,
-    ) -> Result<Option<PathBuf>> {
+    ) -> Result<Option<(PathBuf, State)>> {
         let Some(lender) = &self.project.lender else { return Ok(None) };
         // What is wrong with the working tree's manifest is for its own check to report.
         let theirs = Manifest::of(&lender.project).ok().flatten().unwrap_or_default();
@@ -83,19 +101,20 @@ impl Clones<'_> {
         let Some(place) = self.vet(folder, &lender.project, &lender.checkout)? else {
             return Ok(None);
         };
-        if self.bring_to(&place, &entry.name, url, rev)? != Some(true) {
+        let Some(state @ State::Pinned { .. }) = self.bring_to(&place, &entry.name, url, rev)?
+        else {
             return Ok(None);
-        }
+        };
         let beneath = Manifest::of(&place.folder.join(sub_dir))?.unwrap_or_default().packages;
-        Ok(beneath.iter().all(|entry| agrees(&entry.name)).then_some(place.folder))
+        Ok(beneath.iter().all(|entry| agrees(&entry.name)).then_some((place.folder, state)))
     }
 
-    /// The project's own clone at a revision, and whether it is unmodified.
-    fn own(&mut self, name: &str, url: &str, rev: &str) -> Result<(PathBuf, bool)> {
+    /// The project's own clone at a revision.
+    fn own(&mut self, name: &str, url: &str, rev: &str) -> Result<(PathBuf, State)> {
         for place in self.places(name)? {
             self.refuse_rival(&place.folder, name, rev)?;
-            if let Some(is_unmodified) = self.bring_to(&place, name, url, rev)? {
-                return Ok((place.folder, is_unmodified));
+            if let Some(state) = self.bring_to(&place, name, url, rev)? {
+                return Ok((place.folder, state));
             }
         }
         Err(Error::new(format!("the clone of {name} in the cache is damaged"))
@@ -137,7 +156,9 @@ impl Clones<'_> {
             || self.tracked.find(&real)?.is_some()
             || [&folder, &real].iter().any(|path| folders::was_writable(project, path));
         // Outside git nothing tells the user's link from one that came with the files.
+        let nearest = real.ancestors().find(|folder| folder.exists());
         let is_ours = is_in_view(&folder, checkout)
+            && nearest.is_some_and(|folder| access(folder, AccessFlags::W_OK).is_ok())
             && (real == folder || git::work_trees(checkout).next().is_some());
         Ok((!is_planted).then_some(Place { folder, is_ours }))
     }
@@ -161,17 +182,16 @@ impl Clones<'_> {
         Ok(())
     }
 
-    /// Makes the clone stand at a revision, if that is allowed, and says whether it is unmodified.
-    fn bring_to(&self, place: &Place, name: &str, url: &str, rev: &str) -> Result<Option<bool>> {
+    /// Makes the clone stand at a revision, if that is allowed, and says how it differs from that.
+    fn bring_to(&self, place: &Place, name: &str, url: &str, rev: &str) -> Result<Option<State>> {
         let clone = &place.folder;
-        let is_unmodified = || pins::is_unmodified(&resolved(clone), rev, &self.project.state);
+        let compare = || pins::compare(&resolved(clone), rev, &self.project.state);
         let has_clone = clone.join(".git").exists();
-        if has_clone && is_unmodified() {
-            return Ok(Some(true));
-        } else if has_clone
-            && commit(clone, "HEAD").is_some_and(|at| Some(at) == commit(clone, rev))
+        let is_at_pin = || commit(clone, "HEAD").is_some_and(|at| Some(at) == commit(clone, rev));
+        let found = has_clone.then(compare);
+        if found.as_ref().is_some_and(|state| matches!(state, State::Pinned { .. }) || is_at_pin())
         {
-            return Ok(Some(false));
+            return Ok(found);
         } else if !place.is_ours || !is_free_or_clone(clone) {
             return Ok(None);
         }
@@ -192,7 +212,7 @@ impl Clones<'_> {
             true => self.check_out(clone, name, &find(clone)?)?,
             false => drop(self.create(clone, name, &source, &find)?),
         }
-        Ok(Some(is_unmodified()))
+        Ok(Some(compare()))
     }
 
     /// Clones beside the folder and renames, so that an interruption leaves no half of a clone.

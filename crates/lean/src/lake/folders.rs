@@ -22,14 +22,17 @@ const WRITABLE: &str = "writable";
 /// The folder, in a project's state, in which `--fresh` builds.
 pub const FRESH: &str = "fresh";
 
+fn written(project: &Path) -> BTreeSet<PathBuf> {
+    store::state_folder(project).map(|state| store::load(&state.join(WRITABLE))).unwrap_or_default()
+}
+
 /// Whether a build of `project` has been allowed to write at or above `path`. A later commit could
 /// name such a place as a dependency's, and pass off what the build left as pinned code.
 pub fn was_writable(project: &Path, path: &Path) -> bool {
     let is_usual = path
         .ancestors()
         .any(|folder| folder.ends_with(".lake/build") || folder.ends_with(".lake/config"));
-    let known = store::state_folder(project).map(|state| store::load(&state.join(WRITABLE)));
-    let known: BTreeSet<PathBuf> = known.unwrap_or_default();
+    let known = written(project);
     is_usual || path.ancestors().any(|folder| known.contains(folder))
 }
 
@@ -49,7 +52,9 @@ impl Package {
     fn is_cloned(&self, checkout: &Path) -> bool {
         let is_lakes = |root: &Path| {
             let head = fs::read_to_string(root.join(".git/HEAD"));
-            !checkout.starts_with(root) && head.is_ok_and(|head| !head.starts_with("ref:"))
+            root != checkout
+                && root.starts_with(checkout)
+                && head.is_ok_and(|head| !head.starts_with("ref:"))
         };
         let inner = self.origin.strip_prefix(checkout).unwrap_or(&self.origin);
         self.modified
@@ -122,7 +127,11 @@ impl Project<'_> {
         }
         if package.pin.is_some() {
             let is_inside = build != *origin && is_in_view(&build, origin);
-            return Ok((!is_inside).then_some(Reason::Unsafe("is outside it")));
+            let was_own = written(&self.folder).contains(&resolved(&build));
+            return Ok(match was_own {
+                true => Some(Reason::Unsafe("was written by the project's own code")),
+                false => (!is_inside).then_some(Reason::Unsafe("is outside it")),
+            });
         } else if package.is_cloned(&self.checkout) {
             return Ok(Some(Reason::Cloned));
         }

@@ -124,15 +124,14 @@ impl<'a> History<'a> {
 
     /// Whether Lake's trace vouches for output that is not what the module would now compile to.
     pub fn is_misleading(&self, module: usize) -> bool {
-        let (now, Module { inputs, olean, .. }) = (&self.files[module], &self.modules[module]);
+        let (now, Module { inputs, .. }) = (&self.files[module], &self.modules[module]);
         match self.record(module).map(|record| &record.files) {
             _ if now.output.is_none() || now.trace.is_none() => false,
             // Output that changed under the same trace is damaged, or left by an interrupted build.
             Some(then) if then.trace == now.trace => {
                 then.output != now.output || then.included != now.included
             }
-            // Another Lake built it, so only the times tell.
-            _ => inputs[1..].iter().any(|input| input.stamp.is_none_or(|s| s.is_later_than(olean))),
+            _ => !holds_texts(&self.modules[module], &inputs[1..]),
         }
     }
 
@@ -203,6 +202,22 @@ impl<'a> History<'a> {
         self.is_dirty = true;
         Ok(())
     }
+}
+
+/// Whether a module that another Lake built has the text of each of these files as a string, which is
+/// how `include_str` leaves it. Nothing else shows what it read: caches and copies change times.
+fn holds_texts(module: &Module, included: &[Seen]) -> bool {
+    let compiled =
+        std::cell::LazyCell::new(|| module.parts().iter().flat_map(fs::read).collect::<Vec<_>>());
+    included.iter().all(|file| {
+        fs::read_to_string(&file.path).is_ok_and(|text| {
+            // Lean stores a string as its number of characters, its bytes and a zero.
+            let stored =
+                [&(text.chars().count() as u64).to_le_bytes(), text.as_bytes(), &[0]].concat();
+            !text.is_empty()
+                && compiled.iter().any(|part| memchr::memmem::find(part, &stored).is_some())
+        })
+    })
 }
 
 impl Project<'_> {

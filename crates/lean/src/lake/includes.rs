@@ -1,7 +1,7 @@
 //! The files that a module reads as it is compiled, as `include_str` does. Lake does not track
 //! them, so it would keep the module's output after one has changed.
 //!
-//! They are found from the strings in the source. A module that hides what it reads gains nothing:
+//! They are found from the strings in the project's sources. A module that hides what it reads gains nothing:
 //! its old output is still checked by the kernel, against the statement that was accepted.
 
 use std::collections::BTreeSet;
@@ -24,6 +24,8 @@ pub struct Reading {
     defines_syntax: bool,
     /// It runs code as it is compiled.
     evaluates: bool,
+    /// Its string literals, any of which may name a file.
+    strings: BTreeSet<String>,
 }
 
 /// What a module passes on to its importers: the strings of the modules that read files, itself
@@ -50,6 +52,7 @@ impl Reading {
         let reads = regex!(r"read(?:Bin)?File|FS\.lines|Handle\.mk|withFile|readDir|walkDir");
         Self {
             includes: regex!("include_str|include_bytes|bv_check").is_match(code),
+            strings: strings(outline),
             reads: reads.is_match(code),
             defines_syntax: regex!("macro|elab|notation|initialize|simproc").is_match(code),
             evaluates: regex!("#eval|#guard|run_cmd|run_meta|run_elab|run_tac|by_elab")
@@ -68,30 +71,26 @@ impl Reading {
     ) -> Vec<PathBuf> {
         let inherited =
             [readers.in_syntax.clone(), readers.in_functions.clone().filter(|_| self.evaluates)];
-        if !self.includes && !self.reads && inherited.iter().all(Option::is_none) {
-            return Vec::new();
-        }
-        let outline = Outline::new(text);
-        let own = strings(&outline);
         if self.reads || self.includes && self.defines_syntax {
-            let in_syntax = self.defines_syntax.then(|| own.clone());
-            readers.join(&Readers { in_syntax, in_functions: Some(own.clone()) });
+            let in_syntax = self.defines_syntax.then(|| self.strings.clone());
+            readers.join(&Readers { in_syntax, in_functions: Some(self.strings.clone()) });
         }
-        let is_reader = self.includes || self.reads && (self.evaluates || self.defines_syntax);
-        if !is_reader && inherited.iter().all(Option::is_none) {
-            return Vec::new();
-        }
+        let is_reader =
+            self.includes || self.reads && self.evaluates || inherited.iter().any(Option::is_some);
         let folder = source.parent().unwrap_or(source);
         let mut files = BTreeSet::new();
-        for name in own.iter().chain(inherited.iter().flatten().flatten()) {
-            for path in [folder.join(name), project.join(name)] {
-                if path.is_file() {
-                    files.insert(path);
-                } else if self.reads && own.contains(name) && name.contains(char::is_alphanumeric) {
-                    files.extend(data_files(&path).filter(|_| Path::new(name).is_relative()));
-                }
+        for name in self.strings.iter().chain(inherited.iter().flatten().flatten()) {
+            // Any module may hand the name of a file to a dependency's macro.
+            if is_reader || regex!(r"\.\p{L}|/").is_match(name) {
+                files.extend(
+                    [folder, project].iter().flat_map(|base| named_by(name, base, is_reader)),
+                );
             }
         }
+        if !self.includes {
+            return files.into_iter().collect();
+        }
+        let outline = Outline::new(text);
         // A file that is named outright counts even when it is missing.
         let named = regex!(r#"include_str\s*(?:\(?\s*("_*"(?:\s*(?:/|\+\+)\s*"_*")*)|[^\s$])"#);
         for found in named.captures_iter(&outline.code) {
@@ -102,6 +101,26 @@ impl Reading {
             }
         }
         files.into_iter().collect()
+    }
+}
+
+/// The file that a string names. For a module that reads files, also all those in a folder that it
+/// names, and all that could fill the braces of an interpolated string.
+fn named_by(name: &str, base: &Path, is_reader: bool) -> Vec<PathBuf> {
+    let is_inner = Path::new(name).is_relative() && name.contains(char::is_alphanumeric);
+    match (name.split_once('{'), name.rsplit_once('}')) {
+        _ if base.join(name).is_file() => vec![base.join(name)],
+        _ if !is_reader || !is_inner => Vec::new(),
+        (Some((start, _)), Some((_, end))) if start.contains('/') || end.contains('.') => {
+            let (folder, whole) =
+                (start.rsplit_once('/').map_or("", |split| split.0), base.join(start));
+            let fits = |file: &PathBuf| {
+                let file = file.to_string_lossy();
+                file.starts_with(&*whole.to_string_lossy()) && file.ends_with(end)
+            };
+            data_files(&base.join(folder)).filter(fits).collect()
+        }
+        _ => data_files(&base.join(name)).collect(),
     }
 }
 
@@ -150,14 +169,18 @@ mod tests {
         let loader = r#"def load := IO.FS.readFile "top.json""#;
         let quoter = r#"macro "data%" : term => `(include_str "a.txt")"#;
         for (chain, expected) in [
-            (&[r#"def a := "a.txt" -- include_str"#][..], ""),
+            (&[r#"def a := "more" -- include_str"#][..], ""),
+            (&[r#"def a := file% "a.txt""#], "A/a.txt"),
+            (
+                &[r#"elab "n%" n:num : term => readFile s!"A/more/{n}.txt""#, "def c := n% 1"],
+                "A/more/b.txt",
+            ),
             (&[r#"def a := include_str "a.txt""#], "A/a.txt"),
             (&[r#"def a := include_str "more" / "b.txt""#], "A/more/b.txt"),
             (&[r#"def a := include_str ("gone" ++ ".txt")"#], "A/gone.txt"),
             (&["def a := include_str path"], "A/a.txt A/more/b.txt"),
             (&[r#"def a := include_str "a.txt""#, "def b := a"], ""),
             (&[quoter, "def b := 1", "def c := data%"], "A/a.txt"),
-            (&[loader], ""),
             (&[loader, "def b := load"], ""),
             (&[loader, "#eval load"], "top.json"),
         ] {

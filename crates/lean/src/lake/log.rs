@@ -66,6 +66,17 @@ pub fn brief(message: &str) -> String {
     }
 }
 
+/// An error, with a word on the sandbox if that may be its cause.
+pub fn explained(error: &str) -> String {
+    match regex!(r"(?i)permission denied|operation not permitted").is_match(error) {
+        true => format!(
+            "{error}\nBuilds run in a sandbox: with no network, reading only the Lake packages and \
+             the files that git tracks, and writing only their build folders."
+        ),
+        false => error.to_owned(),
+    }
+}
+
 /// The errors about a file. Lake names files relative to their packages.
 pub fn errors(log: &str, file: &Path) -> Vec<Message> {
     let starts = regex!(r"(?m)^(?:error:|warning:|info:|trace:|[✔ℹ⚠✖] \[|Some required targets)");

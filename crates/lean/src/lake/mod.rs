@@ -85,8 +85,10 @@ struct Watched {
     configuration: Vec<Seen>,
     /// The sources and the output of the last build.
     build: Vec<Seen>,
-    /// Those of its sources that lie outside their packages.
+    /// Those of its inputs that lie outside their packages, or in a hidden folder.
     outside: Vec<PathBuf>,
+    /// The packages' hidden files that a build may read.
+    hidden: Vec<PathBuf>,
 }
 
 impl<'a> Project<'a> {
@@ -133,7 +135,7 @@ impl<'a> Project<'a> {
             watched: Mutex::default(),
         };
         let mut tracked = Tracked::default();
-        project.packages = project.resolve(&mut tracked)?;
+        (project.packages, project.notes) = project.resolve(&mut tracked)?;
         project.libraries = LeanLib::all(&project.packages);
         project.place_packages(&mut tracked)?;
         project.ask_layout()?;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use petgraph::graph::{DiGraph, NodeIndex};
+use proofgraph_model::Result;
 use proofgraph_model::files::normalized;
 use rayon::prelude::*;
 
@@ -13,6 +14,7 @@ use super::manifest::bare;
 use super::paths::{is_in_view, resolved};
 use super::stamps::Seen;
 use super::{Package, Project};
+use crate::git::Tracked;
 use crate::source::{ModuleName, Outline};
 
 pub struct Module {
@@ -127,12 +129,19 @@ impl Project<'_> {
         // A file that no library has is left for Lake to refuse.
         let stray =
             || Some(name.file(&self.folder, "lean")).filter(|f| found.is_empty() && f.is_file());
-        let source = own.map(|own| own.0.clone()).or_else(stray)?;
+        let added = found
+            .iter()
+            .find(|(file, library)| self.packages[library.package].added.contains(file));
+        let source = own.or(added).map(|own| own.0.clone()).or_else(stray)?;
         let package = own.map_or(0, |own| own.1.package);
         let inputs = vec![Seen::now(source.clone())];
-        let (text, mut fault) = match std::fs::read_to_string(&source) {
+        let (text, mut fault) = match read_source(&source) {
+            Ok(_) if own.is_none() && added.is_some() => (
+                String::new(),
+                Some("it was added to a pinned package, and is no part of it".into()),
+            ),
             Ok(text) => (text, None),
-            Err(cause) => (String::new(), Some(format!("it cannot be read: {cause}"))),
+            Err(why) => (String::new(), Some(why)),
         };
         if let [(first, _), (second, _), ..] = &found[..] {
             fault =
@@ -206,25 +215,36 @@ impl Project<'_> {
         modules
     }
 
-    /// Whether a file that a module names came with it, and is not something that a build writes.
+    /// Whether a file that a module names lies with it, and is not something that a build writes.
     fn is_source(&self, module: &Module, file: &Path) -> bool {
         let (file, package) = (resolved(file), &self.packages[module.package]);
         let outputs = [".lake".as_ref(), package.lakefile.build_dir()];
-        [&package.origin, &self.checkout].iter().any(|folder| is_in_view(&file, folder))
+        [&package.origin, &self.checkout].iter().any(|folder| file.starts_with(folder))
             && !outputs
                 .iter()
                 .any(|output| file.starts_with(resolved(&package.origin.join(output))))
     }
 
-    /// The sources and included files that lie outside their packages, through a link or a `..`, and
-    /// yet came with the checkout. A build may read those too.
-    pub(super) fn inputs_outside(&self, modules: &Modules) -> Vec<PathBuf> {
+    /// The sources and included files that a build may read although they are hidden or lie outside
+    /// their packages, through a link or a `..`.
+    pub(super) fn inputs_outside(&self, modules: &Modules) -> Result<Vec<PathBuf>> {
         let outside = |module: &Module| {
             let real = module.inputs.iter().filter_map(|input| input.path.canonicalize().ok());
             let origin = &self.packages[module.package].origin;
-            real.filter(|file| !file.starts_with(origin) && is_in_view(file, &self.checkout))
-                .collect::<Vec<_>>()
+            real.filter(|file| !is_in_view(file, origin)).collect::<Vec<_>>()
         };
-        modules.par_iter().flat_map_iter(outside).collect()
+        let (mut allowed, mut tracked) = (Vec::new(), Tracked::default());
+        for file in modules.par_iter().flat_map_iter(outside).collect::<Vec<_>>() {
+            allowed.extend(self.may_read(&file, &mut tracked)?.then_some(file));
+        }
+        Ok(allowed)
     }
+}
+
+/// The text of a module. A link could lead to any file, whose lines a report would then quote.
+fn read_source(source: &Path) -> Result<String, String> {
+    if source.is_symlink() && resolved(source).extension().is_none_or(|ending| ending != "lean") {
+        return Err("it is a link to something that is no Lean file".into());
+    }
+    std::fs::read_to_string(source).map_err(|cause| format!("it cannot be read: {cause}"))
 }

@@ -11,10 +11,11 @@ use proofgraph_model::files::normalized;
 use proofgraph_model::{Error, OnPath, Result, files};
 use serde::Deserialize;
 
-use super::clones::Clones;
+use super::clones::{Clones, GitClone};
 use super::lakefile::{LAKEFILES, Lakefile, Origin, Requirement, Settings};
 use super::manifest::{Entry, MANIFEST, Manifest, Source, bare};
 use super::paths::is_plain;
+use super::pins::State;
 use super::{Project, stand_in};
 use crate::git::Tracked;
 use crate::store;
@@ -35,6 +36,9 @@ pub struct Package {
     pub(super) settings: Settings,
     /// The project has none.
     pub(super) entry: Option<Entry>,
+    clone: Option<GitClone>,
+    /// The Lean files in a pinned package's clone that are not of its revision.
+    pub(super) added: Vec<PathBuf>,
     /// Where Lake says that its compiled modules go, within the build folder.
     pub(super) library_dir: PathBuf,
 }
@@ -81,31 +85,39 @@ struct Resolver<'a> {
     /// The manifest pins nothing yet, so there is nothing to lose by filling it in.
     may_update: bool,
     /// The user's `.lake` is theirs alone, so what Lake noted there counts.
-    has_own_notes: bool,
+    has_own_lake: bool,
     packages: Vec<Package>,
+    notes: Vec<String>,
 }
 
 impl Project<'_> {
-    /// The project and all that it requires, in Lake's order. Fetches what is missing.
-    pub(super) fn resolve(&self, tracked: &mut Tracked) -> Result<Vec<Package>> {
+    /// The project and all that it requires, in Lake's order, and notes for the report. Fetches what is missing.
+    pub(super) fn resolve(&self, tracked: &mut Tracked) -> Result<(Vec<Package>, Vec<String>)> {
         let found = Manifest::of(&self.folder)?;
         let mut manifest = found.clone().unwrap_or_default();
         let may_update = manifest.packages.is_empty();
-        let has_own_notes = tracked.find(&self.folder.join(".lake"))?.is_none();
-        if has_own_notes {
+        let has_own_lake = tracked.find(&self.folder.join(".lake"))?.is_none();
+        if has_own_lake {
             let overrides = Manifest::read(&self.folder.join(".lake/package-overrides.json"))?;
             manifest.packages.extend(overrides.unwrap_or_default().packages);
         }
-        let packages = Vec::new();
-        let mut resolver =
-            Resolver { project: self, tracked, manifest, may_update, has_own_notes, packages };
+        let (packages, notes) = (Vec::new(), Vec::new());
+        let mut resolver = Resolver {
+            project: self,
+            tracked,
+            manifest,
+            may_update,
+            has_own_lake,
+            packages,
+            notes,
+        };
         resolver.add(self.folder.clone(), None, None, Settings::new())?;
         if may_update {
             resolver.manifest.packages_dir = resolver.packages[0].lakefile.packages_dir.clone();
         }
         resolver.follow_requirements()?;
 
-        let Resolver { mut packages, manifest, .. } = resolver;
+        let Resolver { mut packages, manifest, notes, .. } = resolver;
         if may_update && packages.len() > 1 {
             let entries = packages.iter().flat_map(|package| package.entry.clone()).collect();
             let text = Manifest { packages: entries, ..manifest }.text();
@@ -117,7 +129,7 @@ impl Project<'_> {
         }) {
             (packages[at].pin, packages[at].modified) = (None, true);
         }
-        Ok(packages)
+        Ok((packages, notes))
     }
 
     /// Has Lake evaluate a package's lakefile, unless it is TOML already or the answer is known.
@@ -160,11 +172,22 @@ impl Project<'_> {
     }
 }
 
+/// Whether the lakefile names another address or revision than the manifest was made from.
+fn is_out_of_date(entry: &Entry, required: &Requirement) -> bool {
+    match (&entry.source, required.origin()) {
+        (Source::Git { url: pinned, input_rev, .. }, Origin::Git { url, rev, .. }) => {
+            pinned != url || rev.is_some() && input_rev.as_deref() != rev
+        }
+        _ => false,
+    }
+}
+
 pub(super) fn arguments_for(settings: &Settings) -> impl Iterator<Item = String> {
     settings.iter().map(|(name, value)| format!("-K{name}={value}"))
 }
 
 pub(super) fn cannot_load(folder: &Path, cause: &str) -> Error {
+    let cause = super::log::explained(cause);
     Error::new(format!("Lake cannot load the project in {}: {cause}", folder.display()))
         .help("mend the lakefile, or run `lake update` if a dependency is new")
 }
@@ -185,24 +208,39 @@ impl Resolver<'_> {
                     Some(entry) => entry,
                     None => self.new_entry(done, required)?,
                 };
-                let (origin, pin) = match &entry.source {
-                    Source::Path { dir } => {
-                        let folder = self.project.folder.join(dir);
-                        (folder.canonicalize().on("find the package", &folder)?, None)
+                let (clone, origin) = match &entry.source {
+                    Source::Path { dir } => self.find_folder(&self.project.folder.join(dir))?,
+                    Source::Git { .. } => {
+                        let (clone, origin) = self.clones().provide(&entry)?;
+                        (Some(clone), origin)
                     }
-                    Source::Git { .. } => self.clones().provide(&entry)?,
                 };
+                if done == 0 && is_out_of_date(&entry, required) {
+                    self.notes.push(format!(
+                        "The lakefile asks for another {name} than {MANIFEST} pins, and the pin was used. \
+                         `lake update {name}` follows the lakefile."
+                    ));
+                }
                 if self.may_update {
                     let way = self.way_to(&origin);
                     for entry in Manifest::of(&origin)?.unwrap_or_default().packages {
                         inherited.entry(bare(&entry.name)).or_insert(entry.inherited_through(&way));
                     }
                 }
-                self.add(origin, Some(entry), pin, required.settings())?;
+                self.add(origin, Some(entry), clone, required.settings())?;
             }
             done += 1;
         }
         Ok(())
+    }
+
+    /// A path dependency. One that lies in a git dependency's clone is pinned along with that.
+    fn find_folder(&self, path: &Path) -> Result<(Option<GitClone>, PathBuf)> {
+        let mut clones = self.packages.iter().flat_map(|package| &package.clone);
+        match clones.find_map(|clone| Some((Some(clone.clone()), clone.package_at(path)?))) {
+            Some(found) => Ok(found),
+            None => Ok((None, path.canonicalize().on("find the package", path)?)),
+        }
     }
 
     fn clones(&mut self) -> Clones<'_> {
@@ -242,14 +280,32 @@ impl Resolver<'_> {
         &mut self,
         origin: PathBuf,
         mut entry: Option<Entry>,
-        pin: Option<String>,
+        clone: Option<GitClone>,
         settings: Settings,
     ) -> Result<()> {
         let named = entry.as_ref().and_then(|entry| entry.config_file.as_deref());
         let config_file = config_file(&origin, named)?;
-        // Any other file would be the author's choice of what code to run as the package's.
-        let pin = pin.filter(|_| LAKEFILES.contains(&config_file.as_str()));
         let name = entry.as_ref().map_or(String::new(), |entry| entry.name.clone());
+        let (mut pin, mut added) = (None, Vec::new());
+        match clone.as_ref().map(|clone| (clone, &clone.state)) {
+            // Any other file would be the author's choice of what code to run as the package's.
+            Some((clone, State::Pinned { added: files })) if LAKEFILES.contains(&&*config_file) => {
+                (pin, added) = (Some(clone.rev.clone()), files.clone());
+            }
+            Some((clone, state)) => {
+                let file = match state {
+                    State::Modified(file) => file.as_deref().unwrap_or("its revision"),
+                    State::Pinned { .. } => &config_file,
+                };
+                self.notes.push(format!(
+                    "The dependency {name} is not as pinned ({file} differs; see `git status` in {}), so it \
+                     and all that requires it count as the project's own code, which can make items stale.",
+                    self.way_to(&clone.folder).display()
+                ));
+            }
+            None => {}
+        }
+        self.project.allow_hidden_files(&origin, self.tracked)?;
         let settings = self.remembered_settings(&name, &config_file).unwrap_or(settings);
         for file in [config_file.as_str(), MANIFEST] {
             self.project.watch_configuration(origin.join(file));
@@ -260,7 +316,9 @@ impl Resolver<'_> {
             name,
             folder: origin.clone(),
             origin,
-            modified: pin.is_none() && entry.as_ref().is_some_and(|entry| entry.rev().is_some()),
+            modified: pin.is_none() && clone.is_some(),
+            clone,
+            added,
             pin,
             lakefile,
             config_file,
@@ -280,7 +338,7 @@ impl Resolver<'_> {
         }
         let folder = self.project.folder.join(format!(".lake/config/{}", self.packages.len()));
         let path = folder.join("lakefile.olean.trace");
-        let is_readable = self.has_own_notes && config_file == LAKEFILES[0] && path.is_file();
+        let is_readable = self.has_own_lake && config_file == LAKEFILES[0] && path.is_file();
         let text = is_readable.then(|| std::fs::read(path).ok())??;
         let trace: Trace = serde_json::from_slice(&text).ok()?;
         (name.is_empty() || bare(&trace.name) == bare(name)).then_some(trace.options)

@@ -8,6 +8,7 @@ use std::process::Command;
 
 use proofgraph_model::files;
 
+use super::lakefile::LAKEFILES;
 use crate::{git, store};
 
 /// The index in which the clone's files were last seen. Git writes it again whenever one of them has
@@ -17,11 +18,19 @@ pub fn index(clone: &Path, rev: &str, state: &Path) -> PathBuf {
     state.join("pins").join(name).join("index")
 }
 
-/// Whether the clone has each file of the revision unchanged, but for its line ends and its mode,
-/// and no other Lean or Lake file.
-pub fn is_unmodified(clone: &Path, rev: &str, state: &Path) -> bool {
+/// How a clone differs from its pinned revision.
+#[derive(Clone, Debug, PartialEq)]
+pub enum State {
+    /// It has each file unchanged, but for line ends and modes. These Lean files were added, which
+    /// does no harm unless one is imported.
+    Pinned { added: Vec<PathBuf> },
+    /// With the first file that differs, if that is known.
+    Modified(Option<String>),
+}
+
+pub fn compare(clone: &Path, rev: &str, state: &Path) -> State {
     if rev.len() != 40 || !rev.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-        return false;
+        return State::Modified(None);
     }
     let index = index(clone, rev, state);
     let own = index.parent().unwrap_or(&index);
@@ -50,13 +59,25 @@ pub fn is_unmodified(clone: &Path, rev: &str, state: &Path) -> bool {
                 return None;
             }
         }
-        git(&["update-index", "--refresh"])?;
-        let added = git(&["ls-files", "--others", "--exclude=.lake", "*.lean", "*lakefile.*"])?;
-        added.is_empty().then_some(())
+        if git(&["update-index", "--refresh"]).is_none() {
+            let changed = git(&["diff-files", "--name-only", "-z"])?;
+            return Some(State::Modified(changed.split_terminator('\0').next().map(str::to_owned)));
+        }
+        let added =
+            git(&["ls-files", "-z", "--others", "--exclude=.lake", "*.lean", "*lakefile.*"])?;
+        let added = added.split_terminator('\0');
+        Some(match added.clone().find(|name| LAKEFILES.iter().any(|file| name.ends_with(file))) {
+            Some(lakefile) => State::Modified(Some(lakefile.to_owned())),
+            None => State::Pinned { added: added.map(|name| clone.join(name)).collect() },
+        })
     };
     // The index is only a cache of what was seen before, so a refusal is asked again without it.
     let had_index = index.is_file();
-    compare().is_some() || had_index && store::remove(own).is_ok() && compare().is_some()
+    let found = match compare() {
+        None | Some(State::Modified(_)) if had_index && store::remove(own).is_ok() => compare(),
+        found => found,
+    };
+    found.unwrap_or(State::Modified(None))
 }
 
 #[cfg(test)]
@@ -76,15 +97,17 @@ mod tests {
         let rev = shell(
             "git init -q 2>/dev/null; mkdir A; echo honest > A/B.lean; commit; git rev-parse HEAD",
         );
-        let is_pinned = || is_unmodified(clone.path(), rev.trim(), state.path());
-        assert!(is_pinned());
+        let found = || compare(clone.path(), rev.trim(), state.path());
+        assert_eq!(found(), State::Pinned { added: Vec::new() });
         shell("echo extra > A/C.lean");
-        assert!(!is_pinned());
+        assert_eq!(found(), State::Pinned { added: vec![clone.path().join("A/C.lean")] });
+        shell("echo extra > lakefile.lean");
+        assert_eq!(found(), State::Modified(Some("lakefile.lean".into())));
         shell(
-            r"rm A/C.lean; echo forged > A/B.lean; commit
+            r"rm A/C.lean lakefile.lean; echo forged > A/B.lean; commit
             object() { git rev-parse $1:A | sed 's,..,.git/objects/&/,'; }
             cp -f $(object HEAD) $(object HEAD~1)",
         );
-        assert!(!is_pinned());
+        assert!(matches!(found(), State::Modified(_)));
     }
 }

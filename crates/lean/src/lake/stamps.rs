@@ -22,12 +22,6 @@ impl Stamp {
         let file = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
         Some(Self(file.ino(), file.len(), file.ctime(), file.ctime_nsec()))
     }
-
-    /// Whether the file changed after `other` was last modified.
-    pub fn is_later_than(self, other: &Path) -> bool {
-        fs::metadata(other)
-            .is_ok_and(|other| (self.2, self.3) > (other.mtime(), other.mtime_nsec()))
-    }
 }
 
 /// A file as it was when we looked. Take the stamp before reading the file.

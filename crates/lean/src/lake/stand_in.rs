@@ -7,10 +7,9 @@ use std::path::{Path, PathBuf};
 use proofgraph_model::{OnPath, Result};
 use walkdir::WalkDir;
 
-use super::paths::is_hidden;
 use crate::store;
 
-/// Makes `copy` a folder with a link to each entry of `folder` that is not hidden. The paths in
+/// Makes `copy` a folder with a link to each entry of `folder` but `.git`. The paths in
 /// `left_out` get no link, and keep whatever an earlier build put in their place.
 pub fn link_tree(folder: &Path, copy: &Path, left_out: &[PathBuf]) -> Result<()> {
     if copy.is_symlink() {
@@ -28,7 +27,7 @@ pub fn link_tree(folder: &Path, copy: &Path, left_out: &[PathBuf]) -> Result<()>
         match left_out.iter().find(|path| path.starts_with(&original)) {
             Some(_) if left_out.contains(&original) => {}
             Some(_) => link_tree(&original, &link, left_out)?,
-            None if is_hidden(&entry.file_name()) => {}
+            None if entry.file_name() == ".git" => {}
             None => std::os::unix::fs::symlink(&original, &link).on("create", &link)?,
         }
     }
