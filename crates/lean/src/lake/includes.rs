@@ -75,8 +75,9 @@ impl Reading {
             let in_syntax = self.defines_syntax.then(|| self.strings.clone());
             readers.join(&Readers { in_syntax, in_functions: Some(self.strings.clone()) });
         }
-        let is_reader =
-            self.includes || self.reads && self.evaluates || inherited.iter().any(Option::is_some);
+        let is_reader = self.includes
+            || self.reads && (self.evaluates || self.defines_syntax)
+            || inherited.iter().any(Option::is_some);
         let folder = source.parent().unwrap_or(source);
         let mut files = BTreeSet::new();
         for name in self.strings.iter().chain(inherited.iter().flatten().flatten()) {
@@ -181,6 +182,7 @@ mod tests {
             (&["def a := include_str path"], "A/a.txt A/more/b.txt"),
             (&[r#"def a := include_str "a.txt""#, "def b := a"], ""),
             (&[quoter, "def b := 1", "def c := data%"], "A/a.txt"),
+            (&[r#"elab "n%" n:num : term => readFile s!"{n}.json""#], "top.json"),
             (&[loader, "def b := load"], ""),
             (&[loader, "#eval load"], "top.json"),
         ] {
