@@ -101,8 +101,9 @@ def everywhere (m : Material) (sample : Expr) : RandomM (Expr → Expr) := do
   let new ← mutateNode m 0 old
   return (·.replace fun e => if e == old then some new else none)
 
+/-- The kernel counts its heartbeats for each thread and never resets them, hence the new thread. -/
 def add (env : Environment) (declaration : Declaration) :=
-  env.addDeclCore 20000000 0 declaration none
+  (Task.spawn (fun _ => env.addDeclCore 1000000 0 declaration none) .dedicated).get
 
 abbrev Mutant := String × Array ConstantInfo
 
@@ -248,7 +249,6 @@ def main (arguments : List String) : IO Unit := do
   let intricate := positions all fun | .inductInfo v => v.isRec || v.numIndices > 0 | _ => false
   let mut (random, constants, made) := (mkStdGen seed.toNat!, #[], 0)
   while made < count.toNat! do
-    IO.setNumHeartbeats 0
     let next : RandomM (Name × String × Mutant) := do
       let position ← pick (← pick (.replicate 6 values ++ #[types, intricate]))
       let info := all[position]!

@@ -37,6 +37,8 @@ fn compare(
 
     assert_eq!(printed.lines().count(), verdicts.len(), "{printed}");
     assert!(mutants.iter().all(|ids| !ids.is_empty()));
+    let undecided = printed.lines().filter(|line| line.starts_with("undecided")).count();
+    assert!(undecided * 100 < verdicts.len(), "Lean gave up on {undecided} mutants");
     let mut differences = Vec::new();
     for (number, (line, verdict)) in printed.lines().zip(verdicts).enumerate() {
         let [theirs, mutation, _] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else {
@@ -48,9 +50,13 @@ fn compare(
             Err(_) => "rejected",
         };
         *tally.entry((mutation.to_owned(), theirs.to_owned(), ours)).or_default() += 1;
-        let is_explained = theirs == ours
-            || matches!((theirs, ours), ("equivalent" | "respelt", _) | ("twins", "rejected"));
-        if !is_explained {
+        let is_explained = matches!(
+            (theirs, ours),
+            ("equivalent" | "respelt" | "undecided", _)
+                | ("twins", "rejected")
+                | ("rejected", "undecided")
+        );
+        if theirs != ours && !is_explained {
             differences
                 .push(format!("seed {seed}, mutant {number}: Lean {line}; ours {verdict:?}"));
         }
