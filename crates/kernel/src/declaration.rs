@@ -10,7 +10,8 @@ use crate::{ConstId, Environment, Kind, Node, Primitive, Term, quotient};
 /// The verdict on one declaration.
 ///
 /// `Ok` means that it is correct *if* all that it uses is correct, and none of that rests on it in
-/// turn. [`check_closure`](crate::check_closure) gives what is needed to settle that.
+/// turn. Unless the verdict is [`Error::Unavailable`], `uses` is complete.
+/// [`check_closure`](crate::check_closure) gives what is needed to settle that.
 #[derive(Clone, Debug)]
 pub struct Checked {
     /// Its constants. The first stands for the declaration.
@@ -131,17 +132,21 @@ impl<'a> Checker<'a> {
         match &constant.kind {
             Kind::Inductive(first) => {
                 // Every constant that the block lists has to be its own, and be listed once.
-                let mut listed = first.block.len() + first.recursors.len();
+                let mut listed = [&first.block[..], &first.recursors].concat();
                 for &ty in &first.block {
-                    listed += self.stored_inductive(ty)?.constructors.len();
+                    listed.extend(&self.stored_inductive(ty)?.constructors);
+                    self.spend(listed.len())?;
                 }
-                let is_whole = first.block.first() == Some(&id) && listed == self.undeclared.len();
+                listed.iter().try_for_each(|&member| self.stored(member).map(drop))?;
+                let is_whole =
+                    first.block.first() == Some(&id) && listed.len() == self.undeclared.len();
                 require(is_whole, Error::BadInductive)?;
                 return self.check_inductive(id, first);
             }
             Kind::Constructor(_) => return Err(Error::BadConstructor),
             Kind::Recursor(_) => return Err(Error::BadRecursor),
-            _ => {}
+            Kind::Axiom | Kind::Quotient(_) => {}
+            _ => require(value.is_some(), Error::Unavailable(id))?,
         }
         let levels = self.params(constant.universes)?;
         let (ty, sort) = self.check_type(&constant.ty, levels)?;

@@ -6,6 +6,7 @@ mod ambiguity;
 mod audit;
 mod evidence;
 pub mod git;
+mod kernel;
 mod lake;
 mod process;
 mod progress;

@@ -158,7 +158,9 @@ impl<'a> Workspace<'a> {
 
         let (version, sandboxed) =
             (project.tools.toolchain.version.clone(), process::has_sandbox());
-        evidence.run = Some(Run { version, sandboxed, pins: project.pins() });
+        let pinned = project.trusted().filter_map(|p| Some((p.name.clone(), p.pin.clone()?)));
+        evidence.run =
+            Some(Run { version, sandboxed, pins: project.pins(), pinned: pinned.collect() });
         if !sandboxed {
             let note = "This system offers no sandbox, so the Lean files ran with your own rights.";
             evidence.notes.push(note.to_owned());

@@ -19,7 +19,7 @@ mod term;
 
 pub use error::{Error, Fault};
 pub use index::{Index, Listing};
-pub use library::{Library, Member, ModuleId, Origin};
+pub use library::{Address, Library, Member, ModuleId, Origin};
 pub use module::{Module, parts_of};
 pub use name::{Component, Name};
 pub use search::SearchPath;

@@ -51,6 +51,9 @@ impl Member {
 /// The position of a module among the members of a library.
 pub type ModuleId = usize;
 
+/// What [`Library::address`] gives.
+pub type Address = (u64, u64);
+
 struct Slot {
     member: Member,
     /// The id of its first constant. Its others follow in the order in which they are stored.
@@ -131,6 +134,13 @@ impl Library {
         (slot.first..slot.first + slot.member.listing.keys.len() as u32).map(ConstId)
     }
 
+    /// The constant at a position in a module.
+    pub fn at(&self, module: ModuleId, position: u32) -> Option<ConstId> {
+        let slot = &self.slots[module];
+        ((position as usize) < slot.member.listing.keys.len())
+            .then(|| ConstId(slot.first + position))
+    }
+
     /// The module of a constant, and its position there.
     pub fn locate(&self, id: ConstId) -> (ModuleId, u32) {
         let module = self.slots.partition_point(|slot| slot.first <= id.0) - 1;
@@ -151,14 +161,19 @@ impl Library {
         self.candidates(name, |module| self.member(module).is_init()).ok()?.pop()
     }
 
-    /// A hash of a constant's name, by which [`Self::with_key`] finds it in another library too.
-    pub fn key(&self, id: ConstId) -> u64 {
+    /// Hashes of the names of a constant and of its module. They find it in another library too.
+    pub fn address(&self, id: ConstId) -> Address {
         let (module, position) = self.locate(id);
-        self.member(module).listing.keys[position as usize]
+        let Member { name, listing, .. } = self.member(module);
+        (listing.keys[position as usize], name.key())
+    }
+
+    pub fn find(&self, address: Address) -> Option<ConstId> {
+        self.with_key(address.0).find(|&id| self.address(id) == address)
     }
 
     /// The constants whose names have this hash, last first.
-    pub fn with_key(&self, key: u64) -> impl Iterator<Item = ConstId> {
+    fn with_key(&self, key: u64) -> impl Iterator<Item = ConstId> {
         let last = self.last_with_key.get(&key).copied();
         std::iter::successors(last, |id| self.earlier_with_key.get(id).copied())
     }

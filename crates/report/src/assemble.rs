@@ -45,9 +45,16 @@ pub fn assemble(inputs: &Inputs, mut diagnostics: Vec<Diagnostic>) -> Report {
     let reviews = Reviews::new(library, lock, evidence);
     let decider = Decider::new(library, evidence, &reviews);
     let run = evidence.run.as_ref();
+    let kernels = [("lean", evidence.vouched.leans), ("proofgraph", evidence.vouched.ours)]
+        .map(|(name, declarations)| Kernel { name, declarations });
     let mut report = Report {
         schema: 1,
-        lean: run.map(|run| Judge { version: run.version.clone(), sandboxed: run.sandboxed }),
+        lean: run.map(|run| Judge {
+            version: run.version.clone(),
+            sandboxed: run.sandboxed,
+            pinned: run.pinned.iter().cloned().map(|(name, rev)| Pin { name, rev }).collect(),
+        }),
+        kernels: run.map_or_else(Vec::new, |_| kernels.into()),
         notes: evidence.notes.clone(),
         ..Report::default()
     };

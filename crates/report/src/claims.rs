@@ -53,7 +53,9 @@ impl Node<'_> {
         };
         let has_gap = support.gap || support.failed || support.rests_on.iter().any(is_own);
         match &support.fault {
-            Some(fault @ (Fault::Axiom(_) | Fault::Rejected(..))) => Some(fault.to_string()),
+            Some(fault @ (Fault::Axiom(_) | Fault::Rejected(..) | Fault::Disputed(..))) => {
+                Some(fault.to_string())
+            }
             _ if has_gap => Some("its Lean has a `sorry`".to_owned()),
             _ => (support.rests_on.iter().find(|name| self.is_hidden(name)))
                 .map(|name| format!("it rests on the `sorry` in `{name}`, which is no node")),

@@ -56,11 +56,8 @@ fn listed(names: impl IntoIterator<Item: AsRef<str>>) -> String {
 /// The `failed` and `blocked` rows.
 fn trouble(support: &Support) -> Option<Verdict> {
     match &support.fault {
-        Some(fault @ Fault::Axiom(_)) => {
-            Some(Verdict::new(Status::Failed, fault.to_string()).raising("forbidden-axiom"))
-        }
-        Some(fault @ Fault::Rejected(..)) => {
-            Some(Verdict::new(Status::Failed, fault.to_string()).raising("replay-failed"))
+        Some(fault @ (Fault::Axiom(_) | Fault::Rejected(..) | Fault::Disputed(..))) => {
+            Some(Verdict::new(Status::Failed, fault.to_string()).raising(fault.code()))
         }
         _ if support.failed => Some(
             Verdict::new(Status::Failed, "Lean rejected part of its proof").raising("lean-error"),

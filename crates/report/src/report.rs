@@ -14,6 +14,8 @@ pub struct Report {
     pub passed: bool,
     /// Absent when no Lean ran.
     pub lean: Option<Judge>,
+    /// The kernels that judged: Lean's and then ours, or none if no Lean ran.
+    pub kernels: Vec<Kernel>,
     /// What this run left out, or could not guarantee. Every view shows these.
     pub notes: Vec<String>,
     /// The comparison with a base, if one was asked for.
@@ -27,6 +29,11 @@ pub struct Report {
 }
 
 impl Report {
+    /// Such as "Lean 4.33.0 and proofgraph's own kernel".
+    pub fn judges(&self) -> Option<String> {
+        self.lean.as_ref().map(|lean| format!("Lean {} and proofgraph's own kernel", lean.version))
+    }
+
     pub fn item(&self, id: &str) -> Option<&ItemReport> {
         let at = self.items.binary_search_by(|item| item.id.as_str().cmp(id));
         at.ok().map(|at| &self.items[at])
@@ -38,6 +45,21 @@ impl Report {
 pub struct Judge {
     pub version: String,
     pub sandboxed: bool,
+    /// The git dependencies that are unmodified at their pinned revision.
+    pub pinned: Vec<Pin>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Pin {
+    pub name: String,
+    pub rev: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Kernel {
+    pub name: &'static str,
+    /// How many declarations it has checked and accepted, in this run or an earlier one.
+    pub declarations: usize,
 }
 
 /// Counts over a page or the whole library. Its `Display` is the banner's sentence.

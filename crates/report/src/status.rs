@@ -37,8 +37,8 @@ impl Status {
         (Status::Open, "open", "its own proof has a gap"),
         (Status::Conditional, "conditional", "its proof rests on something unfinished"),
         (Status::Unreviewed, "unreviewed", "nobody has accepted that Lean and prose agree"),
-        (Status::Verified, "verified", "accepted, and replayed by Lean's kernel"),
-        (Status::Refuted, "refuted", "accepted, and shown false in Lean's kernel"),
+        (Status::Verified, "verified", "accepted, and checked by two kernels"),
+        (Status::Refuted, "refuted", "accepted, and shown false in two kernels"),
         (Status::Defined, "defined", "an accepted definition"),
         (Status::Given, "given", "an accepted assumption"),
     ];

@@ -21,6 +21,7 @@ mod gate_lock;
 mod gate_trees;
 mod graph;
 mod incremental;
+mod kernels;
 mod layouts;
 mod lock;
 mod lock_formats;

@@ -136,4 +136,30 @@ def World.replay (world : World) (own : Nat) : IO Replay := do
   if let some clash := done.clash then throw (.userError clash)
   return done
 
+/-- Replays one trusted declaration on all that it mentions, which is taken on trust here. -/
+def World.replayTrusted (world : World) (name : Name) : ExceptT String IO Unit := do
+  let find (name : Name) := (world.resolve none name).map (·.info)
+  let some info := find name | throw "Lean does not find it"
+  let members := match info with
+    | .inductInfo v =>
+      let types := v.all.filterMap find
+      let nested := (List.range v.numNested).map fun i => name.str s!"rec_{i + 1}"
+      let others := types.flatMap relatives ++ v.all.map (·.str "rec") ++ nested
+      (others.eraseDups.filterMap find).toArray
+    | info => #[info]
+  let found := scan (members.flatMap (termsOf true))
+  let used := members.foldl (·.erase ·.name) found.constants
+  let supply : ReplayM Unit := used.forM (world.supply world.modules.size none)
+  let (_, { env, clash, .. }) ← supply.run { env := world.init.toKernelEnv }
+  if let some clash := clash then throw clash
+  -- `Init` is there already, so a constant of it is replayed under another name.
+  let again := name.num 0
+  let members ← match world.init.contains name, info with
+    | false, _ => pure members
+    | true, .thmInfo v => pure #[.thmInfo { v with name := again }]
+    | true, .defnInfo v => pure #[.defnInfo { v with name := again }]
+    | true, _ => throw "it is part of `Init`, where Lean can replay only theorems and definitions"
+  if info.hasValue true && found.constants.contains name then throw "it rests on itself"
+  discard <| check env { name, members, scan := found }
+
 end Auditor

@@ -158,7 +158,8 @@ def blockJson (block : Block) (trusted : IO.Ref NameSet) (found : IO.Ref Sites) 
     is_checkable: $(!first.isUnsafe && !first.isPartial),
     basis: $basis, face: $face, conclusion: $conclusion, failures: $block.scan.failures }
 
-/-- Replays the module and describes it. Also gives the trusted constants that it uses. -/
+/-- Replays the module and describes it. Also gives the names of its blocks and of the trusted
+constants that it uses. -/
 def report : IO (Json × NameSet) := do
   let { env, blocks, .. } ← subject.world.replay subject.own
   let trusted ← IO.mkRef {}
@@ -175,7 +176,7 @@ def report : IO (Json × NameSet) := do
     return json% { blocks: $blocksJson, tags: $tags, locals: $locals, sites: $sites }
   let context := { fileName := "", fileMap := default, maxHeartbeats := 0, maxRecDepth := 4096 }
   let (json, _) ← describe.run'.toIO context { env := asImported env }
-  return (json, ← trusted.get)
+  return (json, blocks.foldl (·.insert ·.name) (← trusted.get))
 
 end Subject
 end Auditor

@@ -26,8 +26,8 @@ structure Setup where
   trustedImports : Array (Array String)
   /-- Where trusted modules are, the toolchain's first. -/
   trustedFolders : Array System.FilePath
-  /-- Trusted constants that are known to rest on the standard axioms alone. -/
-  clean : Array String
+  /-- If given, the only trusted modules beyond `Init` that have to be read. -/
+  reached : Option (Array (Array String))
   deriving FromJson
 
 /-- A constant, and where it is from. -/
@@ -67,7 +67,7 @@ def readModule (parts : Array System.FilePath) : IO ModuleData := do
 /-- Reads the trusted modules beyond `Init`. A name that two of them disagree on is left out. -/
 def readTrusted (setup : Setup) (init : Environment) : IO (Std.HashMap Name Entry) := do
   let mut seen : NameSet := .ofArray init.allImportedModuleNames
-  let mut stack := setup.trustedImports.map (·.foldl .str .anonymous)
+  let mut stack := (setup.reached.getD setup.trustedImports).map (·.foldl .str .anonymous)
   let mut table : Std.HashMap Name Entry := {}
   let mut disputed := #[]
   while !stack.isEmpty do
@@ -79,7 +79,7 @@ def readTrusted (setup : Setup) (init : Environment) : IO (Std.HashMap Name Entr
     let some path ← paths.findM? (·.pathExists) | continue
     let parts := #[path, path.addExtension "server", path.addExtension "private"]
     let data ← readModule (← parts.filterM (·.pathExists))
-    stack := stack ++ data.imports.map (·.module)
+    if setup.reached.isNone then stack := stack ++ data.imports.map (·.module)
     let dependency := if paths[0]? == some path then none else some name
     for info in data.constants do
       if let some { info := other, .. } := table[info.name]? then
@@ -149,30 +149,5 @@ def World.blockOf (world : World) (entry : Entry) : Name :=
   | .ctorInfo v => first v.induct
   | .recInfo v => first (v.all.headD v.name)
   | info => info.name
-
-/-- The axioms beyond the three standard ones under each trusted constant walked so far. -/
-abbrev AxiomsM := StateM (Std.HashMap Name (Array Name))
-
-/-- Walks trusted code. Lean's own table of axioms is not used: it misses some. -/
-partial def World.axiomsOf (world : World) (name : Name) : AxiomsM (Array Name) := do
-  if [``propext, ``Classical.choice, ``Quot.sound].contains name then return #[]
-  let some entry := world.resolve none name | return #[name]
-  if entry.info matches .axiomInfo _ then return #[name]
-  let block := world.blockOf entry
-  if let some known := (← get)[block]? then return known
-  modify (·.insert block #[])
-  let find (name : Name) := (world.resolve none name).map (·.info)
-  let members := match find block with
-    | some (.inductInfo v) =>
-      let types := v.all.filterMap find
-      types ++ (types.flatMap relatives).filterMap find
-    | _ => [entry.info]
-  let mut found := #[]
-  for term in members.toArray.flatMap (termsOf true) do
-    for used in term.getUsedConstants do
-      for axiom_ in ← world.axiomsOf used do
-        unless found.contains axiom_ do found := found.push axiom_
-  modify (·.insert block found)
-  return found
 
 end Auditor

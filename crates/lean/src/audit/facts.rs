@@ -1,11 +1,13 @@
 //! What the auditor says of one module: direct facts only. `auditor/Auditor/Report.lean` writes it.
 
-use std::collections::HashMap;
-
+use proofgraph_olean::Address;
 use serde::{Deserialize, Serialize};
 
 use super::origins::Origins;
+use crate::kernel::Finding;
 use crate::store;
+
+pub const SORRY: &str = "sorryAx";
 
 /// A block of the project: the name of its module, and its own.
 pub type Reference = (String, String);
@@ -21,6 +23,9 @@ pub struct Facts {
     /// Every trusted constant that the module names.
     #[serde(default)]
     pub trusted: Vec<String>,
+    /// The pinned declarations from which our kernel walked.
+    #[serde(default)]
+    pub pinned_roots: Vec<Address>,
 }
 
 /// One declaration, or one inductive type with its constructors and recursors.
@@ -32,8 +37,10 @@ pub struct Block {
     pub is_axiom: bool,
     /// It is neither `unsafe` nor `partial`.
     pub is_checkable: bool,
-    /// Why the kernel did not accept it.
+    /// Why Lean's kernel did not accept it.
     pub rejected: Option<String>,
+    /// Why ours did not, if Lean's did.
+    pub disputed: Option<String>,
     pub basis: Basis,
     pub face: Option<Face>,
     /// For a block with marks in it, what its conclusion uses.
@@ -45,12 +52,12 @@ pub struct Block {
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Basis {
     pub uses: Vec<Reference>,
-    /// Trusted constants. [`Facts::settle`] turns them into `axioms`.
+    /// Trusted constants. [`Facts::note_findings`] turns them into `findings`.
     #[serde(default, skip_serializing)]
     trusted: Vec<String>,
-    /// Each axiom beyond the standard three that lies under a trusted constant, with that constant.
+    /// What our kernel found in or under a trusted constant, with that constant.
     #[serde(default)]
-    pub axioms: Vec<(String, String)>,
+    pub findings: Vec<(Finding, String)>,
     pub sites: Vec<usize>,
     /// It has a `sorry`.
     pub gap: bool,
@@ -172,20 +179,33 @@ impl Facts {
         self.blocks.iter().flat_map(|block| &block.basis.uses)
     }
 
-    /// Shrinks a fresh report to what is kept. `axioms` has what lies under each trusted constant
-    /// that is not already known to be clean.
-    pub fn settle(&mut self, axioms: &HashMap<String, Vec<String>>, origins: &mut Origins) {
+    /// Whether the same modules would give the same facts again. A rejection may be due to a name
+    /// or a file that was missing, which no key would notice.
+    pub fn is_lasting(&self) -> bool {
+        let blocks = self.blocks.iter().filter(|block| block.is_checkable);
+        let bases =
+            blocks.clone().map(|block| &block.basis).chain(self.tags.iter().map(|t| &t.basis));
+        let mut findings = bases.flat_map(|basis| &basis.findings);
+        blocks.clone().all(|block| block.rejected.is_none() && block.disputed.is_none())
+            && !findings.any(|(finding, _)| matches!(finding, Finding::Rejected(..)))
+    }
+
+    /// Adds to a fresh report what lies in and under each trusted constant.
+    pub fn note_findings(&mut self, find: impl Fn(&str) -> Vec<Finding>) {
         let mut trusted = Vec::new();
         for basis in self.bases_mut() {
             for name in std::mem::take(&mut basis.trusted) {
-                let found = axioms.get(&name).into_iter().flatten();
-                basis.axioms.extend(found.map(|axiom| (axiom.clone(), name.clone())));
+                basis.findings.extend(find(&name).into_iter().map(|found| (found, name.clone())));
                 trusted.push(name);
             }
         }
         trusted.sort();
         trusted.dedup();
         self.trusted = trusted;
+    }
+
+    /// Shrinks a fresh report to what is kept.
+    pub fn settle(&mut self, origins: &mut Origins) {
         for failure in self.blocks.iter_mut().flat_map(|block| &mut block.failures) {
             failure.message = crate::lake::brief(&failure.message);
         }

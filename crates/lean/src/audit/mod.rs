@@ -12,6 +12,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use fixedbitset::FixedBitSet;
 use proofgraph_model::Result;
+use proofgraph_olean::Address;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -19,6 +20,7 @@ use self::blocks::Blocks;
 use self::facts::Facts;
 use self::origins::Origins;
 use self::process::Auditor;
+use crate::kernel::{self, Tally};
 use crate::lake::Project;
 use crate::lake::build::Outcome;
 use crate::lake::modules::Modules;
@@ -44,9 +46,8 @@ pub enum Refusal {
 
 #[derive(Default, Deserialize, Serialize)]
 struct Cache {
-    /// The auditor and the trusted code.
+    /// The auditor, our kernel and the trusted code.
     key: String,
-    clean: BTreeSet<String>,
     modules: BTreeMap<String, Audited>,
     /// The last facts on the prose's names, each with the key of all that they were looked up in.
     named: Vec<(String, Facts)>,
@@ -59,7 +60,9 @@ pub struct Audit {
     pub named: Facts,
     /// How many modules were replayed.
     pub replayed: usize,
-    /// The `Setup` of `auditor/Auditor/World.lean`, but for `clean`.
+    /// The pinned declarations beneath the audited modules and the prose's names.
+    pub pinned_tally: Tally,
+    /// The `Setup` of `auditor/Auditor/World.lean`.
     setup: Value,
     /// For each module, itself and all that it imports.
     scopes: Vec<FixedBitSet>,
@@ -71,6 +74,12 @@ impl Audit {
     pub fn audited(&self) -> impl Iterator<Item = (usize, &Audited)> {
         let found = self.modules.iter().enumerate();
         found.filter_map(|(index, verdict)| Some((index, verdict.as_ref()?.as_ref().ok()?)))
+    }
+
+    /// The pinned declarations that the facts so far rest on directly.
+    fn pinned_roots(&self) -> BTreeSet<Address> {
+        let facts = self.audited().map(|(_, audited)| &audited.facts).chain([&self.named]);
+        facts.flat_map(|facts| &facts.pinned_roots).copied().collect()
     }
 
     pub fn pinned_imports(&self, module: usize) -> &BTreeSet<ModuleName> {
@@ -150,8 +159,7 @@ fn setup(
     entries.push(json!({ "name": "the prose", "parts": [], "imports": all, "named": named }));
     let imports: BTreeSet<_> =
         modules.iter().flat_map(|m| &m.trusted_imports).map(|n| &n.0).collect();
-    let packages = project.trusted().map(|package| package.library_folder());
-    let folders: Vec<_> = [project.tools.toolchain.library()].into_iter().chain(packages).collect();
+    let folders = kernel::pinned_folders(project);
     json!({ "modules": entries, "trustedImports": imports, "trustedFolders": folders })
 }
 
@@ -165,7 +173,7 @@ pub fn run(
     fresh: bool,
 ) -> Result<Audit> {
     let path = project.state.join("audit");
-    let key = store::digest([&project.tools.id, &project.pins()]);
+    let key = store::digest([&project.tools.id, &kernel::version(), &project.pins()]);
     let mut cache: Cache = store::load(&path);
     if fresh || cache.key != key {
         cache = Cache { key, ..Cache::default() };
@@ -178,6 +186,7 @@ pub fn run(
         modules: Vec::new(),
         named: Facts::default(),
         replayed: 0,
+        pinned_tally: Tally::default(),
         setup: setup(project, modules, outcomes, named),
         scopes: scopes(modules),
         pinned: pinned_imports(modules),
@@ -193,14 +202,19 @@ pub fn run(
         audit.modules.push(known.map(Ok));
     }
 
-    let (setup, clean) = (audit.setup.clone(), std::mem::take(&mut cache.clean));
-    let mut auditor =
-        Auditor { project, setup, clean, origins: Origins::new(project), running: None };
+    let setup = audit.setup.clone();
+    let mut auditor = Auditor { project, setup, origins: Origins::new(project), running: None };
+    let mut kernel = kernel::OnDemand::new(project, modules, outcomes);
+    // Reaching from the prose's names along with the modules saves starting the auditor again.
+    let names: Vec<_> = named.iter().map(|(_, name)| name.as_str()).collect();
+    let prose = [modules.len()];
     let mut is_new = FixedBitSet::with_capacity(modules.len());
     loop {
         let total = audit.replayed + wanted.len();
         if !wanted.is_empty() {
-            auditor.audit(&wanted, &mut |index, verdict| {
+            let from = [&wanted[..], &prose].concat();
+            let kernel = kernel.get()?.reach(&from, &names, &audit.pinned_roots())?;
+            auditor.audit(kernel, &wanted, &mut |index, verdict| {
                 let name = modules[index].name.to_string();
                 audit.replayed += 1;
                 project.progress.advance("Replaying", audit.replayed, total, &name);
@@ -230,7 +244,8 @@ pub fn run(
     let is_looked_up = !named.is_empty() && cache.named.iter().all(|kept| kept.0 != named_key);
     if is_looked_up {
         let mut verdict = Ok(Facts::default());
-        auditor.audit(&[modules.len()], &mut |_, found| verdict = found)?;
+        let kernel = kernel.get()?.reach(&prose, &names, &audit.pinned_roots())?;
+        auditor.audit(kernel, &prose, &mut |_, found| verdict = found)?;
         let facts = verdict.map_err(|(Refusal::Rejected(why) | Refusal::Stopped(why))| {
             proofgraph_model::Error::new(format!("cannot look up the prose's Lean names: {why}"))
         })?;
@@ -239,31 +254,26 @@ pub fn run(
         cache.named.insert(0, (named_key.clone(), facts));
     }
     if (audit.replayed > 0 || is_looked_up) && project.changed_file().is_none() {
-        save(&path, &cache, &auditor.clean, &audit)?;
+        save(&path, &cache, &audit)?;
     }
     audit.named = cache.named.into_iter().find(|kept| kept.0 == named_key).unwrap_or_default().1;
+    audit.pinned_tally = kernel.tally(&audit.pinned_roots(), &cache.key)?;
     Ok(audit)
 }
 
-/// Keeps the facts of this run beside those of the modules that it did not involve. A rejection may
-/// be due to a name that was missing, which no key would notice, so it is never kept.
-fn save(
-    path: &std::path::Path,
-    cache: &Cache,
-    clean: &BTreeSet<String>,
-    audit: &Audit,
-) -> Result<()> {
+/// Keeps the lasting facts of this run beside those of the modules that it did not involve.
+fn save(path: &std::path::Path, cache: &Cache, audit: &Audit) -> Result<()> {
     #[derive(Serialize)]
     struct Kept<'a> {
         key: &'a str,
-        clean: &'a BTreeSet<String>,
         modules: BTreeMap<&'a str, &'a Audited>,
-        named: &'a [(String, Facts)],
+        named: Vec<&'a (String, Facts)>,
     }
-    let is_sound = |audited: &&Audited| {
-        audited.facts.blocks.iter().all(|block| block.rejected.is_none() || !block.is_checkable)
-    };
     let all = cache.modules.values().chain(audit.audited().map(|(_, audited)| audited));
-    let modules = all.filter(is_sound).map(|audited| (audited.name.as_str(), audited)).collect();
-    store::save(path, &Kept { key: &cache.key, clean, modules, named: &cache.named })
+    let modules = all
+        .filter(|audited| audited.facts.is_lasting())
+        .map(|audited| (audited.name.as_str(), audited))
+        .collect();
+    let named = cache.named.iter().filter(|(_, facts)| facts.is_lasting()).collect();
+    store::save(path, &Kept { key: &cache.key, modules, named })
 }

@@ -1,6 +1,6 @@
 //! The auditor process: contained, read-only, and started again if a module brings it down.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::HashSet;
 
 use proofgraph_model::Result;
 use serde::Deserialize;
@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::Refusal;
 use super::facts::Facts;
 use super::origins::Origins;
+use crate::kernel::{Kernel, Spellings};
 use crate::lake::Project;
 use crate::process::Running;
 
@@ -18,15 +19,13 @@ struct Answer {
     report: Option<Facts>,
     refused: Option<String>,
     #[serde(default)]
-    axioms: Vec<(String, Vec<String>)>,
+    names: Spellings,
 }
 
 pub struct Auditor<'a> {
     pub project: &'a Project<'a>,
-    /// The `Setup` of `auditor/Auditor/World.lean`, but for `clean`.
+    /// The `Setup` of `auditor/Auditor/World.lean`.
     pub setup: Value,
-    /// The trusted constants that rest on the standard axioms alone.
-    pub clean: BTreeSet<String>,
     pub origins: Origins,
     pub running: Option<Running>,
 }
@@ -34,8 +33,17 @@ pub struct Auditor<'a> {
 type Verdict = Result<Facts, Refusal>;
 
 impl Auditor<'_> {
-    /// Passes on a verdict for each of the modules.
-    pub fn audit(&mut self, modules: &[usize], take: &mut dyn FnMut(usize, Verdict)) -> Result<()> {
+    /// Passes on both kernels' verdict for each of the modules, which `kernel` has reached from.
+    pub fn audit(
+        &mut self,
+        kernel: &Kernel,
+        modules: &[usize],
+        take: &mut dyn FnMut(usize, Verdict),
+    ) -> Result<()> {
+        let reached = json!(kernel.reached());
+        if self.setup["reached"] != reached {
+            (self.setup["reached"], self.running) = (reached, None);
+        }
         let mut running = match self.running.take() {
             Some(running) => running,
             None => self.start()?,
@@ -47,7 +55,7 @@ impl Auditor<'_> {
             let Some(line) = running.next_line() else { break };
             match serde_json::from_str::<Answer>(&line) {
                 Ok(answer) if answer.module == next => {
-                    take(next, self.verdict(answer));
+                    take(next, self.verdict(kernel, answer));
                     left = &left[1..];
                 }
                 _ => noise = line,
@@ -67,22 +75,21 @@ impl Auditor<'_> {
             // Modules are replayed side by side, so the culprit shows only when it is alone.
             _ => {
                 drop(running);
-                left.iter().try_for_each(|&module| self.audit(&[module], take))?;
+                left.iter().try_for_each(|&module| self.audit(kernel, &[module], take))?;
             }
         }
         Ok(())
     }
 
-    fn start(&mut self) -> Result<Running> {
+    fn start(&self) -> Result<Running> {
         let project = self.project;
         let (program, access) = (project.tools.auditor(), project.read_access());
         let mut running = project.start(&program, ["audit"], project.scratch.path(), &access)?;
-        self.setup["clean"] = json!(self.clean);
         running.send(&self.setup.to_string());
         Ok(running)
     }
 
-    fn verdict(&mut self, answer: Answer) -> Verdict {
+    fn verdict(&mut self, kernel: &Kernel, answer: Answer) -> Verdict {
         let Some(mut facts) = answer.report else {
             return Err(Refusal::Rejected(answer.refused.unwrap_or_default()));
         };
@@ -91,10 +98,8 @@ impl Auditor<'_> {
         if let Some(block) = facts.blocks.iter().find(|block| !names.insert(&block.name)) {
             return Err(Refusal::Rejected(format!("two declarations print as `{}`", block.name)));
         }
-        let axioms: HashMap<_, _> = answer.axioms.into_iter().collect();
-        facts.settle(&axioms, &mut self.origins);
-        self.clean
-            .extend(axioms.into_iter().filter(|found| found.1.is_empty()).map(|found| found.0));
+        kernel.judge(answer.module, &mut facts, &answer.names)?;
+        facts.settle(&mut self.origins);
         Ok(facts)
     }
 }

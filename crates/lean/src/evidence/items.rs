@@ -8,7 +8,7 @@ use proofgraph_model::{Diagnostic, FileId, ItemId, Library, Result, Span};
 use super::claims::Claims;
 use super::shown::Texts;
 use super::support::Graph;
-use super::{Audit, Evidence, Fault, ItemEvidence, Support, Written};
+use super::{Audit, Evidence, Fault, ItemEvidence, Support, Written, kernels};
 use crate::audit::blocks::Blocks;
 use crate::audit::facts::{Facts, Tag};
 use crate::audit::printer::Printer;
@@ -46,6 +46,8 @@ impl Gathered<'_> {
     fn gather(&self, mut printer: Option<&mut Printer>) -> Evidence {
         let mut evidence = Evidence::default();
         let blocks = Blocks::new(self.audit.audited());
+        evidence.vouched = kernels::vouched(self.audit);
+        evidence.diagnostics.extend(kernels::doubts(self.audit));
         let tags = self.tags(&mut evidence.diagnostics);
         let mut tagged = vec![Vec::new(); blocks.nodes.len()];
         for (&item, tags) in &tags {
@@ -193,7 +195,7 @@ impl Gathered<'_> {
                 for (name, fault) in rejections(&audited.facts) {
                     let written = name.rsplit('.').find(|part| !part.starts_with('_'));
                     report(
-                        "replay-failed",
+                        fault.code(),
                         self.mention(module, written.unwrap_or(name)),
                         fault.to_string(),
                     );
@@ -301,10 +303,11 @@ impl Gathered<'_> {
     }
 }
 
-/// The declarations that claim to be checked and that the kernel rejects.
+/// The declarations that claim to be checked and that a kernel rejects.
 fn rejections(facts: &Facts) -> impl Iterator<Item = (&str, Fault)> {
-    facts.blocks.iter().filter(|block| block.is_checkable).filter_map(|block| {
-        let fault = Fault::Rejected(block.shown_name.clone(), block.rejected.clone()?);
-        Some((block.shown_name.as_str(), fault))
-    })
+    facts
+        .blocks
+        .iter()
+        .filter(|block| block.is_checkable)
+        .filter_map(|block| Some((block.shown_name.as_str(), Fault::of(block)?)))
 }

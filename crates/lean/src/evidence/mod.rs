@@ -5,6 +5,7 @@ mod claims;
 mod fingerprint;
 mod format_1;
 mod items;
+mod kernels;
 mod shown;
 mod support;
 
@@ -12,7 +13,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proofgraph_model::{Diagnostic, ItemId, Span};
 
+use crate::audit::facts::Block;
 pub use crate::audit::facts::Failure;
+pub use crate::kernel::Tally;
 pub use format_1::Format1;
 pub(crate) use items::Gathered;
 
@@ -25,6 +28,8 @@ pub struct Evidence {
     /// What is wrong with the Lean project and its files.
     pub diagnostics: Vec<Diagnostic>,
     pub notes: Vec<String>,
+    /// How many declarations each kernel vouches for, pinned ones included.
+    pub vouched: Tally,
 }
 
 impl Evidence {
@@ -41,6 +46,8 @@ pub struct Run {
     pub sandboxed: bool,
     /// Names the toolchain's version and the trusted dependencies.
     pub pins: String,
+    /// The name and the revision of each pinned dependency.
+    pub pinned: Vec<(String, String)>,
 }
 
 pub enum ItemEvidence {
@@ -164,18 +171,43 @@ impl Support {
 /// Something beneath a claim that no further proof can mend. The worst comes first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fault {
-    /// The kernel did not accept this declaration, for this reason.
+    /// Lean's kernel did not accept this declaration, for this reason.
     Rejected(String, String),
+    /// Lean's kernel accepted this declaration of the project's. Ours did not, for this reason.
+    Disputed(String, String),
     /// An axiom that is not allowed.
     Axiom(String),
     /// A declaration of this module, whose replay was stopped or refused.
     Unaudited(String),
 }
 
+impl Fault {
+    /// The code of the diagnostic that reports it.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Disputed(..) => "kernels-disagree",
+            Self::Axiom(_) => "forbidden-axiom",
+            Self::Rejected(..) | Self::Unaudited(_) => "replay-failed",
+        }
+    }
+
+    /// Why the kernels do not both accept a block.
+    fn of(block: &Block) -> Option<Self> {
+        let name = || block.shown_name.clone();
+        let disputed = || Some(Self::Disputed(name(), block.disputed.clone()?));
+        block.rejected.clone().map(|why| Self::Rejected(name(), why)).or_else(disputed)
+    }
+}
+
 impl std::fmt::Display for Fault {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Fault::Rejected(name, why) => write!(f, "`{name}` fails kernel replay: {why}"),
+            Fault::Disputed(name, why) => write!(
+                f,
+                "the kernels disagree on `{name}`: Lean's accepts it, and proofgraph's does not, \
+                 because {why}"
+            ),
             Fault::Axiom(name) if name.contains("_native.") || name.starts_with("Lean.") => write!(
                 f,
                 "it uses the axiom `{name}`: `native_decide` and `bv_decide` trust Lean's \

@@ -7,9 +7,9 @@ use proofgraph_model::{ItemId, Library};
 
 use super::{Fault, Support};
 use crate::audit::blocks::Blocks;
-use crate::audit::facts::{Basis, Meaning, Reference};
+use crate::audit::facts::{Basis, Meaning, Reference, SORRY};
+use crate::kernel::Finding;
 
-const SORRY: &str = "sorryAx";
 const PLACEHOLDER: &str = "Proofgraph.Unstated";
 
 /// Who answers for a `sorry`.
@@ -87,8 +87,8 @@ impl<'a> Graph<'a> {
                 owners.push(Owner::Helper(block.shown_name.clone()));
             }
             let mut beneath = graph.beneath(&block.basis, &owners);
-            if let Some(why) = &block.rejected {
-                beneath.fault = Some(Fault::Rejected(block.shown_name.clone(), why.clone()));
+            if let Some(fault) = Fault::of(block) {
+                beneath.fault = Some(fault);
             } else if block.is_axiom {
                 beneath.fault = Some(Fault::Axiom(block.shown_name.clone()));
             }
@@ -125,10 +125,14 @@ impl<'a> Graph<'a> {
         if basis.gap {
             gaps.extend(owners.iter().map(|owner| (owner.clone(), basis.synthetic)));
         }
-        for (axiom, constant) in &basis.axioms {
-            match axiom.as_str() {
-                SORRY => drop(gaps.insert((Owner::Helper(constant.clone()), false))),
-                _ => faults.push(Fault::Axiom(axiom.clone())),
+        for (finding, constant) in &basis.findings {
+            match finding.clone() {
+                Finding::Axiom(name) if name == SORRY => {
+                    gaps.insert((Owner::Helper(constant.clone()), false));
+                }
+                Finding::Axiom(name) => faults.push(Fault::Axiom(name)),
+                Finding::Rejected(name, why) => faults.push(Fault::Rejected(name, why)),
+                Finding::Doubted(..) => {}
             }
         }
         let mut gaps = Rc::new(gaps);

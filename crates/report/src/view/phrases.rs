@@ -11,8 +11,8 @@ pub fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
 }
 
 pub fn judge(report: &Report) -> String {
-    match &report.lean {
-        Some(lean) => format!("Judged by Lean {}.", lean.version),
+    match report.judges() {
+        Some(judges) => format!("Judged by {judges}."),
         None => "No Lean was run.".to_owned(),
     }
 }

@@ -222,10 +222,7 @@ impl Text<'_> {
         let (word, status) =
             if report.passed { ("Passed", Status::Verified) } else { ("Failed", Status::Failed) };
         let style = style(status).bold();
-        let judge = match &report.lean {
-            Some(lean) => format!("Judged by Lean {}.", lean.version),
-            None => "No Lean was run.".to_owned(),
-        };
+        let judge = super::phrases::judge(report);
         let (errors, warnings) = (
             counted(count(Severity::Error), "error"),
             counted(count(Severity::Warning), "warning"),

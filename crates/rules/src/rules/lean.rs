@@ -29,6 +29,17 @@ pub const RULES: &[Rule] = &[
              was added without checking, as by an option or a metaprogram, or its build is damaged.",
         )
         .locked(),
+    Rule::error("kernels-disagree", "Lean's kernel accepts a declaration, and proofgraph's does not.")
+        .why(
+            "The project's own declarations need both. If the message names a limit, make the \
+             proof compute less. Otherwise one of the kernels has a fault, which is worth reporting.",
+        )
+        .locked(),
+    Rule::warning("pinned-disagreement", "Only Lean's kernel accepts a declaration of pinned code.")
+        .why(
+            "proofgraph's kernel did not accept a declaration of the toolchain or of a pinned \
+             dependency, so Lean's replayed it. What rests on it keeps its status.",
+        ),
     Rule::error("limit-exceeded", "Lean ran out of time or memory.")
         .why("What was not checked is `blocked`. Simplify the proof, or raise `[limits]`.")
         .locked(),

@@ -88,7 +88,8 @@ pub fn legend() -> Markup {
             div {
                 h3 { "Computed by Lean" }
                 p {
-                    "Round, coloured chips come from Lean's kernel, run on these very files. An \
+                    "Round, coloured chips come from Lean's kernel and proofgraph's own, run on \
+                     these very files. An \
                      item's chip speaks of its statement, and its steps' chips of the written proof."
                 }
                 dl {

@@ -107,8 +107,8 @@ impl Place<'_> {
         html! {
             p {
                 "Made by proofgraph. "
-                @match &report.lean {
-                    Some(lean) => { "Statuses come from Lean " (lean.version) ". " }
+                @match report.judges() {
+                    Some(judges) => { "Statuses come from " (judges) ". " }
                     None => "Lean was not run. ",
                 }
                 a href={ (self.href(At::Front)) "#Legend" } { "How to read the chips" }

@@ -1,0 +1,107 @@
+//! The second kernel: what follows when it and Lean's disagree, and what it checks of pinned code.
+
+use serde_json::json;
+
+use crate::support::{Checked, Scratch};
+
+/// Lean computes this number, which is larger than our kernel allows.
+const HUGE: &str =
+    "theorem huge : Nat.beq (Nat.shiftLeft 1 140000000) 0 = false := by decide +kernel";
+
+/// How many declarations Lean's kernel and ours vouch for.
+fn vouched(checked: &Checked) -> [u64; 2] {
+    let kernels = &checked.json["kernels"];
+    assert_eq!([&kernels[0]["name"], &kernels[1]["name"]], ["lean", "proofgraph"]);
+    [0, 1].map(|index| kernels[index]["declarations"].as_u64().expect("a count"))
+}
+
+#[test]
+fn the_projects_own_declarations_need_both_kernels() {
+    let library = Scratch::new();
+    let steps = format!(
+        "{HUGE}\n@[item] theorem t : 1 = 1 := by
+  step \"1.1\" : 2 = 2 := by exact (fun _ => rfl) huge
+  step \"1.2\" : 1 = 1 := by rfl
+  exact s1_2"
+    );
+    library.item("lem-disputed", &[], &["1.1", "1.2"], &steps);
+    library.item(
+        "lem-above",
+        &["lem-disputed"],
+        &[],
+        "@[item] theorem u : 3 = 3 := (fun _ => rfl) huge",
+    );
+    library.accept();
+    let checked = library.check();
+    checked.exits(1).has("lem-disputed=failed lem-above=failed");
+    checked.has("lem-disputed#1.1=failed lem-disputed#1.2=verified");
+    let message = checked.finding("kernels-disagree", "lem-above")["message"].to_string();
+    assert!(message.contains("the kernels disagree on `huge"), "{message}");
+    assert!(message.contains("larger than the limit"), "{message}");
+    assert!(checked.findings("replay-failed").is_empty());
+
+    // Ours also vouches for the toolchain's part, and the counts do not depend on the caches.
+    let [leans, ours] = vouched(&checked);
+    assert!(leans > 5 && ours > leans + 100, "{leans}, {ours}");
+    library.edit("lean/Items/lem-disputed.lean", "by decide +kernel", "sorry");
+    let mended = library.check();
+    mended.exits(0).has("lem-above=conditional");
+    assert_eq!(vouched(&library.check()), vouched(&mended));
+    assert_eq!(vouched(&library.check_with(&["--fresh"])), vouched(&mended));
+    assert_eq!(library.check_with(&["--no-lean"]).json["kernels"], json!([]));
+    library.run(&["check"]).says("and proofgraph's own kernel");
+}
+
+#[test]
+fn pinned_code_is_checked_as_far_as_it_is_reached() {
+    let dependency = format!(
+        "module\npublic section\n{HUGE}
+theorem sound : 1 < 2 := by decide
+theorem doubted : 1 < 3 := (fun _ => by decide) huge
+set_option debug.skipKernelTC true in
+theorem lie : 1 = 2 := by decide +kernel
+theorem forged : 1 < 4 := absurd lie (by decide)"
+    );
+    let (dep, library) = (Scratch::package("dep", &dependency), Scratch::new());
+    // An auditor that read this module too would find two `sound`s, and take neither.
+    dep.write("Rival.lean", "module\npublic def sound := 1\n");
+    dep.write("lakefile.toml", dep.read("lakefile.toml") + "[[lean_lib]]\nname = \"Rival\"\n");
+    let rev = dep.commit_all();
+    library.item("lem-rival", &[], &[], "@[item] theorem t : 1 = 1 := rfl");
+    library.edit(
+        "lean/Items/lem-rival.lean",
+        "import Proofgraph",
+        "import Proofgraph\nimport Rival",
+    );
+    let source = format!("git = \"file://{}\"\nrev = \"main\"", dep.root().display());
+    let lakefile = library.read("lean/lakefile.toml");
+    library.write(
+        "lean/lakefile.toml",
+        format!("{lakefile}\n[[require]]\nname = \"dep\"\n{source}\n"),
+    );
+    let add = |name: &str, bound: u32| {
+        let id = format!("lem-{name}");
+        library.item(&id, &[], &[], &format!("@[item] theorem t : 1 < {bound} := {name}"));
+        let file = format!("lean/Items/{id}.lean");
+        library.edit(&file, "import Proofgraph", "import Proofgraph\npublic import Dep");
+    };
+    add("sound", 2);
+    library.accept().exits(0);
+    let checked = library.check();
+    assert!(checked.has("lem-sound=verified").findings("pinned-disagreement").is_empty());
+
+    assert_eq!(checked.json["lean"]["pinned"], json!([{ "name": "dep", "rev": rev }]));
+    library.item("lem-again", &[], &[], "@[item] theorem again : 1 < 2 := sound");
+    library.edit("lean/Items/lem-again.lean", "import Proofgraph", "import Proofgraph\nimport Dep");
+
+    add("doubted", 3);
+    add("forged", 4);
+    library.accept();
+    let checked = library.check();
+    checked.has("lem-again=verified lem-sound=verified lem-doubted=verified lem-forged=failed");
+    let [warning] = checked.findings("pinned-disagreement")[..] else { panic!("one warning") };
+    assert_eq!(warning["severity"], "warning");
+    assert!(warning["message"].to_string().contains("huge"), "{warning}");
+    let message = checked.finding("replay-failed", "lem-forged")["message"].to_string();
+    assert!(message.contains("fails kernel replay") && message.contains("lie"), "{message}");
+}

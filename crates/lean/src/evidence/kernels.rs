@@ -1,0 +1,33 @@
+//! What the two kernels say of the library as a whole.
+
+use std::collections::BTreeSet;
+
+use proofgraph_model::Diagnostic;
+
+use super::Fault;
+use crate::audit::Audit;
+use crate::kernel::{Finding, Tally};
+
+pub fn vouched(audit: &Audit) -> Tally {
+    let mut tally = audit.pinned_tally;
+    let blocks = audit.audited().flat_map(|(_, audited)| &audited.facts.blocks);
+    for block in blocks.filter(|block| block.rejected.is_none()) {
+        tally.leans += 1;
+        tally.ours += usize::from(block.disputed.is_none());
+    }
+    tally
+}
+
+/// A warning for each pinned declaration that only Lean's kernel accepts.
+pub fn doubts(audit: &Audit) -> Vec<Diagnostic> {
+    let blocks = audit.audited().flat_map(|(_, audited)| &audited.facts.blocks);
+    let bases = blocks.map(|block| &block.basis).chain(audit.named.tags.iter().map(|t| &t.basis));
+    let findings: BTreeSet<_> = bases.flat_map(|basis| &basis.findings).map(|f| &f.0).collect();
+    let warning = |finding: &Finding| {
+        let Finding::Doubted(name, why) = finding.clone() else { return None };
+        let warning =
+            Diagnostic::warning("pinned-disagreement", Fault::Disputed(name, why).to_string());
+        Some(warning.help("it is pinned code, so Lean's verdict stands; please report it"))
+    };
+    findings.into_iter().filter_map(warning).collect()
+}

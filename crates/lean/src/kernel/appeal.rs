@@ -1,0 +1,34 @@
+//! Asking Lean's kernel about a pinned declaration that ours does not accept.
+
+use proofgraph_model::Result;
+use proofgraph_olean::Name;
+use serde_json::json;
+
+use super::catalog::pinned_folders;
+use super::names::encode;
+use crate::lake::Project;
+
+/// Replays the declaration on the pinned modules that have been reached. The inner error says why
+/// Lean does not accept it.
+pub fn appeal(
+    project: &Project,
+    reached: Vec<Vec<&str>>,
+    name: Option<Name>,
+) -> Result<Result<(), String>> {
+    let (program, access) = (project.tools.auditor(), project.read_access());
+    let mut running = project.start(&program, ["appeal"], project.scratch.path(), &access)?;
+    let setup = json!({
+        "modules": [], "trustedImports": [], "trustedFolders": pinned_folders(project),
+        "reached": reached,
+    });
+    running.send(&setup.to_string());
+    running.send(&json!(encode(&name.unwrap_or_default())).to_string());
+    let answer = std::iter::from_fn(|| running.next_line())
+        .find_map(|line| serde_json::from_str::<(bool, String)>(&line).ok());
+    Ok(match (answer, running.overruns.pop()) {
+        (Some((true, _)), _) => Ok(()),
+        (Some((false, why)), _) => Err(why),
+        (None, Some(overrun)) => Err(format!("Lean was stopped on it: {}", overrun.limit)),
+        (None, None) => Err("Lean crashed on it".to_owned()),
+    })
+}

@@ -1,0 +1,123 @@
+//! The project's built modules and the pinned modules that they import, as the kernel's environment.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
+
+use proofgraph_model::{Error, Result, files};
+use proofgraph_olean::{Index, Library, Listing, Member, ModuleId, Name, Origin, SearchPath};
+use rayon::prelude::*;
+
+use crate::lake::Project;
+use crate::lake::build::Outcome;
+use crate::lake::modules::{Module, Modules};
+use crate::store;
+
+pub struct Catalog {
+    pub library: Library,
+    /// The library's module for each built module of the project, by its index. One more, after
+    /// the last, imports them all: the prose's names are resolved in that.
+    pub ids: HashMap<usize, ModuleId>,
+    /// The same by their names, as the auditor's facts give them.
+    pub names: HashMap<String, ModuleId>,
+    /// Why some of the project's modules cannot be read. They are in the library, but empty.
+    pub unreadable: HashMap<usize, String>,
+    indexes: Indexes,
+}
+
+/// An index with its file for each [`Origin`], since they change at very different rates.
+struct Indexes([(PathBuf, Index); 3]);
+
+impl Indexes {
+    fn load(project: &Project) -> Result<Self> {
+        let toolchain =
+            store::digest([project.tools.toolchain.root.as_os_str().as_encoded_bytes()]);
+        let paths = [
+            super::cache_folder()?.join(format!("index-{toolchain}")),
+            project.state.join(format!("index-{}-packages", super::version())),
+            project.state.join(format!("index-{}-project", super::version())),
+        ];
+        Ok(Self(paths.map(|path| {
+            let index = Index::from_bytes(&std::fs::read(&path).unwrap_or_default());
+            (path, index)
+        })))
+    }
+
+    fn of(&self, origin: Origin) -> &Index {
+        &self.0[origin as usize].1
+    }
+}
+
+/// The folders of pinned modules, the toolchain's first.
+pub fn pinned_folders(project: &Project) -> Vec<PathBuf> {
+    let packages = project.trusted().map(|package| package.library_folder());
+    [project.tools.toolchain.library()].into_iter().chain(packages).collect()
+}
+
+pub fn cannot_read(error: proofgraph_olean::Error) -> Error {
+    Error::new(error.to_string()).help("build the module again, or install its toolchain again")
+}
+
+impl Catalog {
+    pub fn open(project: &Project, modules: &Modules, outcomes: &[Outcome]) -> Result<Self> {
+        let indexes = Indexes::load(project)?;
+        let built =
+            modules.iter().zip(outcomes).enumerate().filter_map(|(index, pair)| match pair {
+                (module, Outcome::Built { parts, .. }) => Some((index, module, parts)),
+                _ => None,
+            });
+        let built: Vec<_> = built.collect();
+
+        let imported = built.iter().flat_map(|(_, module, _)| &module.trusted_imports);
+        let roots: BTreeSet<_> =
+            imported.map(|name| Name::from_texts(&name.0)).chain([Name::parse("Init")]).collect();
+        let folders = pinned_folders(project);
+        let mut members = SearchPath { toolchain: &folders[0], others: &folders[1..] }
+            .members(&Vec::from_iter(roots), &|origin, parts| indexes.of(origin).listing(parts))
+            .map_err(cannot_read)?;
+
+        // As for the auditor, the tactics declare nothing that a proof may use.
+        let list = |&(_, module, parts): &(usize, &Module, &Vec<PathBuf>)| match module.is_tactics()
+        {
+            true => Ok(Listing::default()),
+            false => indexes.of(Origin::Project).listing(parts),
+        };
+        let listings: Vec<_> = built.par_iter().map(list).collect();
+        let (mut ids, mut unreadable) = (HashMap::new(), HashMap::new());
+        let mut add = |index, name, parts, listing| {
+            ids.insert(index, members.len());
+            members.push(Member { name, parts, listing, origin: Origin::Project });
+        };
+        for (&(index, module, parts), listing) in built.iter().zip(listings) {
+            let mut listing = listing.unwrap_or_else(|error| {
+                unreadable.insert(index, error.to_string());
+                Listing::default()
+            });
+            // The auditor takes the imports from the source, whatever the compiled module says.
+            let own =
+                module.imports.iter().filter(|&&i| matches!(outcomes[i], Outcome::Built { .. }));
+            let own = own.map(|&import| &modules[import].name);
+            listing.imports =
+                own.chain(&module.trusted_imports).map(|name| name.0.clone()).collect();
+            add(index, Name::from_texts(&module.name.0), parts.clone(), listing);
+        }
+        let mut all = Listing::default();
+        all.imports = built.iter().map(|(_, module, _)| module.name.0.clone()).collect();
+        add(modules.len(), Name::default(), Vec::new(), all);
+
+        let names =
+            built.iter().map(|(index, module, _)| (module.name.to_string(), ids[index])).collect();
+        let library = Library::new(members).map_err(cannot_read)?;
+        Ok(Self { library, ids, names, unreadable, indexes })
+    }
+
+    pub fn index(&self, member: &Member) -> &Index {
+        self.indexes.of(member.origin)
+    }
+
+    pub fn save(&self) -> Result<()> {
+        self.indexes.0.iter().try_for_each(|(path, index)| match index.to_bytes() {
+            Some(bytes) => files::write_unsynced(path, &bytes),
+            None => Ok(()),
+        })
+    }
+}

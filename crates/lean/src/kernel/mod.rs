@@ -1,0 +1,179 @@
+//! The second kernel's part in an audit. `docs/kernel.md` describes it for users.
+//!
+//! Before the auditor replays a module, [`Kernel::reach`] checks all the pinned code beneath it.
+//! Afterwards, [`Kernel::judge`] checks the declarations that Lean accepted, and adds its verdicts
+//! to the module's facts. They are cached with those, so a module that is not replayed costs nothing.
+
+mod appeal;
+mod catalog;
+mod judge;
+mod names;
+mod pinned;
+mod records;
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
+
+use proofgraph_kernel::{ConstId, Environment, Error, declaration_of, uses_of};
+use proofgraph_model::Result;
+use proofgraph_olean::{Address, Library, Name, Origin};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use self::catalog::Catalog;
+pub use self::catalog::pinned_folders;
+pub use self::names::Spellings;
+use self::pinned::Pinned;
+use crate::lake::Project;
+use crate::lake::build::Outcome;
+use crate::lake::modules::Modules;
+use crate::store;
+
+/// The check of a blueprint is up to four audits, each with its own roots.
+const TALLIES_KEPT: usize = 6;
+
+/// Changes whenever the kernel, or the form of what is cached about it, may have changed.
+pub fn version() -> String {
+    format!("{}-2", proofgraph_kernel::VERSION)
+}
+
+fn cache_folder() -> Result<PathBuf> {
+    Ok(store::cache_folder()?.join("kernel").join(version()))
+}
+
+/// What is worth telling about a pinned declaration, which is named first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+pub enum Finding {
+    /// It is an axiom other than the standard three.
+    Axiom(String),
+    /// Neither kernel accepts it, for this reason.
+    Rejected(String, String),
+    /// Only Lean's kernel accepts it. Ours does not, for this reason.
+    Doubted(String, String),
+}
+
+/// How many declarations our kernel and Lean's each vouch for.
+#[derive(Clone, Copy, Default, Deserialize, Serialize)]
+pub struct Tally {
+    pub ours: usize,
+    pub leans: usize,
+}
+
+pub struct Kernel<'a> {
+    project: &'a Project<'a>,
+    catalog: Catalog,
+    pinned: Pinned,
+    /// For each module that has been reached from, the pinned declarations that it uses directly.
+    roots: HashMap<usize, BTreeSet<ConstId>>,
+}
+
+/// A kernel that is opened only when there is work for it.
+pub struct OnDemand<'a> {
+    project: &'a Project<'a>,
+    modules: &'a Modules,
+    outcomes: &'a [Outcome],
+    kernel: Option<Kernel<'a>>,
+}
+
+impl<'a> OnDemand<'a> {
+    pub fn new(project: &'a Project, modules: &'a Modules, outcomes: &'a [Outcome]) -> Self {
+        Self { project, modules, outcomes, kernel: None }
+    }
+
+    pub fn get(&mut self) -> Result<&mut Kernel<'a>> {
+        let kernel = match self.kernel.take() {
+            Some(kernel) => kernel,
+            None => {
+                let catalog = Catalog::open(self.project, self.modules, self.outcomes)?;
+                let (pinned, roots) = (Pinned::new(&catalog)?, HashMap::new());
+                Kernel { project: self.project, catalog, pinned, roots }
+            }
+        };
+        Ok(self.kernel.insert(kernel))
+    }
+
+    /// Counts the pinned declarations beneath the roots that modules' facts give. `pins` stands for
+    /// the pinned code. The last few counts are kept, so that an unchanged library needs no walk.
+    pub fn tally(&mut self, roots: &BTreeSet<Address>, pins: &str) -> Result<Tally> {
+        let bytes: Vec<_> =
+            roots.iter().flat_map(|root| [root.0, root.1]).flat_map(u64::to_le_bytes).collect();
+        let key = store::digest([pins.as_bytes(), &bytes]);
+        let path = self.project.state.join("tallies");
+        let mut kept: Vec<(String, Tally)> = store::load(&path);
+        if let (None, Some(&(_, tally))) = (&self.kernel, kept.iter().find(|kept| kept.0 == key)) {
+            return Ok(tally);
+        }
+        let kernel = self.get()?.reach(&[], &[], roots)?;
+        let tally = kernel.pinned.count(&kernel.find_all(roots));
+        kept.retain(|kept| kept.0 != key);
+        kept.insert(0, (key, tally));
+        kept.truncate(TALLIES_KEPT);
+        store::save(&path, &kept).map(|()| tally)
+    }
+}
+
+impl Kernel<'_> {
+    /// Checks the pinned code beneath some modules, beneath the declarations that the prose names,
+    /// and beneath `kept`, which is from the facts of the modules that need no replay.
+    pub fn reach(
+        &mut self,
+        modules: &[usize],
+        named: &[&str],
+        kept: &BTreeSet<Address>,
+    ) -> Result<&Self> {
+        let library = &self.catalog.library;
+        let roots = |&module: &usize| {
+            let id = *self.catalog.ids.get(&module)?;
+            let constants: Vec<_> = library.constants(id).collect();
+            let is_checkable = |&id: &ConstId| {
+                library.constant(id).is_some_and(|constant| constant.safe)
+                    && declaration_of(library, id) == id
+            };
+            let uses = constants.into_par_iter().filter(is_checkable);
+            let mut uses: BTreeSet<_> = uses.flat_map_iter(|id| uses_of(library, id)).collect();
+            if library.member(id).parts.is_empty() {
+                let found =
+                    named.iter().filter_map(|name| library.resolve(id, &Name::parse(name)).ok());
+                uses.extend(found.map(|id| declaration_of(library, id)));
+            }
+            uses.retain(|&used| is_pinned(library, used));
+            Some((module, uses))
+        };
+        let roots: Vec<_> = modules.par_iter().filter_map(roots).collect();
+        let mut all = self.find_all(kept);
+        all.extend(roots.iter().flat_map(|(_, uses)| uses));
+        self.roots.extend(roots);
+        self.pinned.extend(self.project, &self.catalog, &all)?;
+        self.catalog.save()?;
+        Ok(self)
+    }
+
+    /// The pinned modules beyond `Init` that have been reached. The auditor needs no others.
+    pub fn reached(&self) -> Vec<Vec<&str>> {
+        self.pinned.module_names(&self.catalog)
+    }
+
+    fn find_all(&self, addresses: &BTreeSet<Address>) -> Vec<ConstId> {
+        let library = &self.catalog.library;
+        let found = addresses.iter().filter_map(|&address| library.find(address));
+        found.filter(|&id| is_pinned(library, id)).collect()
+    }
+}
+
+fn is_pinned(library: &Library, id: ConstId) -> bool {
+    library.member(library.locate(id).0).origin != Origin::Project
+}
+
+fn name_of(library: &Library, id: ConstId) -> String {
+    let module = || format!("a declaration of {}", library.member(library.locate(id).0).name);
+    library.name(id).map_or_else(|_| module(), |name| name.to_string())
+}
+
+/// Why a declaration is not accepted, with the reader's reason if that is the cause.
+fn explain(library: &Library, id: ConstId, error: Error) -> String {
+    let problem = match error {
+        Error::Unavailable(other) if other == id => library.problem(id),
+        _ => None,
+    };
+    problem.map_or_else(|| error.to_string(), |problem| problem.to_string())
+}
