@@ -1,5 +1,6 @@
 //! An item: a definition, result, example or remark, with its facts and proof steps.
 
+use regex::regex;
 use serde::Serialize;
 
 use crate::{Markup, Recorded, Span, Spanned};
@@ -171,6 +172,8 @@ pub struct Item {
     pub states_falsehood: bool,
     pub aliases: Vec<Spanned<String>>,
     pub deps: Vec<Spanned<String>>,
+    /// The ids of the nodes that a blueprint's statement, as against its proof, `\uses`.
+    pub statement_uses: Vec<String>,
     pub justified_by: Vec<Spanned<String>>,
     pub forward_refs: Vec<Spanned<String>>,
     pub external_refs: Vec<Spanned<String>>,
@@ -199,8 +202,21 @@ impl Item {
 
     /// Whether it has a written proof that is not cut into steps, which Lean cannot follow.
     pub fn has_plain_proof(&self) -> bool {
-        let is_proof = |s: &Section| s.role == Role::Proof && !s.body.markdown.is_empty();
-        self.steps.is_empty() && self.sections.iter().any(is_proof)
+        // Steps are read under a few exact headings, but a reader takes much else for a proof.
+        let heading = regex!(r"\b(?:proofs?|verification|refutation|derivation|demonstration)\b");
+        let opening = regex!(
+            r"(?mix) ^ [\ >]* (?: \#+ \ .* \bproof\b
+            | [*_]+ (?: \w+ \ ){0,2} proof (?: \ of \ [^*_\n]* | \ sketch )? [.:]? [*_]
+            | (?-i:Proof) [.:] )"
+        );
+        self.sections.iter().filter(|section| !section.body.markdown.is_empty()).any(|section| {
+            let name = heading_name(&section.heading.value);
+            match section.role {
+                Role::Proof => self.steps.is_empty(),
+                _ if regex!(r"^remarks?$|\b(?:references|sources?)\b").is_match(&name) => false,
+                _ => heading.is_match(&name) || opening.is_match(&section.body.markdown),
+            }
+        })
     }
 
     /// Every link of the body, in order.

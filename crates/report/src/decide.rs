@@ -6,7 +6,7 @@ use proofgraph_lean::{Audit, Claim, Evidence, Fault, Form, ItemEvidence, Support
 use proofgraph_model::{Format, Item, ItemId, Kind, Library, fact_label};
 
 use crate::lock::STATEMENT;
-use crate::review::{Pairing, Review, Reviews, unshowable};
+use crate::review::{Drawn, Pairing, Review, Reviews, unshowable};
 use crate::{Status, counted, listed_up_to};
 
 const MOST_IN_A_REASON: usize = 5;
@@ -93,13 +93,15 @@ impl<'a> Decider<'a> {
         let is_loose = |pairing: &&Pairing| {
             matches!(pairing.review, Review::Accepted(_))
                 && pairing.entries.iter().all(|entry| entry.is_format_1())
-                && (pairing.prose.reaches_out || pairing.linked.iter().any(|l| !l.is_reviewed))
+                && (pairing.prose.reaches_out
+                    || pairing.drawn.iter().any(|part| !part.is_reviewed)
+                    || pairing.linked.iter().any(|l| !l.is_reviewed))
         };
         let count = self.pairings.values().flatten().filter(is_loose).count();
         (count > 0).then(|| {
             format!(
-                "For {} the lock is in format 1, which does not record the macros, linked \
-                 definitions and cited equations that the prose draws on. `proofgraph accept` \
+                "For {} the lock is in format 1, which does not record the macros, facts, \
+                 linked items and cited equations that the prose draws on. `proofgraph accept` \
                  records them as they are now.",
                 counted(count, "pairing")
             )
@@ -230,6 +232,18 @@ impl<'a> Decider<'a> {
         }
     }
 
+    /// The changed facts and steps that keep a pairing from being green. One that fails the check by
+    /// its own review holds back only a statement that mentions it.
+    fn awaited_parts<'p>(&self, pairing: &'p Pairing) -> Vec<&'p str> {
+        let holds_back = |part: &&Drawn| {
+            let review = self.pairing(pairing.item, &part.prose.part).map(|own| own.review);
+            pairing.waits_for.parts.contains(&part.prose.part)
+                && (part.is_mentioned && pairing.part == STATEMENT
+                    || !matches!(review, Some(Review::Stale(_) | Review::Rejected(_))))
+        };
+        pairing.drawn.iter().filter(holds_back).map(|part| part.prose.part.as_str()).collect()
+    }
+
     fn claim(&self, id: ItemId, part: &str, claim: &Claim, green: Status) -> Verdict {
         if let Some(verdict) = trouble(&claim.support) {
             return verdict;
@@ -241,7 +255,15 @@ impl<'a> Decider<'a> {
             found.map(|&id| self.library[id].id.as_str()).collect()
         };
         let mut stale = definitions(|review| matches!(review, Some(Review::Stale(_))));
-        stale.extend(pairing.waits_for.iter().map(|&id| self.library[id].id.as_str()));
+        let (defining, others): (Vec<_>, Vec<_>) = pairing
+            .waits_for
+            .items
+            .iter()
+            .map(|&id| &self.library[id])
+            .partition(|it| it.kind.defines());
+        stale.extend(defining.iter().map(|item| item.id.as_str()));
+        let mut awaited = self.awaited_parts(pairing);
+        awaited.extend(others.iter().map(|item| item.id.as_str()));
         let unreviewed = definitions(|review| !matches!(review, Some(Review::Accepted(_))));
         let stale_for = |why| Some(Verdict::new(Status::Stale, why).raising("stale"));
         let unaccepted = match (pairing.review, &claim.unshowable) {
@@ -257,6 +279,10 @@ impl<'a> Decider<'a> {
             Review::Accepted(_) | Review::Stale(_) if !stale.is_empty() => stale_for(format!(
                 "the definition {} under it has to be accepted again",
                 listed(stale)
+            )),
+            Review::Accepted(_) if !awaited.is_empty() => stale_for(format!(
+                "it draws on {}, whose new words have to be accepted",
+                listed(awaited)
             )),
             Review::Rejected(entry) => {
                 Some(Verdict::new(Status::Rejected, Reviews::rejection(entry)).raising("rejected"))

@@ -47,15 +47,21 @@ pub struct Entry {
     /// The targets of its links, kept apart so that renaming one through an alias changes nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub links: Vec<String>,
-    /// The start of the prose fingerprint of each fact and step that its text mentions, in order,
-    /// and of each that its tags cite. They are kept apart so that renumbering changes nothing.
+    /// A hash of each fact and step that its text mentions, in order, and the start of the prose
+    /// fingerprint of each that its tags cite. They are kept apart so that renumbering changes nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mentions: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cites: Vec<String>,
-    /// A hash of the prose of each definition that its links lead to, by the definition's id.
+    /// A hash of each fact and step that it draws on, by the label that it had.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub parts: BTreeMap<String, String>,
+    /// A hash of the prose of each definition or other item that it draws on, by the item's id.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub definitions: BTreeMap<String, String>,
+    /// In a blueprint, the `\uses` that were followed, by the id of the node that has them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub uses: BTreeMap<String, Vec<String>>,
     /// The fingerprint of the elaborated Lean.
     pub lean: String,
     /// The other items whose Lean definitions that fingerprint names.

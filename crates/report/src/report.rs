@@ -123,7 +123,13 @@ impl std::fmt::Display for Banner {
         }
         let unchecked = [(self.unchecked_facts, "fact"), (self.unchecked_proofs, "written proof")];
         let mut unchecked = unchecked.into_iter().filter(|row| row.0 > 0);
-        unchecked.try_for_each(|(count, noun)| write!(f, " · {} unchecked", counted(count, noun)))
+        unchecked
+            .try_for_each(|(count, noun)| write!(f, " · {} unchecked", counted(count, noun)))?;
+        if self.complete_definitions < self.definitions {
+            let all = counted(self.definitions, "definition");
+            write!(f, " · {} of {all} green", self.complete_definitions)?;
+        }
+        Ok(())
     }
 }
 

@@ -14,6 +14,7 @@ mod built_output;
 mod cheats;
 mod containment;
 mod dependencies;
+mod drawn_prose;
 mod faults;
 mod gate;
 mod gate_git;

@@ -63,14 +63,14 @@ fn fingerprints_are_those_that_locks_hold() {
     markdown.write("library.toml", "macros.j = '5'").stating("lem-a", &[body, STEPS].concat(), "");
     assert_eq!(
         fingerprints(&markdown),
-        ["2ee32615", "6881089c", "fc76cb55", "7b5219e0", "cb93b991"]
+        ["0222d46d", "6881089c", "fc76cb55", "7b5219e0", "cb93b991"]
     );
     blueprint.write(
         "blueprint/src/web.tex",
         r"\def\j#1{5#1}\begin{document}\begin{align}a\\b\label{e}\end{align}
           \begin{lemma}\label{a} \emph{c} \textcolor{red}{d}~\eqref{e}, \ref{a}, \cite[f]{g},
           \verb|h| $\j k$ \[ \mbox{l m} \] \begin{itemize}\item n\end{itemize}\end{lemma}
-          \end{document}",
+          \bibitem{g}\end{document}",
     );
     assert_eq!(fingerprints(&blueprint), ["406c0dd6"]);
 }
@@ -109,7 +109,8 @@ fn all_that_a_reader_is_shown_is_shown_to_the_reviewer_and_can_go_stale() {
         (ITEM, "By [F1]", "By [F2]", STEP),
         (ITEM, "[F1, algebra]", "[F2, algebra]", STEP),
         (ITEM, "2.1 So", "1.1 Also $0 = 1$. [algebra]\n\n2.1 So", STEP),
-        (ITEM, "One is one.", "One is the first.", GREEN),
+        (ITEM, "One is one.", "One is the first.", "lem-sum=stale lem-sum#1.1=stale"),
+        (ITEM, "Two is two.", "Two is the second.", STATEMENT),
         (ITEM, "% the sum", "% a sum", GREEN),
         ("library.toml", "\"6\"", "\"7\"", GREEN),
         ("items/def-even.md", "of $2$.", "of\n$2$.\n\n## Remarks\n\nAn aside.", GREEN),

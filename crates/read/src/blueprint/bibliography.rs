@@ -6,6 +6,7 @@ use biblatex::{Bibliography, ChunksExt, Entry};
 use proofgraph_model::{Diagnostic, Spanned, files};
 
 pub struct Work {
+    pub key: String,
     /// Plain text, starting with the key in brackets.
     pub description: String,
     pub address: Option<String>,
@@ -38,6 +39,7 @@ fn work(entry: &Entry) -> Work {
     let parts: Vec<_> = parts.into_iter().filter_map(field).collect();
     let parts: Vec<_> = parts.iter().map(|part| part.trim_end_matches('.')).collect();
     Work {
+        key: entry.key.clone(),
         description: format!("[{}] {}.", entry.key, parts.join(". ")),
         address: field("url").or_else(|| Some(format!("https://doi.org/{}", field("doi")?))),
     }

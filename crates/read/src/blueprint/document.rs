@@ -18,6 +18,8 @@ pub struct Document {
     pub labels: HashMap<String, Spanned<Target>>,
     /// The keys in `\cite`, in order of first use.
     pub cited: Vec<String>,
+    /// The keys of the works that the bibliography lists.
+    pub listed: HashSet<String>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -136,6 +138,11 @@ impl Document {
             if let Some(markup) = markup {
                 markup.formulas.push(formula);
             }
+        }
+        for node in 0..self.nodes.len() {
+            let used = self.nodes[node].deps.iter().filter_map(|dep| self.node_of(&dep.value));
+            self.nodes[node].statement_uses =
+                used.map(|used| self.nodes[used].id.clone()).collect();
         }
         for Proof { node, section, tags } in std::mem::take(&mut self.proofs) {
             let item = &mut self.nodes[node];

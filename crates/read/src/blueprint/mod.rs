@@ -57,9 +57,10 @@ pub(crate) fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
         document = pass(&document);
     }
     document.connect();
-    let Document { title, mut categories, pages, mut nodes, diagnostics: found, .. } = document;
+    let Document { title, mut categories, pages, mut nodes, listed, diagnostics: found, .. } =
+        document;
     let (_, written) = read(&mut library, &entry, Macros::Authors, &mut Vec::new())?;
-    original::add(&mut nodes, &written, &body);
+    original::add(&mut nodes, &listed, &written, &body);
     diagnostics.extend(found);
     categories.retain(|category| pages.iter().any(|page| page.category == category.id));
     library.config.title = library.config.title.take().or(title);

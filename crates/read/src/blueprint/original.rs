@@ -20,11 +20,12 @@ const LAYOUT: &str =
 const REFERENCES: [&str; 7] = ["ref", "eqref", "cref", "Cref", "autoref", "nameref", "pageref"];
 const CITATIONS: [&str; 5] = ["cite", "citep", "citet", "parencite", "textcite"];
 /// A label directly in one of these names a place, and no text that could be followed.
-const PLACES: [&str; 3] = ["document", "proof", "remark"];
+const PLACES: [&str; 2] = ["document", "proof"];
 
 /// Gives each node its [`Original`]. `written` is the document with only the author's macros
 /// expanded. `shown` has all expanded, and serves for a node that is not found in the former.
-pub fn add(nodes: &mut [Item], written: &[Token], shown: &[Token]) {
+/// `works` are the keys that the bibliography lists.
+pub fn add(nodes: &mut [Item], works: &HashSet<String>, written: &[Token], shown: &[Token]) {
     let names =
         nodes.iter().flat_map(|node| node.aliases.iter().map(|a| &a.value).chain([&node.id]));
     let names: HashSet<_> = names.cloned().collect();
@@ -33,7 +34,7 @@ pub fn add(nodes: &mut [Item], written: &[Token], shown: &[Token]) {
         let start = (node.span.file, node.span.start);
         node.original = indexes.iter().find_map(|index| {
             let environments = index.environments.get(&start)?;
-            Some(Box::new(Writer::new(index, &names).statement(environments)))
+            Some(Box::new(Writer::new(index, &names, works).statement(environments)))
         });
     }
 }
@@ -93,14 +94,15 @@ struct Writer<'a> {
     index: &'a Index<'a>,
     /// The labels that name nodes.
     nodes: &'a HashSet<String>,
+    works: &'a HashSet<String>,
     links: Vec<String>,
     /// Each environment or formula that is cited, with the label that first led to it.
     cited: Vec<(String, &'a Token)>,
 }
 
 impl<'a> Writer<'a> {
-    fn new(index: &'a Index<'a>, nodes: &'a HashSet<String>) -> Self {
-        Self { index, nodes, links: Vec::new(), cited: Vec::new() }
+    fn new(index: &'a Index<'a>, nodes: &'a HashSet<String>, works: &'a HashSet<String>) -> Self {
+        Self { index, nodes, works, links: Vec::new(), cited: Vec::new() }
     }
 
     fn statement(mut self, environments: &[&Token]) -> Original {
@@ -184,14 +186,15 @@ impl<'a> Writer<'a> {
             "hyperref" => {
                 cursor.optional().map(|label| self.reference(tex::name(label))).unwrap_or_default()
             }
-            // The works are sources. A note, or a key that is no name, can say anything.
+            // The works are sources. A note, or a key that names no listed work, can say anything.
             _ if CITATIONS.contains(&name) => {
                 cursor.flag('*');
                 let notes: Vec<_> = std::iter::from_fn(|| cursor.optional()).collect();
                 let keys = cursor.argument();
                 let is_key =
                     |name: &str| name.chars().all(|c| c.is_alphanumeric() || ":./+-_".contains(c));
-                let is_text = !tex::names(keys).iter().all(|key| is_key(&key.value));
+                let is_source = |key: &str| is_key(key) && self.works.contains(key);
+                let is_text = !tex::names(keys).iter().all(|key| is_source(&key.value));
                 let shown = notes.into_iter().chain(is_text.then_some(keys));
                 shown.map(|note| format!("[{}]", self.write(note))).collect()
             }

@@ -46,7 +46,9 @@ impl Walk<'_> {
             "bibitem" => {
                 cursor.optional();
                 self.paragraph();
-                self.text(&format!("[{}] ", tex::name(cursor.argument())));
+                let key = tex::name(cursor.argument());
+                self.text(&format!("[{key}] "));
+                self.found.listed.insert(key);
             }
             _ => return false,
         }
@@ -170,6 +172,7 @@ impl Walk<'_> {
         for work in works {
             self.paragraph();
             self.text(&work.description);
+            self.found.listed.insert(work.key);
             if let Some(address) = work.address {
                 self.space();
                 self.web_link("Link", &address);

@@ -24,7 +24,7 @@ pub fn acceptances(matching: &Matching, inputs: &Inputs) -> Vec<Accepted> {
     }
     found.extend(unmatched(matching).map(|accepted| (accepted, Vec::new())));
     found.sort_by_key(|(it, _)| (it.change, it.part.as_deref() != Some(STATEMENT)));
-    // The words of a linked definition are part of what is approved. Each is shown once.
+    // The words of a linked item are part of what is approved. Each is shown once.
     let mut shown = HashSet::new();
     let with_definitions = |(mut accepted, linked): (Accepted, Vec<Linked>)| {
         let Some(Reading { prose, .. }) = &mut accepted.new else { return accepted };
@@ -39,7 +39,7 @@ pub fn acceptances(matching: &Matching, inputs: &Inputs) -> Vec<Accepted> {
     found.into_iter().map(with_definitions).collect()
 }
 
-/// Each comes with the definitions that its prose links and that have no review of their own.
+/// Each comes with the items that its prose draws on and that have no review of their own.
 fn of_item<'a, 'r>(
     matching: &Matching<'a>,
     pair: Pair<'a, ItemState>,
@@ -62,8 +62,7 @@ fn of_item<'a, 'r>(
         let alike = known.get(&(&entry.prose, &entry.lean)).map_or(&[][..], Vec::as_slice);
         let has_lean = |old: &&&Acceptance| are_same(&old.entry.refers_to, &entry.refers_to);
         let has_prose = |old: &&&Acceptance| {
-            are_same(&old.entry.links, &entry.links)
-                && reviews.differs_only_in_lean(&pairing, &old.entry)
+            are_same(&old.entry.links, &entry.links) && reviews.covers_as_much(&pairing, &old.entry)
         };
         let in_force = alike.iter().filter(has_lean).filter(has_prose);
         let before: HashSet<_> = in_force.flat_map(|old| &old.reviewers).collect();
@@ -77,6 +76,8 @@ fn of_item<'a, 'r>(
             None => novelty(matching, old, new),
         };
         let was = old.map(|part| (&part.prose.wording, part.fingerprint()));
+        let mut now = reading(new);
+        now.prose += &pairing.shown_parts(|_| false);
         let accepted = Accepted {
             item: item.id.clone(),
             part: Some(new.label.clone()),
@@ -84,7 +85,7 @@ fn of_item<'a, 'r>(
             status: Some(new.status),
             denies: item.denies && new.label == STATEMENT,
             old: old.map(reading),
-            new: Some(reading(new)),
+            new: Some(now),
             location: matching.lookup(&item.id, &new.label).map(|found| found.0.clone()),
             statement: None,
             covered: cover(("accepted", entry, &by, was)),

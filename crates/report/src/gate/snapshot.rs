@@ -284,9 +284,10 @@ impl Acceptance {
         let whole = reviews.first_entry(pairing, audit, Entry::default());
         let (part, sources, pins, says) = Default::default();
         let mut entry = Entry { part, sources, pins, says, text: None, ..whole };
-        // Nobody has accepted the present words of a definition that it waits for.
-        let awaited = pairing.linked.iter().filter(|it| pairing.waits_for.contains(&it.id));
+        // Nobody has accepted the present words of what it waits for.
+        let awaited = pairing.linked.iter().filter(|it| pairing.waits_for.items.contains(&it.id));
         awaited.for_each(|linked| drop(entry.definitions.remove(linked.name)));
+        entry.parts.retain(|label, _| !pairing.waits_for.parts.contains(label));
         Some(Self { reviewers: pairing.entries.iter().map(reviewer).collect(), entry })
     }
 }

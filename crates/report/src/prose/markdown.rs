@@ -32,13 +32,14 @@ pub struct Wording<'a> {
     /// Running text that has not been searched for labels yet.
     pending: String,
     pub links: Vec<String>,
+    pub places: Vec<String>,
     mentions: Vec<String>,
 }
 
 impl<'a> Wording<'a> {
     pub fn new(labels: &'a BTreeSet<&'a str>) -> Self {
-        let (out, pending, links, mentions) = Default::default();
-        Self { labels, out, pending, links, mentions }
+        let (out, pending, links, places, mentions) = Default::default();
+        Self { labels, out, pending, links, places, mentions }
     }
 
     pub fn is_label(&self, label: &str) -> bool {
@@ -58,6 +59,12 @@ impl<'a> Wording<'a> {
         self.pending.push(' ');
     }
 
+    /// Says that what comes next stands after this fact or step.
+    pub fn place(&mut self, label: &str) {
+        self.mark("after");
+        self.places.push(label.to_owned());
+    }
+
     /// Adds an entry of a tag list, which is shown as plain text.
     pub fn tag(&mut self, tag: &str) {
         self.mark("tag");
@@ -72,7 +79,7 @@ impl<'a> Wording<'a> {
     pub fn markdown(&mut self, markdown: &str) {
         // What closes each open link, and the text of the open block of code.
         let (mut closers, mut code) = (Vec::new(), None);
-        for event in parse(markdown) {
+        for (event, range) in parse(markdown).into_offset_iter() {
             match event {
                 Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
                     *code.as_mut().unwrap_or(&mut self.pending) += &text;
@@ -102,15 +109,20 @@ impl<'a> Wording<'a> {
                 Event::Start(
                     Tag::Link { link_type, dest_url, title, .. }
                     | Tag::Image { link_type, dest_url, title, .. },
-                ) => closers.push(self.open_link(link_type, &dest_url, &title)),
+                ) => closers.push(self.open_link(link_type, &dest_url, &title, &markdown[range])),
                 Event::End(TagEnd::Link | TagEnd::Image) => match closers.pop() {
-                    Some(Closer::Text(text)) => self.pending += &text,
+                    Some(Closer::Text(mark)) => {
+                        self.pending.push(']');
+                        self.inline(&mark);
+                    }
                     Some(Closer::Label) => self.inline("]]"),
                     // The parser gives the target as the text, and the site shows a title instead.
                     Some(Closer::Target) | None => self.pending.clear(),
                 },
-                Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) => self.inline("*"),
-                Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => self.inline("**"),
+                Event::Start(Tag::Emphasis) => self.inline("*"),
+                Event::End(TagEnd::Emphasis) => self.inline("/*"),
+                Event::Start(Tag::Strong) => self.inline("**"),
+                Event::End(TagEnd::Strong) => self.inline("/**"),
                 Event::Start(Tag::Heading { level, .. }) => self.mark(&level.to_string()),
                 Event::Start(Tag::List(Some(first))) => self.mark(&format!("list {first}")),
                 Event::Start(Tag::List(None)) => self.mark("list"),
@@ -125,11 +137,16 @@ impl<'a> Wording<'a> {
         self.pending.push(' ');
     }
 
-    fn open_link(&mut self, kind: LinkType, target: &str, title: &str) -> Closer {
+    fn open_link(&mut self, kind: LinkType, target: &str, title: &str, written: &str) -> Closer {
         let LinkType::WikiLink { has_pothole } = kind else {
-            // It stays text, since authors write `[L1](ii)` for a part of a fact.
+            // The brackets stay text, since authors write `[L1](ii)` for a part of a fact. The site
+            // shows the rest of such a link as it is written, and nothing of a link by reference.
+            let rest = written.rfind("](").map_or("", |at| &written[at..]);
+            let fields = [target, title, rest]
+                .map(|field| Vec::from_iter(field.split_whitespace()).join(" "));
+            self.inline("link");
             self.pending.push('[');
-            return Closer::Text(format!("]({target} {title})"));
+            return Closer::Text(format!("/link {}", digest(fields)));
         };
         self.links.push(target.trim_end_matches('\\').trim().to_owned());
         self.inline(if has_pothole { "[[|" } else { "[[" });

@@ -49,8 +49,14 @@ pub struct Prose {
     pub fingerprint: String,
     /// The target of each link, as written.
     pub links: Vec<String>,
+    /// For a statement, those of its links that stand in no proof.
+    pub stated_with: Vec<String>,
+    /// For a blueprint's statement, the ids in its `\uses`. The fingerprint leaves them out.
+    pub uses: Vec<String>,
     /// The labels that its text mentions, in order.
     pub mentions: Vec<String>,
+    /// For a statement, the label that each of its passages among the facts and steps follows.
+    pub places: Vec<String>,
     /// The labels that its tags cite.
     pub cites: BTreeSet<String>,
     /// It draws on a macro or an equation that stands outside the item.
@@ -78,7 +84,8 @@ pub fn of_item(item: &Item, macros: &BTreeMap<String, String>) -> Vec<Prose> {
             }
         }
     }
-    let mut all = vec![statement.finish(STATEMENT, macros, format_1)];
+    let statement = statement.finish(STATEMENT, macros, format_1);
+    let mut all = vec![Prose { uses: item.statement_uses.clone(), ..statement }];
 
     // A label that is used twice has one chip, so it answers for both texts.
     let mut parts: BTreeMap<&str, (Draft, Format1)> = BTreeMap::new();
@@ -105,13 +112,14 @@ struct Draft<'a> {
     text: String,
     wording: Wording<'a>,
     cites: BTreeSet<String>,
+    stated_with: Vec<String>,
     reaches_out: bool,
 }
 
 impl<'a> Draft<'a> {
     fn new(labels: &'a BTreeSet<&'a str>) -> Self {
-        let (text, cites) = Default::default();
-        Self { text, wording: Wording::new(labels), cites, reaches_out: false }
+        let (text, cites, stated_with) = Default::default();
+        Self { text, wording: Wording::new(labels), cites, stated_with, reaches_out: false }
     }
 
     fn show(&mut self, markdown: &str) {
@@ -132,6 +140,7 @@ impl<'a> Draft<'a> {
         }
         self.wording.mark(&original.wording);
         self.wording.links.extend(original.links.iter().cloned());
+        self.stated_with.clone_from(&original.links);
     }
 
     /// Adds what the section has besides facts and steps, and returns those passages.
@@ -146,23 +155,29 @@ impl<'a> Draft<'a> {
         let mut after = None;
         for piece in pieces {
             match *piece {
-                Piece::Fact(at) => after = Some(format!("[{}]", item.facts[at].label.value)),
-                Piece::Step(at) => after = Some(format!("step {}", item.steps[at].label.value)),
+                Piece::Fact(at) => after = Some(&item.facts[at].label.value),
+                Piece::Step(at) => after = Some(&item.steps[at].label.value),
                 Piece::Prose(text) if is_aside => {
                     passages.extend(markdown::from_first_title(text).map(|rest| (None, rest)));
                 }
                 Piece::Prose(text) => passages.push((after.take(), text)),
             }
         }
-        let name = heading_name(&section.heading.value);
+        let (name, earlier) = (heading_name(&section.heading.value), self.wording.links.len());
         if !(is_aside || section.role == Role::Facts || PLAIN_HEADINGS.contains(&name.as_str())) {
             self.add(&format!("## {}", section.heading.value));
         }
         for (after, text) in &passages {
             self.wording.mark(if section.role == Role::Claim { "claim" } else { "other" });
             // What stands between steps may govern those below it, so its place counts.
-            after.iter().for_each(|label| self.add(&format!("(After {label}:)")));
+            if let Some(label) = after {
+                self.show(&format!("(After {label}:)"));
+                self.wording.place(label);
+            }
             self.add(text);
+        }
+        if section.role != Role::Proof {
+            self.stated_with.extend_from_slice(&self.wording.links[earlier..]);
         }
         passages.into_iter().map(|passage| passage.1).collect()
     }
@@ -196,10 +211,23 @@ impl<'a> Draft<'a> {
             self.wording.mark(&format!("\\{name} {}", formula_wording(body)));
             self.reaches_out = true;
         }
+        let places = std::mem::take(&mut self.wording.places);
         let (words, links, mentions) = self.wording.finish();
-        let Self { text, cites, reaches_out, .. } = self;
+        let Self { text, cites, stated_with, reaches_out, .. } = self;
         let (part, fingerprint) = (part.to_owned(), digest(["prose", &words]));
-        Prose { part, text, fingerprint, links, mentions, cites, reaches_out, format_1 }
+        Prose {
+            part,
+            text,
+            fingerprint,
+            links,
+            stated_with,
+            uses: Vec::new(),
+            mentions,
+            places,
+            cites,
+            reaches_out,
+            format_1,
+        }
     }
 }
 

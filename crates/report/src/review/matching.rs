@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proofgraph_model::ItemId;
 
-use super::{Pairing, Review, Reviews};
+use super::{Awaited, Pairing, Review, Reviews};
 use crate::lock::{Entry, STATEMENT, Verdict};
 use crate::prose::Prose;
 
@@ -37,6 +37,15 @@ impl Reviews<'_> {
         has_words(prose, entry) && self.name_the_same(links.iter(), &entry.links)
     }
 
+    /// The acceptances that covered all of this prose, whatever their Lean.
+    pub(super) fn acceptances_of(&self, id: ItemId, prose: &Prose) -> impl Iterator<Item = &Entry> {
+        self.entries(id).iter().copied().filter(move |entry| {
+            entry.accepts()
+                && self.has_prose(prose, entry)
+                && !(entry.is_format_1() && prose.format_1.hid.is_some())
+        })
+    }
+
     /// Whether the entry has the fingerprint of the pairing's Lean.
     pub fn has_lean(&self, Pairing { claim, .. }: &Pairing, entry: &Entry) -> bool {
         if entry.is_format_1() {
@@ -56,34 +65,58 @@ impl Reviews<'_> {
         prose.map(|prose| prose.fingerprint[..NAME_DIGITS].to_owned()).collect()
     }
 
-    /// Whether its labels lead where they did. A fact or step that was edited or added has its own
-    /// review, and costs none to those that cite it.
+    /// The facts and steps that some prose mentions, and then those that its passages follow.
+    pub(super) fn pointed_at(&self, id: ItemId, prose: &Prose) -> impl Iterator<Item = &Prose> {
+        prose.mentions.iter().chain(&prose.places).filter_map(move |label| self.prose_of(id, label))
+    }
+
+    /// Whether its labels lead where they did. A fact or step that was edited or added costs no
+    /// review to those that cite it in their tags, nor, if it has Lean, to those that mention it.
     fn cites_the_same(&self, &Pairing { item, prose, .. }: &Pairing, entry: &Entry) -> bool {
         let exists =
             |name: &String| self.prose(item).iter().any(|p| p.fingerprint.starts_with(name));
         let is_known = |name: &String| self.entries(item).iter().any(|e| e.prose.starts_with(name));
-        let mentions = self.names(item, &prose.mentions);
+        let leads_alike = |(at, (now, then)): (usize, (&Prose, &String))| {
+            let was = |prose: &Prose| self.had_hash(item, &[prose], then);
+            // The fact or step that a passage merely follows may be edited freely.
+            let may_differ = at >= prose.mentions.len() || self.part_has_lean(item, &now.part);
+            was(now) || may_differ && !self.prose(item)[1..].iter().any(was)
+        };
         let now: BTreeSet<_> = self.names(item, &prose.cites).into_iter().collect();
         let then: BTreeSet<_> = entry.cites.iter().cloned().collect();
         let added = now.difference(&then).filter(|name| is_known(name)).count();
-        mentions.len() == entry.mentions.len()
-            && mentions.iter().zip(&entry.mentions).all(|(now, then)| now == then || !exists(then))
+        prose.mentions.len() + prose.places.len() == entry.mentions.len()
+            && self.pointed_at(item, prose).zip(&entry.mentions).enumerate().all(leads_alike)
             && !then.difference(&now).any(exists)
             && added <= then.difference(&now).count()
     }
 
-    /// Compares what the prose's fingerprint leaves out. It gives the definitions to wait for.
-    fn compare_context(&self, pairing: &Pairing, entry: &Entry) -> Result<Vec<ItemId>, Objection> {
+    /// Compares what the prose's fingerprint leaves out. It gives what there is to wait for.
+    fn compare_context(&self, pairing: &Pairing, entry: &Entry) -> Result<Awaited, Objection> {
         if entry.is_format_1() {
             let hid =
                 pairing.prose.format_1.hid.as_ref().map(|what| format!("it did not cover {what}"));
             let hid = hid.or_else(|| pairing.claim.format_1.objection(&entry.says));
-            return hid.map_or(Ok(Vec::new()), |why| Err(Objection::Partial(why)));
+            return hid.map_or(Ok(Awaited::default()), |why| Err(Objection::Partial(why)));
         }
+        let parts = self
+            .compare_parts(pairing.item, (pairing.prose, &pairing.drawn), entry)
+            .map_err(Objection::Changed)?;
         if !self.cites_the_same(pairing, entry) {
             return Err(Objection::Changed("the facts and steps that it cites changed".to_owned()));
         }
-        self.compare_definitions(pairing, entry).map_err(Objection::Changed)
+        let mut covered = pairing.drawn.clone();
+        covered.retain(|part| !parts.contains(&part.prose.part));
+        let items = self.compare_linked(pairing, &covered, entry).map_err(Objection::Changed)?;
+        Ok(Awaited { items, parts })
+    }
+
+    /// Whether an entry from another lock answers for all the prose that the pairing's own does.
+    pub fn covers_as_much(&self, pairing: &Pairing, entry: &Entry) -> bool {
+        let is_awaited = |label: &String| pairing.waits_for.parts.contains(label);
+        self.has_prose(pairing.prose, entry)
+            && (self.compare_context(pairing, entry).ok().as_ref())
+                .is_some_and(|awaited| awaited.parts.iter().all(is_awaited))
     }
 
     /// Whether nothing but its Lean keeps a stale entry from being in force.
@@ -103,7 +136,9 @@ impl Reviews<'_> {
                 .filter_map(|entry| Some((entry, self.compare_context(pairing, entry).ok()?)))
                 .collect();
             // A rejection comes first, since it outweighs any number of acceptances.
-            found.sort_by_key(|(e, waits)| (e.accepts(), waits.len(), e.part != pairing.part));
+            found.sort_by_key(|(e, waits)| {
+                (e.accepts(), waits.items.len() + waits.parts.len(), e.part != pairing.part)
+            });
             pairing.entries = found.iter().map(|found| found.0).collect();
             unused.retain(|&entry| !pairing.entries.contains(&entry));
             match found.into_iter().next() {

@@ -1,7 +1,9 @@
 //! Pairings of prose and Lean, and what the lock says of each.
 
-mod definitions;
+mod hashes;
+mod linked;
 mod matching;
+mod parts;
 mod record;
 
 use std::collections::HashMap;
@@ -10,7 +12,8 @@ use std::sync::OnceLock;
 use proofgraph_lean::{Audit, Claim, Evidence, Form};
 use proofgraph_model::{ItemId, Library};
 
-pub use self::definitions::Linked;
+pub use self::linked::Linked;
+pub use self::parts::Drawn;
 pub use self::record::Signature;
 use crate::lock::{Entry, Lock, STATEMENT};
 use crate::prose::{self, Prose};
@@ -22,15 +25,24 @@ pub struct Pairing<'a> {
     /// [`STATEMENT`], or a label.
     pub part: &'a str,
     pub prose: &'a Prose,
-    /// The definitions that the prose links, at any depth.
+    /// The facts and steps that the prose draws on.
+    pub drawn: Vec<Drawn<'a>>,
+    /// The items that the prose draws on, at any depth.
     pub linked: Vec<Linked<'a>>,
     pub claim: &'a Claim,
     pub review: Review<'a>,
     /// Every review of it that is in force, whatever its verdict.
     pub entries: Vec<&'a Entry>,
-    /// The linked definitions that changed since it was accepted, and that are reviewed with their
-    /// own Lean. It needs no new review, but it is stale until they have had theirs.
-    pub waits_for: Vec<ItemId>,
+    pub waits_for: Awaited,
+}
+
+/// What a pairing draws on that changed since it was accepted, and that is reviewed with its own
+/// Lean. The pairing needs no new review, but it is stale until those have had theirs.
+#[derive(Default)]
+pub struct Awaited {
+    pub items: Vec<ItemId>,
+    /// The labels of facts and steps.
+    pub parts: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -68,11 +80,19 @@ impl Pairing<'_> {
         lines.join("\n")
     }
 
-    /// All the prose that a reviewer is shown, as Markdown: its own, and that of the linked
-    /// definitions that have no review of their own.
+    /// All the prose that a reviewer is shown, as Markdown: its own, and that of the facts, steps
+    /// and items that it draws on and that have no review of their own.
     pub fn shown_prose(&self) -> String {
         let unreviewed = self.linked.iter().filter(|linked| !linked.is_reviewed);
-        unreviewed.fold(self.prose.text.clone(), |text, linked| text + "\n\n" + &linked.shown())
+        let text = self.prose.text.clone() + &self.shown_parts(|_| false);
+        unreviewed.fold(text, |text, linked| text + "\n\n" + &linked.shown())
+    }
+
+    /// A paragraph for each fact and step that it answers for, but for those that are shown apart.
+    pub fn shown_parts(&self, is_shown_apart: impl Fn(&str) -> bool) -> String {
+        let parts =
+            self.drawn.iter().filter(|it| !it.is_reviewed && !is_shown_apart(&it.prose.part));
+        parts.map(|part| format!("\n\n{}", part.shown())).collect()
     }
 }
 
@@ -143,15 +163,17 @@ impl<'a> Reviews<'a> {
         });
         let stated = statement.into_iter().chain(parts).filter(|p| p.1.form != Form::Placeholder);
         let mut pairings: Vec<_> = stated
-            .map(|(prose, claim)| Pairing {
+            .map(|(prose, claim)| (prose, claim, self.drawn(id, prose)))
+            .map(|(prose, claim, drawn)| Pairing {
                 item: id,
                 part: &prose.part,
                 prose,
-                linked: self.linked(id, prose, |_| false),
+                linked: self.linked(id, prose, &drawn, |_| false),
+                drawn,
                 claim,
                 review: Review::Missing,
                 entries: Vec::new(),
-                waits_for: Vec::new(),
+                waits_for: Awaited::default(),
             })
             .collect();
         self.review(id, &mut pairings);

@@ -41,7 +41,7 @@ impl Reviews<'_> {
             verdict: review.verdict.or(Some(Verdict::Accepted)),
             prose: prose.fingerprint.clone(),
             links: prose.links.iter().map(|name| self.id_of(name).to_owned()).collect(),
-            mentions: self.names(item, &prose.mentions),
+            mentions: self.pointed_at(item, prose).map(|prose| self.hash(item, &[prose])).collect(),
             cites,
             lean: claim.fingerprint.clone(),
             refers_to: claim.refers_to.iter().map(|&id| self.library[id].id.clone()).collect(),
@@ -54,8 +54,9 @@ impl Reviews<'_> {
     /// An entry that has not yet recorded what the pairing shows.
     pub(crate) fn first_entry(&self, pairing: &Pairing, audit: &Audit, review: Entry) -> Entry {
         let (text, says) = (Some(pairing.prose.text.clone()), pairing.says());
-        let definitions = self.hashes(&pairing.linked);
-        self.entry(pairing, audit, Entry { text, says, definitions, ..review })
+        let (definitions, uses) = (self.item_hashes(&pairing.linked), self.edges(pairing));
+        let parts = self.part_hashes(pairing.item, &pairing.drawn);
+        self.entry(pairing, audit, Entry { text, says, parts, definitions, uses, ..review })
     }
 
     /// Writes one item's entries into `lock`: an acceptance for each of `new`, and the reviews in

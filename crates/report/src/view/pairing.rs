@@ -9,7 +9,7 @@ use crate::lock::STATEMENT;
 use crate::review::{Pairing, Review};
 
 /// Two columns if there is a terminal of enough `width`, and otherwise one under the other. A linked
-/// definition is shown once: `read` holds those that were shown before.
+/// item is shown once: `read` holds those that were shown before.
 pub fn render(
     item: &Item,
     pairings: &[Pairing],
@@ -22,7 +22,8 @@ pub fn render(
         let note = if is_false { ", which is false: the Lean has to deny it" } else { "" };
         text += &format!("\n{DIM}── {}{note} ──{DIM:#}\n", inline(pairing.part));
 
-        let mut prose = pairing.prose.text.clone();
+        let is_shown_apart = |label: &str| pairings.iter().any(|other| other.part == label);
+        let mut prose = pairing.prose.text.clone() + &pairing.shown_parts(is_shown_apart);
         let unreviewed = pairing.linked.iter().filter(|linked| !linked.is_reviewed);
         let (new, old): (Vec<_>, Vec<_>) = unreviewed.partition(|linked| read.insert(linked.id));
         prose.extend(new.iter().map(|linked| format!("\n\n{}", linked.shown())));

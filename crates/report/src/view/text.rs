@@ -43,8 +43,10 @@ struct Text<'a> {
 
 fn details(banner: &Banner) -> String {
     let mut text = banner.to_string();
+    // The sentence itself counts the definitions unless all are green.
+    let is_said = banner.complete_definitions < banner.definitions;
     for (green, all, noun) in [
-        (banner.complete_definitions, banner.definitions, "definition"),
+        (banner.complete_definitions, if is_said { 0 } else { banner.definitions }, "definition"),
         (banner.green_facts, banner.facts, "fact"),
         (banner.green_steps, banner.steps, "step"),
     ] {
