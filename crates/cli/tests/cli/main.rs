@@ -35,6 +35,7 @@ mod saved_pages;
 mod serve;
 mod shown;
 mod shown_property;
+mod shown_reading;
 mod site;
 mod site_in_browser;
 mod start;

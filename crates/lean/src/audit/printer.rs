@@ -26,6 +26,8 @@ pub struct Shown {
     pub uses: Vec<Reference>,
     /// It is a projection or the like, which says nothing beyond the text of its type.
     pub is_implied: bool,
+    /// The recursive definitions, in its own module, of which it is the packed form.
+    pub packs: Vec<String>,
     /// Why no text stands for it.
     pub unshowable: Option<String>,
     /// What the text for lock format 1 hid.

@@ -57,7 +57,12 @@ impl<'p, 'a> Texts<'p, 'a> {
         let blocks = &claims.graph.blocks;
         let block = tag.basis.uses.first();
         let module = block.map(|block| block.0.clone()).unwrap_or_default();
-        let identity = blocks.identity_of(&tag.meaning);
+        let mut identity = blocks.identity_of(&tag.meaning);
+        // What a helper of a recursion packs depends on the definitions beside it.
+        if tag.declaration.ends_with("._unary") || tag.declaration.ends_with("._mutual") {
+            let of = |tag: &&Tag| [tag.declaration.clone(), blocks.identity_of(&tag.meaning)];
+            identity = store::digest(claims.tags.iter().flat_map(of));
+        }
         match (tag.is_theorem, block) {
             (true, _) => self.one(Kind::Statement, (module, tag.declaration.clone()), &identity),
             (_, Some(block)) => self.one(Kind::Definition, block.clone(), &identity),
@@ -109,7 +114,15 @@ impl<'p, 'a> Texts<'p, 'a> {
                 continue;
             }
             let shown = self.tag(claims, tag);
-            lines.push(include(claim, &shown, Some(&tag.name)));
+            let text = include(claim, &shown, Some(&tag.name));
+            // Lean copies the tag of a recursive definition to its packed form, which says no more.
+            let is_tagged = |name: &String| {
+                let packed = tag.basis.uses.first().map(|used| (used.0.clone(), name.clone()));
+                claims.tags.iter().any(|other| other.basis.uses.first() == packed.as_ref())
+            };
+            if shown.packs.is_empty() || !shown.packs.iter().all(is_tagged) {
+                lines.push(text);
+            }
             let said = shown.said.filter(|_| block.is_some());
             claim.format_1.definitions.extend(said.map(|said| (tag.name.clone(), said)));
             uses.extend(shown.uses);

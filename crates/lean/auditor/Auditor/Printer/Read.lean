@@ -62,10 +62,21 @@ def isDecision (e : Expr) : MetaM Bool := do
   withReducible <| forallTelescopeReducing (← inferType e) (whnfType := true) fun _ type =>
     return type.isAppOf ``Decidable
 
+/-- Which argument of each operator is an exponent or a multiple. -/
+def scalarPlaces : List (Name × Nat) :=
+  [(``HPow.hPow, 5), (``Pow.pow, 4), (``HSMul.hSMul, 4), (``SMul.smul, 3)]
+
+def hasGuess (e : Expr) : Bool := (e.find? (·.isConstOf guessed)).isSome
+
+/-- Is it a numeral, or a choice between numerals? That means the same in any type of numbers. -/
+partial def isWhole (e : Expr) : Bool :=
+  e.isAppOfArity ``OfNat.ofNat 3 ||
+    e.isAppOfArity ``ite 5 && !hasGuess (e.getArg! 1) && isWhole (e.getArg! 3) && isWhole e.appArg!
+
 /-- Is argument `index` of `e` a plain exponent, multiple or index: a natural number by custom? -/
 def isCustomary (e : Expr) (index : Nat) : Bool :=
-  let places := [(``HPow.hPow, 5), (``HSMul.hSMul, 4), (``getElem, 6), (``getElem?, 6), (``getElem!, 7)]
-  places.contains (e.getAppFn.constName, index) && (e.getArg! index).isAppOfArity ``OfNat.ofNat 3
+  let places := scalarPlaces ++ [(``getElem, 6), (``getElem?, 6), (``getElem!, 7)]
+  places.contains (e.getAppFn.constName, index) && isWhole (e.getArg! index)
 
 /-- Each `match` that is read makes a new definition, which has to do what the checked one does. -/
 def haveSameValue (f g : Expr) : MetaM Bool := do
@@ -110,8 +121,6 @@ partial def isSame (checked read : Expr) (isLenient := false) : MetaM Bool := wi
         else pure (a == b) <||> isProofTerm a <||> isEqual a b <||> same a b
       unless fits do return false
     return true
-where
-  hasGuess (e : Expr) := (e.find? (·.isConstOf guessed)).isSome
 
 /-- Does the text stand for the erased term? -/
 def readsAs (universes : List Name) (text : String) (term : Expr) : MetaM Bool :=

@@ -54,8 +54,10 @@ def withoutProofs (body : Expr) : MetaM Expr :=
     if e.isFVar || e.isSorry || !(← isProofTerm e) then return .continue
     return .continue (← mkSorry (← Core.betaReduce (← inferType e)) false))
 
-/-- Do these bodies, compiled as one recursive block, give these very definitions? -/
-def compilesTo (group : Array (ConstantInfo × Expr)) (isStructural : Bool) : MetaM Bool :=
+/-- Do these bodies, compiled as one recursive block, give these very definitions, and on the way
+these `helpers`? -/
+def compilesTo (group : Array (ConstantInfo × Expr)) (isStructural : Bool)
+    (helpers : Array ConstantInfo) : MetaM Bool :=
   withoutModifyingState do
     let again (name : Name) := if group.any (·.1.name == name) then `_printer ++ name else name
     -- The checked definitions have the proofs that they terminate, and which proofs is no matter.
@@ -73,17 +75,24 @@ def compilesTo (group : Array (ConstantInfo × Expr)) (isStructural : Bool) : Me
       else wfRecursion ({}, {}) definitions (← group.mapM fun (info, body) => measureOf info body)
     -- What comes after the definitions themselves may fail for want of the project's attributes.
     tryCatchRuntimeEx (bounded <| compile.run' { declName? := `_printer }) fun _ => pure ()
-    let check : MetaM Unit := group.forM fun (info, _) => do
+    let check : MetaM Unit := (group.map (·.1) ++ helpers).forM fun info => do
       let levelParams := info.levelParams
       let checked := mkConst info.name (levelParams.map .param)
-      let compiled := mkConst (again info.name) (levelParams.map .param)
+      let compiled := mkConst (`_printer ++ info.name) (levelParams.map .param)
       addDecl <| .thmDecl {
-        name := again info.name ++ `_same, levelParams
+        name := `_printer ++ info.name ++ `_same, levelParams
         type := ← mkEq compiled checked, value := ← mkEqRefl checked }
     tryCatchRuntimeEx (bounded check *> pure true) fun _ => return false
 
+/-- Lets the compiler measure values of the project's types as it did the first time. -/
+def addSizes (names : NameSet) : MetaM Unit := names.toArray.forM fun name => do
+  let class_ := (← getConstInfo name).type.getForallBody.getAppFn.constName
+  if class_ == ``SizeOf || class_ == ``WellFoundedRelation then
+    unless ← isReducible name do setReducibilityStatus name .instanceReducible
+    addInstance name .global (prio := 1000)
+
 /-- The body of a recursive definition in terms of itself, if one is known to define it. -/
-def recursiveBody? (entry : Entry) : ScopeM (Option Expr) := do
+def recursiveBody? (entry : Entry) (helpers : Array ConstantInfo := #[]) : ScopeM (Option Expr) := do
   let .defnInfo { all, value, .. } := entry.info | return none
   let isRecursor (name : Name) := name.getRoot == `WellFounded ||
     name matches .str _ "brecOn" | .str _ "_unary" | .str _ "_mutual" | .str _ "brecOn_1"
@@ -100,8 +109,21 @@ def recursiveBody? (entry : Entry) : ScopeM (Option Expr) := do
     let covered ← beneath (found.map (·.1.name))
     let mentioned ← beneath (constantsOf (← erase body))
     guard (mentioned.toArray.all covered.contains)
-    guard (← compilesTo (found.map fun (info, body, _) => (info, body)) isStructural)
+    let group := found.map fun (info, body, _) => (info, body)
+    let compile := addSizes covered *> compilesTo group isStructural helpers
+    guard (← (withoutModifyingEnv compile : MetaM Bool))
     return body
   tryCatchRuntimeEx attempt fun _ => return none
+
+/-- Lean compiles a well-founded recursion through a helper with all its arguments packed into one.
+If this is that very helper, it gives the recursive definitions, whose equations say all about it. -/
+def packedDefinitions (entry : Entry) : ScopeM (Array String) := do
+  let .str first last := entry.info.name | return #[]
+  unless last == "_unary" || last == "_mutual" do return #[]
+  let some parent := (← read).resolve entry.module first | return #[]
+  let .defnInfo { all, .. } := parent.info | return #[]
+  if parent.module != entry.module || all.contains entry.info.name then return #[]
+  if (← recursiveBody? parent #[← supply entry]).isNone then return #[]
+  return (first :: all).eraseDups.toArray.map toString
 
 end Auditor.Printer

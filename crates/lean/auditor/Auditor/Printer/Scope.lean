@@ -123,15 +123,20 @@ def matcherInfo? (info : ConstantInfo) : MetaM (Option Match.MatcherInfo) := do
   forallTelescope info.type fun xs result => do
     let some numParams := xs.idxOf? result.getAppFn | return none
     let numDiscrs := result.getAppNumArgs
-    let altInfos ← (xs.drop (numParams + 1 + numDiscrs)).mapM fun alternative => do
+    let alternatives := xs.drop (numParams + 1 + numDiscrs)
+    -- With `match h : x with`, each alternative assumes an equation for `x`.
+    let assumed ← forallTelescope (← inferType (alternatives.getD 0 result)) fun ys _ =>
+      ys.mapM fun y => return ((← inferType y).getArgD 1 y, ← y.fvarId!.getUserName)
+    let discrInfos := result.getAppArgs.map fun x => { hName? := assumed.toList.lookup x }
+    let altInfos ← alternatives.mapM fun alternative => do
       let type ← inferType alternative
       let hasUnitThunk := type.isArrow && type.bindingDomain!.isConstOf ``Unit
-      let numFields := if hasUnitThunk then 0 else type.getNumHeadForalls
+      let numFields := if hasUnitThunk then 0
+        else type.getNumHeadForalls - Match.getNumEqsFromDiscrInfos discrInfos
       return { numFields, numOverlaps := 0, hasUnitThunk }
     let uElimPos? := match (← inferType result.getAppFn).getForallBody with
       | .sort (.param u) => info.levelParams.idxOf? u
       | _ => none
-    let discrInfos := .replicate numDiscrs {}
     return some { numParams, numDiscrs, altInfos, uElimPos?, discrInfos, overlaps := {} }
 
 def tryAddClass (name : Name) : MetaM Unit := do

@@ -20,6 +20,8 @@ structure Shown where
   uses : Array (String × String) := #[]
   /-- It is a definition that says nothing beyond the text of its type or of a `match`. -/
   is_implied : Bool := false
+  /-- The recursive definitions of which it is the packed form. -/
+  packs : Array String := #[]
   unshowable : Option String := none
   /-- What the text for lock format 1 hid. -/
   hid : Option String := none
@@ -156,6 +158,8 @@ def declarationText (entry : Entry) (info : ConstantInfo) : ShowM String := do
       noteHid s!"it did not show the definition of `{info.name}`"
     if said == Format1.tooLong then noteHid s!"`{info.name}` was too long to be shown"
     if isImplied then return ← signatureText "def" info
+    let packs ← packedDefinitions entry
+    modify ({ · with packs })
     definitionText info ((← recursiveBody? entry).getD value)
   | .opaqueInfo _ => signatureText "opaque" info
   | _ => signatureText "axiom" info

@@ -95,7 +95,10 @@ partial def spellApplication (e : Expr) : SpellM Expr := do
   if let some found ← inFull arguments then return found
   -- The type of an argument may be that of its parameter only once a definition is unfolded.
   let typed := (← withTypes untyped).getAppArgs
-  return (← inFull typed).getD (spelt ⟨all, true, true⟩ (mkAppN f typed))
+  if let some found ← inFull typed then return found
+  -- So may that of an instance, where `simp` has rewritten the types beside it.
+  let found ← inFull (← update arguments instances fun index => ascribe given[index]!)
+  return found.getD (spelt ⟨all, true, true⟩ (mkAppN f typed))
 
 /-- Shows as few of these implicit arguments as will do, if all of them together will. -/
 partial def fewest (e : Expr) (shown : Array Nat) (hasUniverses : Bool) : SpellM (Option Expr) := do
@@ -109,22 +112,33 @@ partial def fewest (e : Expr) (shown : Array Nat) (hasUniverses : Bool) : SpellM
 
 end
 
-/-- Is it arithmetic on numerals alone, and more than one numeral? -/
-partial def isArithmetic (e : Expr) : Bool :=
-  let isPart (e : Expr) := e.isAppOfArity ``OfNat.ofNat 3 || isArithmetic e
-  match e.getAppFn.constName, e.getAppNumArgs with
-  | ``Neg.neg, 3 | ``Inv.inv, 3 => isPart e.appArg!
-  | ``HDiv.hDiv, 6 | ``HSub.hSub, 6 => isPart e.appFn!.appArg! && isPart e.appArg!
-  | _, _ => false
+/-- Is it a division in a type with no inverses, or a subtraction in a type with no negatives? -/
+def isRounded (e : Expr) : MetaM Bool := do
+  let inverse ← match e.getAppFn.constName, e.getAppNumArgs with
+    | ``HDiv.hDiv, 6 | ``Div.div, 4 => pure ``Inv
+    | ``HSub.hSub, 6 | ``Sub.sub, 4 => pure ``Neg
+    | _, _ => return false
+  let type ← whnfR (← inferType e)
+  -- No instance that a statement assumes can change what these do.
+  if type.isConstOf ``Nat || type.isConstOf ``Int && inverse == ``Inv then return true
+  tryCatchRuntimeEx (return (← synthInstance? (← mkAppM inverse #[type])).isNone) fun _ => return true
 
-/-- Lean reads the exponent in `x ^ (1 / 2)` as a natural number, and no reader would. So such an
-exponent or multiple always has its type. -/
-def withScalarTypes (e : Expr) : MetaM Expr := Meta.transform e (post := fun e => do
-  let index := if e.isAppOfArity ``HPow.hPow 6 then 5 else 4
-  let isScaled := e.isAppOfArity ``HPow.hPow 6 || e.isAppOfArity ``HSMul.hSMul 6
-  unless isScaled && isArithmetic (e.getArg! index) do return .done e
-  let scalar ← ascribed (e.getArg! index) (e.getArg! (index - 4)) (isRequired := true)
-  return .done (mkAppN e.getAppFn (e.getAppArgs.set! index scalar)))
+/-- Gives each outermost rounded operation its type. -/
+def withRoundedTypes (e : Expr) : MetaM Expr := Meta.transform e (pre := fun e => do
+  if e.isMData || isErasedProof e then return .done e
+  unless ← isRounded e do return .continue
+  return .done (← ascribed e (← instantiateMVars (← inferType e)) (isRequired := true)))
+
+/-- Lean takes an exponent or a multiple for a natural number if it can, whatever the type of the
+base. No reader would in `x ^ (1 / n)` or `x ^ (m - n)`, so what is rounded there has its type. -/
+def withScalarTypes (e : Expr) : MetaM Expr := do
+  let isScalarMissing ← IO.mkRef false
+  let noted ← Meta.transform e (skipConstInApp := true) (post := fun e => do
+    let some index := scalarPlaces.lookup e.getAppFn.constName | return .done e
+    if e.getAppNumArgs ≤ index then isScalarMissing.set true; return .done e
+    return .done (mkAppN e.getAppFn (← e.getAppArgs.modifyM index withRoundedTypes)))
+  -- With a bare `HPow.hPow x`, any part of the term may turn out to be an exponent.
+  if ← isScalarMissing.get then withRoundedTypes noted else return noted
 
 /-- Takes off each note that the term reads back without. -/
 def prune (noted : Expr) : SpellM Expr := do
