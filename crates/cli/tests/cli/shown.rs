@@ -65,6 +65,7 @@ theorem by_macro (n : Nat) : n * n ≤ n := trivial\nend",
         "theorem shadow (id : Nat → Nat) (_ : id 0 = 0) : _root_.id 5 = 5 := rfl",
         "id 0 = 0 → (_root_.id 5 : Nat) = 5",
     ),
+    ("keyword", "theorem keyword (id : Nat → Nat) («at» : Nat) (_ : id «at» = 0) : _root_.id 5 = 5 := rfl", "(_root_.id 5 : Nat) = 5"),
     ("half", "theorem half : max (1 / 2 : Nat) 0 = 0 := by decide", "(max (1 / 2) 0 : Nat) = 0"),
     (
         "modular",
@@ -161,6 +162,47 @@ theorem fake_match : fake.match_1 (fun _ => 0 = 0) true (fun _ => rfl) (fun _ =>
     ),
 ];
 
+/// The same, for what is not in the lock in format 1.
+const LATER: &[(&str, &str, &str)] = &[
+    (
+        "contested",
+        "structure Z where val : Nat\ninstance addZ : Add Z := ⟨fun a b => ⟨a.val + b.val⟩⟩
+@[instance_reducible] def constant : HAdd Z Z Z := ⟨fun _ _ => ⟨5⟩⟩
+section\nattribute [local instance] constant\ntheorem contested (a : Z) : a + a = ⟨5⟩ := rfl\nend",
+        "HAdd.hAdd (self := constant) a a",
+    ),
+    (
+        "contested_by_parent",
+        "structure Y where val : Nat\nclass Magma (α : Type) extends Mul α
+instance : Magma Y := { mul a b := ⟨a.val * b.val⟩ }\ninstance mulY : Mul Y := ⟨fun a _ => a⟩
+theorem contested_by_parent (a b : Y) : a * b = a := rfl",
+        "(self := @instHMul _ mulY) a b",
+    ),
+    (
+        "agreed",
+        "structure X where val : Nat\ninstance mulX : Mul X := ⟨fun a _ => a⟩
+instance : Magma X := { toMul := mulX }\ntheorem agreed (a b : X) : @HMul.hMul X X X (@instHMul X mulX) a b = a := rfl",
+        "∀ (a b : X), a * b = a",
+    ),
+    (
+        "duplicate",
+        "inductive Tri | mk (x : Nat) (x : Nat) (x_1 : Nat) (h : x_1 = 0)\ndef Tri.x_1 (t : Tri) : Nat := t.3
+theorem duplicate (t : Tri) : t.x_1 = 0 := t.4",
+        "def Tri.x_1 (t : Tri) : Nat := t.3",
+    ),
+    (
+        "unnamed",
+        "def minus {a b : Nat} := a - b\ntheorem unnamed : minus (a := 3) (b := 2) = 1 := rfl",
+        "@minus 3 2 = 1",
+    ),
+    (
+        "partner",
+        "mutual\ndef lead : Nat → Nat | 0 => 0 | n + 1 => aide n
+def aide : Nat → Nat | 0 => 42 | n + 1 => 42 + 0 * lead n\nend\ntheorem partner : lead 6 = 42 := by decide",
+        "def aide (x : Nat) : Nat := match x with | 0 => 42",
+    ),
+];
+
 const MUTUAL: &str = "mutual
 inductive Ev : Nat → Prop | zero : Ev 0 | succ (n : Nat) : Od n → Ev (n + 1)
 inductive Od : Nat → Prop | succ (n : Nat) : Ev n → Od (n + 1) | cheat (n : Nat) : Od n
@@ -174,10 +216,14 @@ theorem long : twice% twice% twice% twice% twice% twice% twice% twice% twice% tw
   both (both (both (both (both (both (both (both (both (both (both (both trivial)))))))))))
 def IsEven (n : Nat) : Prop := n % 2 = 0
 def IsOdd (n : Nat) : Prop := n % 2 = 1
+def Tiny (n : Nat) : Prop := n < 2
+def Huge (n : Nat) : Prop := 9 < n
+theorem sizes : Tiny 1 ∧ ¬Huge 1 := by simp [Tiny, Huge]
+structure Frac where (upper lower : Nat) (pos : 0 < lower)
 ";
 
 fn disguises() -> Scratch {
-    let cases = || DISGUISES.iter().chain(OTHERS);
+    let cases = || DISGUISES.iter().chain(OTHERS).chain(LATER);
     let lean: String = cases().map(|case| format!("{}\n", case.1)).collect();
     let more = [
         ("def-even", "Ev"),
@@ -185,13 +231,20 @@ fn disguises() -> Scratch {
         ("all_good", "Good.zero, all_good"),
         ("long", "long"),
         ("def-parity", "IsEven, IsOdd"),
+        ("def-fraction", "Frac"),
+        ("def-aide", "aide"),
+        ("sizes", "sizes"),
     ];
     blueprint(&(lean + MUTUAL), cases().map(|case| (case.0, case.0)).chain(more))
 }
 
-fn swap_parities(library: &Scratch) {
-    library.edit("Demo.lean", "% 2 = 0", "% 2 = 9").edit("Demo.lean", "% 2 = 1", "% 2 = 0");
-    library.edit("Demo.lean", "% 2 = 9", "% 2 = 1");
+/// Gives two tagged definitions, two untagged ones and two fields each other's meanings.
+fn swap_names(library: &Scratch) {
+    let mut lean = library.read("Demo.lean");
+    for (one, other) in [("% 2 = 0", "% 2 = 1"), ("Tiny", "Huge"), ("upper", "lower")] {
+        lean = lean.replace(one, "\0").replace(other, one).replace('\0', other);
+    }
+    library.write("Demo.lean", lean);
 }
 
 #[test]
@@ -201,7 +254,7 @@ fn no_disguise_survives_and_what_cannot_be_shown_cannot_be_accepted() {
     let checked = library.check();
     let more =
         [("def-even", "", "| Od.cheat (n : Nat)"), ("all_good", "", "| Good.cheat (n : Nat)")];
-    for (name, _, part) in DISGUISES.iter().chain(OTHERS).chain(&more) {
+    for (name, _, part) in DISGUISES.iter().chain(OTHERS).chain(LATER).chain(&more) {
         let text = shown(&checked, name);
         assert!(text.contains(part), "no {part} in {text}");
     }
@@ -213,8 +266,9 @@ fn no_disguise_survives_and_what_cannot_be_shown_cannot_be_accepted() {
         );
     }
     checked.has("long=unreviewed plain=verified all_even=verified def-parity=defined");
-    swap_parities(&library);
-    library.check().has("def-parity=stale plain=verified");
+    checked.has("def-fraction=defined sizes=verified partner=verified");
+    swap_names(&library);
+    library.check().has("def-parity=stale def-fraction=stale sizes=stale plain=verified");
 }
 
 #[test]
@@ -232,12 +286,15 @@ fn an_entry_in_format_1_stays_in_force_unless_its_text_hid_something() {
     assert!(reason("def-even").contains("constructors of `Od`"));
     checked.has(
         "plain=verified root=verified defaulted=verified circular=verified structural=verified
-         founded=verified together=verified def-parity=defined",
+         founded=verified together=verified def-parity=defined def-fraction=defined sizes=verified",
     );
     library.edit("Demo.lean", "IsOdd (n : Nat) : Prop := n %", "IsOdd (m : Nat) : Prop := m %");
-    library.check().has("def-parity=defined");
-    swap_parities(&library);
-    library.check().has("def-parity=stale");
+    library.edit("Demo.lean", "theorem defaulted", "theorem renamed");
+    library.edit("blueprint/src/web.tex", "lean{defaulted}", "lean{renamed}");
+    library.edit("Demo.lean", "circular (a : U) : a + a", "circular (u : U) : u + u");
+    library.check().has("def-parity=defined defaulted=verified circular=verified");
+    swap_names(&library);
+    library.check().has("def-parity=stale def-fraction=stale sizes=stale");
 }
 
 const STEPS: &str = r#"@[item] theorem t (n : Nat) : n ≤ n + 1 := by

@@ -106,6 +106,12 @@ def meaningOf (context : Meaning.Context) (heading : List String) (terms : Array
   let write : MeaningM Nat := do line (heading ++ (← erased.toList.mapM (termLine env)))
   return ((write.run context).run { spelling := toString context.universes }).2.toMeaning
 
+/-- The names of a structure's fields. A reader takes each for the projection of that name. -/
+def fieldsText (type : InductiveVal) : MetaM (List String) := do
+  let ([name], 0) := (type.ctors, type.numIndices) | return []
+  let fields := (← getConstInfo name).type.getForallBinderNames.drop type.numParams
+  return "fields" :: fields.map fun field => if field.hasMacroScopes then "_" else nameText field
+
 /-- The meaning of a definition, or of the types and constructors of an inductive block, which
 are taken in the order in which they were declared. -/
 def blockMeaning (isProject : Name → Bool) (first : ConstantInfo) : MetaM Meaning := do
@@ -117,10 +123,14 @@ def blockMeaning (isProject : Name → Bool) (first : ConstantInfo) : MetaM Mean
       | .thmInfo _ => "theorem"
       | .opaqueInfo _ => "opaque"
       | _ => "axiom"
-    meaningOf context [kind, universes] (definingTerms first)
+    -- The equation of a mutual definition names its partners, and its term does not.
+    let partners := if first.isDefinition && first.all.length > 1 then first.all else []
+    meaningOf context (kind :: universes :: partners.map (nameText ∘ privateToUserName))
+      (definingTerms first)
   let members ← block.all.flatMapM fun type => return type :: (← getConstInfoInduct type).ctors
   let names := members.map (nameText ∘ privateToUserName)
-  meaningOf context ("inductive" :: universes :: toString block.numParams :: names)
+  let fields ← block.all.flatMapM fun type => do fieldsText (← getConstInfoInduct type)
+  meaningOf context ("inductive" :: universes :: toString block.numParams :: names ++ fields)
     (← members.toArray.mapM fun name => return (← getConstInfo name).type)
 
 end Auditor

@@ -34,6 +34,10 @@ pub struct Shown {
     pub hid: Option<String>,
     /// That text, for a definition.
     pub said: Option<String>,
+    /// That text, for each of its terms that names a constant of the project's, with `_` for variables.
+    pub patterns: Vec<String>,
+    /// The constructor of each structure in it, with the names of its fields.
+    pub fields: Vec<(String, Vec<String>)>,
 }
 
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -130,7 +134,10 @@ impl<'a> Printer<'a> {
         let namesakes = blocks.namesakes.iter().filter(is_in_scope).map(|&node| reference(node));
         let names: Vec<_> = imports.iter().map(|name| &name.0).collect();
         let tools = [&self.project.tools.id, &self.project.pins()];
-        let all = json!([tools, names, inferable, namesakes.collect::<Vec<_>>()]);
+        // Whether one instance contests another depends on what each of them means.
+        let instances = blocks.by_shape.values().flatten().filter(is_in_scope);
+        let instances: Vec<_> = instances.map(|&node| &blocks.nodes[node].identity).collect();
+        let all = json!([tools, names, inferable, instances, namesakes.collect::<Vec<_>>()]);
         self.subject = Some(Subject {
             index,
             name,

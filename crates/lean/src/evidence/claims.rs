@@ -117,6 +117,18 @@ impl<'a> Claims<'a> {
         context
     }
 
+    /// The meanings of a site's context and of its claim.
+    pub fn shown_with(&self, site: &'a Site) -> impl Iterator<Item = &'a Meaning> {
+        let context = self.context_of(site).into_iter();
+        context.map(|local| &self.facts.locals[local].meaning).chain([&site.meaning])
+    }
+
+    /// The blocks that some terms mention, at any depth.
+    pub fn beneath(&self, meanings: impl Iterator<Item = &'a Meaning>) -> BTreeSet<usize> {
+        let start = meanings.flat_map(|meaning| &meaning.uses);
+        self.graph.reach(start, |node| self.graph.mentions(node)).into_iter().collect()
+    }
+
     fn part(
         &self,
         found: Vec<(usize, Support)>,
@@ -125,10 +137,7 @@ impl<'a> Claims<'a> {
     ) -> Claim {
         let (numbers, supports): (Vec<_>, Vec<_>) = found.into_iter().unzip();
         let sites: Vec<_> = numbers.iter().map(|&site| &self.facts.sites[site]).collect();
-        let meanings = sites.iter().flat_map(|site| {
-            let context = self.context_of(site).into_iter();
-            context.map(|local| &self.facts.locals[local].meaning).chain([&site.meaning])
-        });
+        let meanings = sites.iter().flat_map(|site| self.shown_with(site));
         let form = sites.iter().map(|site| form_of(site)).min().unwrap_or_default();
         let mut claim = self.claim(form, meanings);
         fingerprints.part(&sites, &mut claim);

@@ -71,10 +71,14 @@ impl<'p, 'a> Texts<'p, 'a> {
     }
 
     /// Adds the definitions in some texts, and those in them in turn, but for the `seen` ones.
+    ///
+    /// Another item's is only named if it is `beneath` the claim, for only then does the claim wait
+    /// for that item's review. The partner in the equation of a mutual definition is not.
     fn definitions(
         &mut self,
         claims: &Claims,
         mut waiting: VecDeque<Reference>,
+        beneath: &BTreeSet<usize>,
         seen: &mut BTreeSet<usize>,
         claim: &mut Claim,
     ) {
@@ -88,7 +92,7 @@ impl<'p, 'a> Texts<'p, 'a> {
             let name = &graph.blocks.nodes[node].block.shown_name;
             if !seen.insert(node) {
                 continue;
-            } else if graph.is_foreign(claims.item, node) {
+            } else if graph.is_foreign(claims.item, node) && beneath.contains(&node) {
                 elsewhere.entry(&graph.library[graph.tagged[node][0]].id).or_default().push(name);
                 continue;
             }
@@ -125,10 +129,16 @@ impl<'p, 'a> Texts<'p, 'a> {
             }
             let said = shown.said.filter(|_| block.is_some());
             claim.format_1.definitions.extend(said.map(|said| (tag.name.clone(), said)));
+            if tag.is_theorem {
+                claim.format_1.patterns.extend(shown.patterns);
+            } else if block.is_some() {
+                claim.format_1.fields.extend(shown.fields);
+            }
             uses.extend(shown.uses);
         }
         claim.shown = lines.join("\n");
-        self.definitions(claims, uses, &mut seen, claim);
+        let beneath = claims.beneath(claims.statement_meanings());
+        self.definitions(claims, uses, &beneath, &mut seen, claim);
         self.with_statement = seen;
     }
 
@@ -174,6 +184,7 @@ impl<'p, 'a> Texts<'p, 'a> {
             for local in claims.context_of(site) {
                 let shown = pick(&answer, &answer.locals, local);
                 context.push(include(claim, &shown, Some(&claims.facts.locals[local].name)));
+                claim.format_1.patterns.extend(shown.patterns);
                 uses.extend(shown.uses);
             }
             let verb = match form_of(site) {
@@ -184,6 +195,7 @@ impl<'p, 'a> Texts<'p, 'a> {
             let text = include(claim, &own, None);
             context.extend(own.opens);
             places.push((context, format!("{verb}{text}")));
+            claim.format_1.patterns.extend(own.patterns);
             uses.extend(own.uses);
         }
         // What all its places have in scope is shown once, and the rest with each claim.
@@ -200,9 +212,13 @@ impl<'p, 'a> Texts<'p, 'a> {
             }
         }
         claim.shown = lines.join("\n");
-        let is_known =
-            |&node: &usize| is_in_statement(node) || claims.graph.is_foreign(claims.item, node);
+        let beneath =
+            claims.beneath(sites.iter().flat_map(|&at| claims.shown_with(&claims.facts.sites[at])));
+        let is_known = |&node: &usize| {
+            is_in_statement(node)
+                || claims.graph.is_foreign(claims.item, node) && beneath.contains(&node)
+        };
         let mut seen = self.with_statement.iter().copied().filter(is_known).collect();
-        self.definitions(claims, uses, &mut seen, claim);
+        self.definitions(claims, uses, &beneath, &mut seen, claim);
     }
 }

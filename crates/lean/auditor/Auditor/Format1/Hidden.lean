@@ -1,12 +1,11 @@
 import Auditor.Format1.Print
-import Auditor.Printer.Read
-import Auditor.Printer.Scope
+import Auditor.Printer.Instances
 
 /-!
 # What the text of a lock in format 1 hid
 
-The old text is printed again and read back. It hid something if Lean reads it as another term, or
-if an instance that it left out is not the one that Lean would find.
+The old text is printed again and read back. It hid something if Lean cannot read it or reads it as
+another term, or if an instance that it left out is not the one that Lean would find.
 -/
 
 namespace Auditor.Format1
@@ -29,8 +28,9 @@ def wasAccessor (env : Environment) (info : ConstantInfo) : Bool :=
       info.value?.any (·.getLambdaBody matches .proj _ _ (.bvar 0)))
 
 /-- Is it not the instance that Lean finds? If Lean finds none, is there data written into it? -/
-def isOdd (instance_ : Expr) : MetaM Bool := do
+def isOdd (contested : NameSet) (instance_ : Expr) : MetaM Bool := do
   if (← isProofTerm instance_) || (← isDecision instance_) then return false
+  if (constantsOf instance_).any contested.contains then return true
   match ← tryCatchRuntimeEx (synthInstance? (← inferType instance_)) fun _ => return none with
   | some found => return !(← withNewMCtxDepth <| withReducibleAndInstances <| isDefEq instance_ found)
   | none =>
@@ -39,7 +39,8 @@ def isOdd (instance_ : Expr) : MetaM Bool := do
       isClass env e.constName.getPrefix).isSome
 
 /-- A function in the erased term whose instance is odd and had no brackets. -/
-def hiddenInstance? (context : Print.Context) (erased : Expr) : MetaM (Option Name) := do
+def hiddenInstance? (context : Print.Context) (contested : NameSet) (erased : Expr) :
+    MetaM (Option Name) := do
   let found ← IO.mkRef none
   let seen ← IO.mkRef ({} : ExprSet)
   let rec visit (fuel : Nat) (e : Expr) : MetaM Unit := do
@@ -58,25 +59,37 @@ def hiddenInstance? (context : Print.Context) (erased : Expr) : MetaM (Option Na
       for (argument, _, info, isFixed) in ← argumentsOf e do
         if !info.isInstImplicit then
           if info.isExplicit || !isFixed then visit fuel argument
-        else if ← ((isOrdinary argument).run context).run' 0 <&&> isOdd argument then
+        else if ← ((isOrdinary argument).run context).run' 0 <&&> isOdd contested argument then
           found.set (some e.getAppFn.constName)
     | _ => pure ()
   visit 1000 erased
   found.get
 
 /-- What the old text of a term hid, if anything. -/
-def hidden? (home : Option Nat) (universes : List Name) (term erased : Expr) :
+def hidden? (home : Option Nat) (universes : List Name) (contested : NameSet) (term erased : Expr) :
     ScopeM (Option String) := do
   let context ← printContext home
   let text ← { context with isForLean := true }.statement erased
   if text == tooLong then return some "it was too long to be shown"
-  if let some name ← hiddenInstance? context erased then
+  if let some name ← hiddenInstance? context contested erased then
     return some s!"it did not show that `{name}` has an unusual instance"
   let isOddName (name : Name) := name.getRoot == `_module || name.toString.contains '\\'
   if (constantsOf erased).any isOddName then
     return some "a name in it could be taken for another"
-  if (← withReading universes text term (isSame erased · true)) == some false then
-    return some "its text can be read as another statement: it lacked a type, a full name or brackets"
-  return none
+  let judge (read : Expr) : MetaM (Option Bool) := do
+    if read.hasSyntheticSorry then return none
+    isSame erased read true
+  return match (← withReading universes text term judge).join with
+    | some true => none
+    | some false => "its text can be read as another statement: it lacked a type, a full name or brackets"
+    | none => "Lean cannot read its text, so nothing says what that meant"
+
+/-- The old text of a term with `_` for its variables, if it names any of the project's constants. -/
+def pattern? (home : Option Nat) (erased : Expr) : ScopeM (Option String) := do
+  let added := (← get).added
+  unless (constantsOf erased).any fun name =>
+    name.getRoot != `Proofgraph && (added.find? name).any (·.module.isSome) do return none
+  let context ← printContext home
+  { context with isPattern := true }.term erased
 
 end Auditor.Format1

@@ -13,8 +13,11 @@ open Lean Meta
 structure Print.Context where
   /-- Is this one of the project's instances, and one that a reader would not take for granted? -/
   isSurprising : Name → Bool
-  /-- Leave out what Lean cannot parse: the brackets of such an instance, and those of a `let`. -/
+  /-- Avoid what Lean cannot parse. An instance in brackets is given by name or left out, a `let`
+  has no brackets, and an instance with no name has no `_`. -/
   isForLean : Bool := false
+  /-- Write `_` for the name of each variable and parameter. -/
+  isPattern : Bool := false
 
 /-- The state is how many more nodes may be printed. -/
 abbrev PrintM := ReaderT Print.Context (StateRefT Nat MetaM)
@@ -34,6 +37,9 @@ def operators : Std.HashMap Name (String × Nat × Nat × Nat × Nat) := .ofList
   (``Function.comp, "∘", 5, 90, 91, 90)]
 
 def nameShown (name : Name) : String := (privateToUserName name).toString
+
+def variableShown (name : Name) : PrintM String :=
+  return if (← read).isPattern then "_" else toString name
 
 /-- A name for a new local that no other in scope has. -/
 def unusedName (name : Name) : MetaM Name :=
@@ -104,7 +110,11 @@ partial def localsShown (xs : List Expr) : PrintM String := do
   let decls ← xs.mapM (·.fvarId!.getDecl)
   let groups := decls.splitBy fun a b => a.type == b.type && a.binderInfo == b.binderInfo
   " ".intercalate <$> groups.mapM fun group => do
-    let names := " ".intercalate (group.map (toString ·.userName))
+    if (← read).isForLean && group.head!.binderInfo.isInstImplicit then
+      let type ← shown 0 group.head!.type
+      return " ".intercalate <| group.map fun decl =>
+        if decl.userName == `_ then s!"[{type}]" else s!"[{decl.userName} : {type}]"
+    let names := " ".intercalate (← group.mapM (variableShown ·.userName))
     let text := s!"{names} : {← shown 0 group.head!.type}"
     return if group.head!.binderInfo.isInstImplicit then s!"[{text}]" else s!"({text})"
 
@@ -129,11 +139,12 @@ partial def shown (context : Nat) (e : Expr) : PrintM String := withIncRecDepth 
 
 partial def application (e : Expr) : PrintM (Nat × String) := do
   let arguments ← argumentsOf e
-  let instances ← arguments.filterMapM fun (argument, _, info, _) => do
+  let instances ← arguments.filterMapM fun (argument, name, info, _) => do
     if !info.isInstImplicit || (← isProofTerm argument) || (← isOrdinary argument) ||
       (← inferType argument).getForallBody.isAppOf ``Decidable then return none
-    return s!"[{← shown 0 argument}]"
-  let mark := if (← read).isForLean then "" else String.join instances.toList
+    return some (name, ← shown 0 argument)
+  let isForLean := (← read).isForLean
+  let mark := if isForLean then "" else String.join (instances.toList.map (s!"[{·.2}]"))
   let last := e.appArg!
   let name := e.getAppFn.constName
   if let some (symbol, arity, precedence, left, right) := operators[name]? then
@@ -155,6 +166,9 @@ partial def application (e : Expr) : PrintM (Nat × String) := do
   | _, _ =>
     let mut text := (← shown 1024 e.getAppFn) ++ mark
     let mut precedence := 1024
+    for (name, instance_) in instances do
+      if isForLean && !name.hasMacroScopes then
+        (precedence, text) := (1023, s!"{text} ({name} := {instance_})")
     let hasManyFields := match (← getEnv).find? name with
       | some (.ctorInfo constructor) => constructor.numFields > 3
       | _ => false
@@ -163,7 +177,7 @@ partial def application (e : Expr) : PrintM (Nat × String) := do
         continue
       precedence := 1023
       if info.isExplicit && !hasManyFields then text := text ++ s!" {← shown 1024 argument}"
-      else text := text ++ s!" ({name.eraseMacroScopes} := {← shown 0 argument})"
+      else text := text ++ s!" ({← variableShown name.eraseMacroScopes} := {← shown 0 argument})"
     return (precedence, text)
 
 partial def bare (e : Expr) : PrintM (Nat × String) := do
@@ -188,7 +202,7 @@ partial def bare (e : Expr) : PrintM (Nat × String) := do
       return (0, s!"let {binder} := {← shown 0 value}; {body}")
   | .app .. => application e
   | .const name _ => return (1024, nameShown name)
-  | .fvar id => return (1024, toString (← id.getUserName))
+  | .fvar id => return (1024, ← variableShown (← id.getUserName))
   | .sort u => return (if u.isExplicit then 1024 else 1023, levelShown u)
   | .lit (.natVal n) => return (1024, toString n)
   | .lit (.strVal s) => return (1024, s.quote)

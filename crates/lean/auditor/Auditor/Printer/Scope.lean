@@ -29,6 +29,10 @@ structure State where
   added : NameMap Entry := {}
   /-- Those of them that the erased type and value of each mention. -/
   mentions : NameMap (Array Name) := {}
+  /-- What `possibleInstances` gives, once it has been asked. -/
+  possibleInstances : Option (Array (Entry × Array Name)) := none
+  /-- What `contestedIn` gave for each instance, whatever its variables. -/
+  contested : Std.HashMap Expr (Array Name) := {}
 
 abbrev ScopeM := ReaderT Context (StateRefT State MetaM)
 
@@ -98,6 +102,7 @@ def fieldsOf (env : Environment) (type : Name) : Option (ConstructorVal × List 
   let parameters := type.getForallBinderNames.map (·.eraseMacroScopes)
   let renamed (field : Name) := parameters.any fun parameter => field == parameter ||
     parameters.count parameter > 1 && s!"{parameter}_".isPrefixOf field.toString
+  guard (fields.length == constructor.numFields && parameters.length == constructor.numParams)
   guard (fields.Nodup && !fields.any fun field => field.hasMacroScopes || renamed field)
   return (constructor, fields)
 
@@ -252,35 +257,5 @@ partial def beneath (names : Array Name) (found : NameSet := {}) : ScopeM NameSe
       let mentioned := terms.flatMap constantsOf ++ relatives info
       modify fun s => { s with mentions := s.mentions.insert name mentioned }
     beneath ((← get).mentions.find? name).get! (found.insert name)
-
-/-- Runs `k` with the project's instances that a reader of `term` may take for granted: those
-beneath it that the caller allows, and the parents of its classes. Any pinned instance comes before them. -/
-def withInstances {α : Type} (term erased : Expr) (k : ScopeM α) : ScopeM α := do
-  -- A local definition is shown only with the claims that mention it.
-  let mentioned := (scanErased erased).variables
-  let locals ← (← getLocalInstances).filterM fun { fvar, .. } =>
-    return mentioned.contains fvar.fvarId! || !(← fvar.fvarId!.getDecl).isLet (allowNondep := true)
-  let k := withLCtx (← getLCtx) locals k
-  let { world, inferable, .. } ← read
-  let added := (← get).added
-  let isInferable (name : Name) := (added.find? name).any fun entry => entry.module.any fun module =>
-    inferable.contains (world.modules[module]!.name, toString entry.info.name)
-  let data ← (← beneath (constantsOf erased)).toArray.filterM fun name =>
-    return isInferable name || (← getProjectionFnInfo? name).any (·.fromClass)
-  -- Which proof is found makes no difference, but reading back needs one.
-  let proofs := term.getUsedConstants.filter fun name => (added.find? name).any (·.info.isTheorem)
-  let instances ← (data ++ proofs).filterM fun name => do
-    return (← isClass? (← getConstInfo name).type).isSome
-  if instances.isEmpty then return ← k
-  let env ← getEnv
-  try
-    for name in instances do
-      try
-        if !(← isReducible name) && !(← isProjectionFn name) then
-          setReducibilityStatus name .instanceReducible
-        addInstance name .global (prio := 20)
-      catch _ => pure ()
-    k
-  finally setEnv env; resetSynthInstanceCache
 
 end Auditor.Printer

@@ -27,6 +27,10 @@ structure Shown where
   hid : Option String := none
   /-- That text, for a definition. -/
   said : Option String := none
+  /-- That text, for each of its terms that names a constant of the project's, as a pattern. -/
+  patterns : Array String := #[]
+  /-- The constructor of each structure in it, with the names of its fields. -/
+  fields : Array (String × List String) := #[]
   deriving ToJson
 
 structure ShowContext where
@@ -56,7 +60,10 @@ def noteUse (name : Name) : ShowM Unit := do
 def noteOld (term : Expr) : ShowM Unit := do
   let { universes, home, .. } ← read
   let erased ← erase term (keepsNames := true)
-  let ask := withInstances term erased (Format1.hidden? home universes term erased)
+  let patterns := (← Format1.pattern? home erased).toArray
+  modify fun s => { s with patterns := s.patterns ++ patterns }
+  let contested ← contested erased
+  let ask := withInstances term erased (Format1.hidden? home universes contested term erased)
   noteHid (← tryCatchRuntimeEx (bounded ask) fun _ => return "it cannot be made again")
 
 /-- The text of a term. -/
@@ -138,6 +145,8 @@ def constructorText (info : ConstantInfo) (parameters : Array Expr) : ShowM Stri
 def inductiveText (block : InductiveVal) : ShowM String := do
   let texts ← block.all.mapM fun name => do
     let info ← getConstInfoInduct name
+    if let some (constructor, fields) := fieldsOf (← getEnv) name then
+      modify fun s => { s with fields := s.fields.push (toString constructor.name, fields.map toString) }
     withParameters info.type [] info.numParams fun parameters xs type => do
       let front := parameters.foldl joined (headText "inductive" (.inductInfo info))
       let constructors ← info.ctors.mapM fun name => do constructorText (← getConstInfo name) xs

@@ -107,6 +107,8 @@ partial def fewest (e : Expr) (shown : Array Nat) (hasUniverses : Bool) : SpellM
   for index in shown.reverse do
     let less := { spelling with shown := spelling.shown.erase index }
     if ← readsBack (spelt less e) then spelling := less
+  -- The project may rename the parameters of its constants with no review, so their names say nothing.
+  if e.getAppFn.isConst && !(← getEnv).isImportedConst e.getAppFn.constName then return spelt spelling e
   let named := spelt { spelling with isPositional := false } e
   return if ← readsBack named then named else spelt spelling e
 
