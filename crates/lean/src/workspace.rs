@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use proofgraph_model::{
-    Diagnostic, Error, FileId, Format, ItemId, Library, Result, SourceFile, Span,
+    Diagnostic, Error, FileId, Format, ItemId, Library, Result, SourceFile, Span, listed_up_to,
 };
 
 use crate::ambiguity::Ambiguous;
@@ -270,15 +270,10 @@ fn note_on_unchecked(
     });
     let mut left_out = selection::left_out(libraries, checked);
     left_out.retain(|found| !warned.contains(found));
-    let names: Vec<_> = left_out.iter().take(MOST_NAMED).map(|found| found.0.to_string()).collect();
-    let more = match left_out.len() - names.len() {
-        0 => String::new(),
-        more => format!(" and {more} more"),
-    };
-    (!names.is_empty()).then(|| {
+    (!left_out.is_empty()).then(|| {
+        let names = listed_up_to(MOST_NAMED, left_out.iter().map(|found| found.0.to_string()));
         format!(
-            "Nothing that was checked imports these modules, so they were not checked: {}{more}.",
-            names.join(", ")
+            "Nothing that was checked imports these modules, so they were not checked: {names}."
         )
     })
 }

@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 
 use proofgraph_lean::{Audit, Claim, Evidence, Fault, Form, ItemEvidence, Support};
-use proofgraph_model::{Format, Item, ItemId, Kind, Library, fact_label};
+use proofgraph_model::{Format, Item, ItemId, Kind, Library, fact_label, listed_up_to};
 
 use crate::lock::STATEMENT;
 use crate::review::{Drawn, Pairing, Review, Reviews, unshowable};
-use crate::{Status, counted, listed_up_to};
+use crate::{Status, counted};
 
 const MOST_IN_A_REASON: usize = 5;
 

@@ -138,16 +138,6 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Such as "a, b" or "a, b and 3 more".
-pub(crate) fn listed_up_to(most: usize, names: impl IntoIterator<Item: AsRef<str>>) -> String {
-    let names: Vec<_> = names.into_iter().collect();
-    let shown = names.iter().take(most).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
-    match names.len().saturating_sub(most) {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct PageReport {
     pub id: String,

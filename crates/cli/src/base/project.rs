@@ -38,7 +38,7 @@ pub fn files(library: &Library, top: &Path) -> Result<BTreeMap<String, String>> 
     let own = (library.config.paths.lean.clone(), Vec::new());
     let mut found = BTreeMap::new();
     let shown = |path: &Path| {
-        let path = proofgraph_model::files::normalized(&library.root.join(path));
+        let path = files::normalized(&library.root.join(path));
         pathdiff::diff_paths(&path, &library.root).unwrap_or(path).display().to_string()
     };
     for (folder, named) in local_packages(library).into_iter().chain([own]) {

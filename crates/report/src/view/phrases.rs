@@ -1,8 +1,10 @@
 //! The sentences that several views share. They are plain text, which each view makes inert.
 
+use proofgraph_model::listed_up_to;
+
 use crate::gate::{Accepted, Approval, ChangedStatement, Gain, Gate, Loss, Novelty};
 use crate::lock::STATEMENT;
-use crate::{Report, Status, counted, listed_up_to};
+use crate::{Report, Status, counted};
 
 const MOST_LISTED: usize = 20;
 
