@@ -5,7 +5,8 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use proofgraph_lean::source::{ItemFiles, project_folder};
-use proofgraph_lean::{Evidence, Options, Progress, Workspace};
+use proofgraph_lean::{Options, Progress, Workspace};
+use proofgraph_model::evidence::Evidence;
 use proofgraph_model::{Diagnostic, Error, Format, ItemId, Library, OnPath, Result};
 use proofgraph_read::Loaded;
 use proofgraph_report::lock::Lock;
@@ -147,7 +148,13 @@ impl Checked {
     /// It has to come from [`Session::survey`].
     pub fn standing(&self) -> Standing<'_> {
         let Self { library, graph, evidence, report, .. } = self;
-        Standing { library, graph, evidence, report }
+        Standing {
+            library,
+            graph,
+            evidence,
+            report,
+            places: proofgraph_lean::places(library, evidence),
+        }
     }
 }
 

@@ -4,21 +4,12 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
+pub use proofgraph_model::digest;
 use proofgraph_model::{Error, OnPath, Result, files};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::Progress;
-
-/// The hash of some fields, each kept apart from its neighbours.
-pub fn digest<T: AsRef<[u8]>>(fields: impl IntoIterator<Item = T>) -> String {
-    let mut hasher = blake3::Hasher::new();
-    for field in fields {
-        let field = field.as_ref();
-        hasher.update(&(field.len() as u64).to_le_bytes()).update(field);
-    }
-    hasher.finalize().to_hex()[..40].to_owned()
-}
 
 /// `$PROOFGRAPH_CACHE`, or `proofgraph` in the user's cache folder.
 pub fn cache_folder() -> Result<PathBuf> {

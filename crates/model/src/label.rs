@@ -12,6 +12,14 @@ pub fn step_label(text: &str) -> Option<(u32, u32)> {
     Some((number(phase)?, number(position)?))
 }
 
+/// Step `2.1` is the hypothesis `s2_1`, and fact `F1` is the hypothesis `F1`.
+pub fn hypothesis_name(label: &str) -> String {
+    match label.starts_with(|c: char| c.is_ascii_digit()) {
+        true => format!("s{}", label.replace('.', "_")),
+        false => label.to_owned(),
+    }
+}
+
 fn number(text: &str) -> Option<u32> {
     let digits = text.len() <= 6 && text.bytes().all(|byte| byte.is_ascii_digit());
     text.parse().ok().filter(|_| digits)

@@ -1,9 +1,11 @@
-//! The one model that every input format becomes. It knows no format and nothing of Lean's
-//! verdicts.
+//! The one model that every input format becomes. It is plain data: it reads no format,
+//! and starts no process.
 
 mod config;
 mod diagnostic;
+mod digest;
 mod error;
+pub mod evidence;
 pub mod files;
 mod item;
 mod label;
@@ -17,6 +19,7 @@ mod wording;
 
 pub use config::*;
 pub use diagnostic::*;
+pub use digest::*;
 pub use error::*;
 pub use item::*;
 pub use label::*;

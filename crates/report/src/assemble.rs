@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proofgraph_lean::{Claim, Evidence, ItemEvidence};
+use proofgraph_model::evidence::{Claim, Evidence, ItemEvidence};
 use proofgraph_model::{
     CONFIG_FILE, Diagnostic, ItemId, Library, Location, Page, Require, Severity, Span, Spanned,
 };

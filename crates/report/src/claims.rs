@@ -1,6 +1,6 @@
 //! Sets a blueprint's hand-typed marks beside what Lean says, with the edits that mend them.
 
-use proofgraph_lean::{Audit, Evidence, Fault, Support};
+use proofgraph_model::evidence::{Audit, Evidence, Fault, Support};
 use proofgraph_model::{
     Blueprint, Claim, Claims, Diagnostic, Item, ItemId, Library, Span, Spanned,
 };

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use proofgraph_lean::{Audit, Claim, Evidence, Fault, Form, ItemEvidence, Support};
+use proofgraph_model::evidence::{Audit, Claim, Evidence, Fault, Form, ItemEvidence, Support};
 use proofgraph_model::{Format, Item, ItemId, Kind, Library, fact_label, listed_up_to};
 
 use crate::lock::STATEMENT;

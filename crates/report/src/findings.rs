@@ -1,6 +1,6 @@
 //! The diagnostics that come from setting an item's Lean beside its prose.
 
-use proofgraph_lean::{Audit, Claim};
+use proofgraph_model::evidence::{Audit, Claim};
 use proofgraph_model::{Diagnostic, ItemId, Library, Span, fact_label};
 use proofgraph_rules::{Graph, cited_closure};
 

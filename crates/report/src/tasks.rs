@@ -3,10 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use proofgraph_lean::prove::{Hole, Shape, holes};
-use proofgraph_lean::source::hypothesis_name;
-use proofgraph_lean::{Audit, Claim, Evidence, Form};
-use proofgraph_model::{Item, ItemId, Library, Location, SourceFile};
+use proofgraph_model::evidence::{Audit, Claim, Evidence, Form, Hole, LeanPlaces, Shape};
+use proofgraph_model::{Item, ItemId, Library, Location, SourceFile, hypothesis_name};
 use proofgraph_rules::{Graph, cited_closure};
 use serde::Serialize;
 
@@ -91,6 +89,7 @@ pub struct Standing<'a> {
     pub graph: &'a Graph,
     pub evidence: &'a Evidence,
     pub report: &'a Report,
+    pub places: LeanPlaces,
 }
 
 fn statement_prose(item: &Item) -> String {
@@ -110,10 +109,10 @@ impl<'a> Standing<'a> {
     }
 
     /// The item's own Lean file, if it was audited, and its holes.
-    pub(crate) fn holes(&self, id: ItemId) -> Option<(&'a SourceFile, Vec<Hole>)> {
+    pub(crate) fn holes(&self, id: ItemId) -> Option<(&'a SourceFile, &[Hole])> {
         let written = self.evidence.audit(id)?.statement.as_ref()?.written.as_ref()?;
         let file = &self.library.sources[written.span.file];
-        Some((file, holes(&file.text)))
+        Some((file, self.places.holes.get(&id)?))
     }
 
     /// The tasks of some items, ready or not. Those that unblock most come first.
@@ -155,7 +154,7 @@ impl<'a> Standing<'a> {
         let (item, state) = (&self.library[id], self.state(id));
         let found = self.holes(id);
         let with_holes = |label: Option<&str>, action, otherwise: bool| {
-            let (file, all) = found.as_ref().map(|(file, all)| (file, all)).unzip();
+            let (file, all) = found.unzip();
             let fits = |hole: &&Hole| {
                 hole.label.as_deref() == label
                     && (hole.shape == Shape::Proof) == (action == Action::Prove)

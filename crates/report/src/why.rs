@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use proofgraph_lean::prove::Shape;
+use proofgraph_model::evidence::Shape;
 use proofgraph_model::{ItemId, Location};
 use serde::Serialize;
 
@@ -219,14 +219,8 @@ impl Standing<'_> {
     fn declaration(&self, name: &str) -> Option<Location> {
         let path = format!("/{}.lean", name.replace('.', "/"));
         let mut errors = self.report.diagnostics.iter().map(|found| &found.location);
-        errors.find(|place| place.file.ends_with(&path)).cloned().or_else(|| {
-            let files =
-                self.library.sources.iter().filter(|(_, file)| file.path.ends_with(".lean"));
-            files.into_iter().find_map(|(_, file)| {
-                let outline = proofgraph_lean::source::Outline::new(&file.text);
-                Some(file.location(outline.declaration(name)?))
-            })
-        })
+        let declared = || Some(self.library.sources.location(*self.places.helpers.get(name)?));
+        errors.find(|place| place.file.ends_with(&path)).cloned().or_else(declared)
     }
 
     /// What nobody has accepted of the start: itself with its parts, and the definitions in them.

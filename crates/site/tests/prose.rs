@@ -18,7 +18,7 @@ fn card(body: &str) -> String {
     .unwrap();
     let library = &proofgraph_read::load(folder.path(), None).unwrap().library;
     let graph = &Graph::new(library);
-    let (evidence, lock) = (&proofgraph_lean::Evidence::default(), &Default::default());
+    let (evidence, lock) = (&proofgraph_model::evidence::Evidence::default(), &Default::default());
     let inputs = Inputs { library, graph, evidence, lock, only: None, no_lean: true };
     let report = assemble(&inputs, Vec::new());
     let file =

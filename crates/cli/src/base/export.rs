@@ -5,8 +5,9 @@
 
 use std::path::{Path, PathBuf};
 
-use proofgraph_lean::{ItemEvidence, Progress, digest};
-use proofgraph_model::{CONFIG_FILE, Error, Library, OnPath, Result, files};
+use proofgraph_lean::Progress;
+use proofgraph_model::evidence::ItemEvidence;
+use proofgraph_model::{CONFIG_FILE, Error, Library, OnPath, Result, digest, files};
 use proofgraph_report::Status;
 use proofgraph_report::gate::Snapshot;
 use proofgraph_report::lock::LOCK_FILE;

@@ -76,7 +76,7 @@ fn text(path: &Path, top: &Path) -> Result<Option<String>> {
         true => format!("{text}\n"),
         false => format!(
             "another file, not shown here, with the hash {}\n",
-            proofgraph_lean::digest([text])
+            proofgraph_model::digest([text])
         ),
     }))
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use proofgraph_lean::source::{ItemFiles, ModuleName, Outline};
-use proofgraph_lean::{Evidence, ItemEvidence, digest};
-use proofgraph_model::Library;
+use proofgraph_model::evidence::{Evidence, ItemEvidence};
+use proofgraph_model::{Library, digest};
 
 /// Some Lean text, with all that it imports from the project.
 #[derive(Clone, Default)]

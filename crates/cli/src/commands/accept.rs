@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashSet};
 use std::io::IsTerminal;
 
-use proofgraph_lean::{Audit, ItemEvidence, Vacuous};
+use proofgraph_lean::Vacuous;
+use proofgraph_model::evidence::{Audit, ItemEvidence};
 use proofgraph_model::{Error, Format, Item, ItemId, Library, OnPath, Result, files};
 use proofgraph_report::counted;
 use proofgraph_report::lock::{LOCK_FILE, STATEMENT};

@@ -99,7 +99,7 @@ fn update(
             ));
         }
     }
-    let evidence = proofgraph_lean::Evidence::default();
+    let evidence = proofgraph_model::evidence::Evidence::default();
     let reviews = Reviews::new(&session.library, &session.lock, &evidence);
     let accepted = |id, label: &str, prose: &str| reviews.had_label(id, label, prose);
     let synced = source::sync(&session.library, wanted, create, &accepted)?;

@@ -1,8 +1,8 @@
 //! The prose that a statement or step draws on is reviewed with it. No Lean is run: each test names
 //! what has Lean, and each such claim has a fixed fingerprint.
 
-use proofgraph_lean::{Audit, Claim, Evidence, ItemEvidence};
 use proofgraph_model::Library;
+use proofgraph_model::evidence::{Audit, Claim, Evidence, ItemEvidence};
 use proofgraph_report::lock::Lock;
 use proofgraph_report::review::{Review, Reviews, Signature};
 use proofgraph_report::{Inputs, Report, Status, assemble};

@@ -63,7 +63,7 @@ fn only_tactics_that_nobody_edited_are_replaced() {
     assert_eq!([library.read(root), library.read(forms)], [mine, &(current.clone() + "-- mine\n")]);
 
     // Another release wrote this file, and git has changed its line ends since.
-    let checksum = proofgraph_lean::digest(["-- other\n"]);
+    let checksum = proofgraph_model::digest(["-- other\n"]);
     library.write("lean/Proofgraph/checksums.txt", format!("{checksum} Proofgraph/Forms.lean\r\n"));
     library.write(forms, "-- other\r\n").run(&["sync"]).exits(0);
     assert_eq!(library.read(forms), current);

@@ -4,7 +4,7 @@
 use std::fs;
 use std::ops::Range;
 
-use proofgraph_lean::{Audit, Claim, Evidence, ItemEvidence};
+use proofgraph_model::evidence::{Audit, Claim, Evidence, ItemEvidence};
 use proofgraph_model::{Library, Tag};
 use proofgraph_report::lock::{Lock, STATEMENT};
 use proofgraph_report::review::{Review, Reviews, Signature};

@@ -1,5 +1,6 @@
 //! What the auditor says of one module: direct facts only. `auditor/Auditor/Report.lean` writes it.
 
+pub use proofgraph_model::evidence::Failure;
 use proofgraph_olean::Address;
 use serde::{Deserialize, Serialize};
 
@@ -110,16 +111,6 @@ pub struct OldMeaning {
     /// After [`Facts::settle`], the hash of the text.
     pub text: String,
     pub uses: Vec<Reference>,
-}
-
-/// One of Lean's errors, as a tactic recorded it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
-pub struct Failure {
-    pub line: u32,
-    pub column: u32,
-    /// Empty outside any fact or step.
-    pub label: String,
-    pub message: String,
 }
 
 /// A declaration that is said to belong to an item.

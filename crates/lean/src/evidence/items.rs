@@ -309,5 +309,5 @@ fn rejections(facts: &Facts) -> impl Iterator<Item = (&str, Fault)> {
         .blocks
         .iter()
         .filter(|block| block.is_checkable)
-        .filter_map(|block| Some((block.shown_name.as_str(), Fault::of(block)?)))
+        .filter_map(|block| Some((block.shown_name.as_str(), super::fault_of(block)?)))
 }

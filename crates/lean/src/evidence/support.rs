@@ -87,7 +87,7 @@ impl<'a> Graph<'a> {
                 owners.push(Owner::Helper(block.shown_name.clone()));
             }
             let mut beneath = graph.beneath(&block.basis, &owners);
-            if let Some(fault) = Fault::of(block) {
+            if let Some(fault) = super::fault_of(block) {
                 beneath.fault = Some(fault);
             } else if block.is_axiom {
                 beneath.fault = Some(Fault::Axiom(block.shown_name.clone()));

@@ -16,6 +16,7 @@ use std::path::PathBuf;
 
 use proofgraph_kernel::{ConstId, Environment, Error, declaration_of, uses_of};
 use proofgraph_model::Result;
+pub use proofgraph_model::evidence::Tally;
 use proofgraph_olean::{Address, Library, Name, Origin};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -50,13 +51,6 @@ pub enum Finding {
     Rejected(String, String),
     /// Only Lean's kernel accepts it. Ours does not, for this reason.
     Doubted(String, String),
-}
-
-/// How many declarations our kernel and Lean's each vouch for.
-#[derive(Clone, Copy, Default, Deserialize, Serialize)]
-pub struct Tally {
-    pub ours: usize,
-    pub leans: usize,
 }
 
 pub struct Kernel<'a> {

@@ -2,36 +2,10 @@
 
 use std::ops::Range;
 
+pub use proofgraph_model::evidence::{Hole, Shape};
 use regex::regex;
-use serde::Serialize;
 
 use crate::source::Outline;
-
-/// What a hole takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Shape {
-    /// Binders, a type and a value, for `: Prop := unstated%`.
-    Definition,
-    /// Binders and a claim, for a theorem's `: unstated%`.
-    Signature,
-    /// A proposition, for the `unstated%` of a fact or step.
-    Claim,
-    /// Tactics, for a `sorry`.
-    Proof,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Hole {
-    /// The fact or step that it lies in.
-    pub label: Option<String>,
-    pub shape: Shape,
-    pub range: Range<usize>,
-    /// Where the form or declaration starts that gets the comment naming its author.
-    anchor: usize,
-    /// It is all of a proof.
-    is_whole: bool,
-}
 
 /// Text for a hole, and who wrote it.
 #[derive(Clone, Debug)]

@@ -13,11 +13,12 @@ mod update;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+pub(crate) use proofgraph_model::hypothesis_name;
 use proofgraph_model::{ItemId, Library};
 use walkdir::WalkDir;
 
+pub use name::ModuleName;
 pub(crate) use name::escaped;
-pub use name::{ModuleName, hypothesis_name};
 pub use outline::{FormText, Outline};
 pub use sync::{Accepted, Change, Synced, sync};
 

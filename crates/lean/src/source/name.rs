@@ -52,11 +52,3 @@ impl std::fmt::Display for ModuleName {
         f.write_str(&self.0.iter().map(|part| escaped(part)).collect::<Vec<_>>().join("."))
     }
 }
-
-/// Step `2.1` is the hypothesis `s2_1`, and fact `F1` is the hypothesis `F1`.
-pub fn hypothesis_name(label: &str) -> String {
-    match label.starts_with(|c: char| c.is_ascii_digit()) {
-        true => format!("s{}", label.replace('.', "_")),
-        false => label.to_owned(),
-    }
-}

@@ -177,13 +177,11 @@ impl<'a> Outline<'a> {
         Some(first.start()..self.block_end(last.end(), self.column(last.start())))
     }
 
-    /// Where a declaration starts whose written name is the end of this full name.
-    pub fn declaration(&self, name: &str) -> Option<usize> {
+    /// The name of each declaration as it is written, and where the declaration starts.
+    pub fn declarations(&self) -> impl Iterator<Item = (&str, usize)> {
         let declarations = regex!(r"\b(?:theorem|lemma|def|abbrev|instance)\s+([^\s:({\[]+)");
-        declarations.captures_iter(&self.code).find_map(|found| {
-            let outer = name.strip_suffix(&found[1])?;
-            (outer.is_empty() || outer.ends_with('.')).then(|| found.get_match().start())
-        })
+        let found = declarations.captures_iter(&self.code);
+        found.filter_map(|found| Some((found.get(1)?.as_str(), found.get_match().start())))
     }
 
     /// The start of each line of the run of `--` comments just above the line of `at`, last first.

@@ -118,10 +118,10 @@ fn digest(gate: &Gate) -> Option<String> {
     let settings = gate.settings.iter().map(|setting| &setting.covered);
     let mut covered: Vec<_> = losses.chain(acceptances).chain(settings).collect();
     covered.sort();
-    (!covered.is_empty()).then(|| proofgraph_lean::digest(covered))
+    (!covered.is_empty()).then(|| proofgraph_model::digest(covered))
 }
 
 /// The hash of one thing that an approval covers.
 fn cover(value: impl serde::Serialize) -> String {
-    proofgraph_lean::digest([serde_json::to_vec(&value).expect("it is plain data")])
+    proofgraph_model::digest([serde_json::to_vec(&value).expect("it is plain data")])
 }

@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use proofgraph_lean::{Audit, digest};
-use proofgraph_model::{Config, Item, ItemId, Library, Stamp, Text, wording};
+use proofgraph_model::evidence::Audit;
+use proofgraph_model::{Config, Item, ItemId, Library, Stamp, Text, digest, wording};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 

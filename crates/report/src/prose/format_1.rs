@@ -1,9 +1,8 @@
 //! Prose as lock format 1 knew it: the fingerprint that release 0.1.0 took, and what that release
 //! neither showed to a reviewer nor hashed.
 
-use proofgraph_lean::digest;
 use proofgraph_model::{
-    Item, Role, Section, Step, Tag, Text, heading_name, proof_wording, step_label, wording,
+    Item, Role, Section, Step, Tag, Text, digest, heading_name, proof_wording, step_label, wording,
 };
 use proofgraph_rules::VOCABULARY;
 use pulldown_cmark::{CodeBlockKind, Event};

@@ -3,8 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use proofgraph_lean::digest;
-use proofgraph_model::formula_wording;
+use proofgraph_model::{digest, formula_wording};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 use regex::{Captures, regex};
 

@@ -10,9 +10,8 @@ mod markdown;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proofgraph_lean::digest;
 use proofgraph_model::{
-    Item, Original, Piece, Role, Section, Step, Tag, formula_wording, heading_name, outline,
+    Item, Original, Piece, Role, Section, Step, Tag, digest, formula_wording, heading_name, outline,
 };
 use regex::regex;
 

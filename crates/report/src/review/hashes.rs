@@ -3,8 +3,7 @@
 
 use std::collections::HashSet;
 
-use proofgraph_lean::digest;
-use proofgraph_model::ItemId;
+use proofgraph_model::{ItemId, digest};
 
 use super::Reviews;
 use crate::prose::Prose;

@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, HashSet, VecDeque};
 
-use proofgraph_lean::Form;
+use proofgraph_model::evidence::Form;
 use proofgraph_model::{ItemId, Kind};
 
 use super::{Drawn, Pairing, Reviews};

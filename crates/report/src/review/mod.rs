@@ -9,7 +9,7 @@ mod record;
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use proofgraph_lean::{Audit, Claim, Evidence, Form};
+use proofgraph_model::evidence::{Audit, Claim, Evidence, Form};
 use proofgraph_model::{ItemId, Library};
 
 pub use self::linked::Linked;

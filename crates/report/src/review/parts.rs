@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, HashSet, VecDeque};
 
-use proofgraph_lean::Form;
+use proofgraph_model::evidence::Form;
 use proofgraph_model::{ItemId, fact_label};
 
 use super::Reviews;

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use proofgraph_lean::{Audit, digest};
-use proofgraph_model::ItemId;
+use proofgraph_model::evidence::Audit;
+use proofgraph_model::{ItemId, digest};
 
 use super::matching::has_words;
 use super::{Pairing, Review, Reviews};

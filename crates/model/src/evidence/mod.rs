@@ -1,0 +1,227 @@
+//! Computed evidence: what the kernels say of each item in this checkout. It is plain data, which
+//! the `lean` crate gathers and from which the `report` crate decides statuses.
+
+mod format_1;
+mod places;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Diagnostic, ItemId, Span};
+pub use format_1::Format1;
+pub use places::{Hole, LeanPlaces, Shape};
+
+#[derive(Default)]
+pub struct Evidence {
+    /// Absent when no Lean ran.
+    pub run: Option<Run>,
+    /// The items that have Lean.
+    pub items: BTreeMap<ItemId, ItemEvidence>,
+    /// What is wrong with the Lean project and its files.
+    pub diagnostics: Vec<Diagnostic>,
+    pub notes: Vec<String>,
+    /// How many declarations each kernel vouches for, pinned ones included.
+    pub vouched: Tally,
+}
+
+impl Evidence {
+    pub fn audit(&self, id: ItemId) -> Option<&Audit> {
+        match self.items.get(&id)? {
+            ItemEvidence::Audited(audit) => Some(audit),
+            _ => None,
+        }
+    }
+}
+
+pub struct Run {
+    pub version: String,
+    pub sandboxed: bool,
+    /// Names the toolchain's version and the trusted dependencies.
+    pub pins: String,
+    /// The name and the revision of each pinned dependency.
+    pub pinned: Vec<(String, String)>,
+}
+
+/// How many declarations our kernel and Lean's each vouch for.
+#[derive(Clone, Copy, Default, Deserialize, Serialize)]
+pub struct Tally {
+    pub ours: usize,
+    pub leans: usize,
+}
+
+/// One of Lean's errors, as a tactic recorded it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+pub struct Failure {
+    pub line: u32,
+    pub column: u32,
+    /// Empty outside any fact or step.
+    pub label: String,
+    pub message: String,
+}
+
+pub enum ItemEvidence {
+    Unchecked,
+    /// Its own Lean could not be audited, for this reason.
+    Failed(String),
+    /// With the reason, and the item or module that is to blame, if another is.
+    Blocked(String, Option<String>),
+    Audited(Box<Audit>),
+}
+
+#[derive(Default)]
+pub struct Audit {
+    /// The item's declarations, taken together.
+    pub statement: Option<Claim>,
+    /// Each label, with all the places where it stands taken together.
+    pub parts: BTreeMap<String, Claim>,
+    /// The labels in the text of the file, whether or not Lean came to them.
+    pub written_labels: BTreeSet<String>,
+    /// The errors that the tactics recorded, each at its place in the Lean file.
+    pub failures: Vec<(Failure, Span)>,
+    /// Why the kernel rejects something in the item's own file.
+    pub rejection: Option<String>,
+    pub has_theorem: bool,
+    /// One of its declarations is more than a type or a proposition.
+    pub constructs: bool,
+    /// One of its theorems is a negation.
+    pub has_denial: bool,
+    /// The labels that each of its theorems draws on, at any depth.
+    pub conclusions: Vec<BTreeSet<String>>,
+    /// Present if each of its theorems that assumes anything has a witness, or if one is faulty.
+    pub witness: Option<Support>,
+    /// The items whose declarations it uses, directly or through helpers.
+    pub uses: BTreeSet<ItemId>,
+    /// A hash of the Lean files that hold its statements and the definitions in them.
+    pub sources: String,
+}
+
+/// What has to be done for a claim.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Form {
+    /// It is, or mentions, a skeleton's placeholder.
+    Placeholder,
+    #[default]
+    Proved,
+    Defined,
+    Assumed,
+}
+
+/// A statement, fact or step.
+#[derive(Default)]
+pub struct Claim {
+    pub form: Form,
+    /// The hash of its meaning, with its context and the definitions that it answers for.
+    pub fingerprint: String,
+    /// The owner of each definition of another item that the fingerprint refers to by name. Two
+    /// items may define the same name, so a lock has to record these too.
+    pub refers_to: Vec<ItemId>,
+    /// What an entry of a lock in format 1 is compared with.
+    pub format_1: Format1,
+    /// Why no text can be shown that determines it. Such a claim cannot be accepted.
+    pub unshowable: Option<String>,
+    pub context: Vec<String>,
+    pub shown: String,
+    /// The definitions in it, down to those that other items answer for.
+    pub definitions: Vec<String>,
+    /// The items that answer for a definition in it, at any depth. For a fact or step, its own item
+    /// is one if it mentions a definition that the statement covers.
+    pub defined_by: BTreeSet<ItemId>,
+    /// It says no more than `True`.
+    pub is_trivial: bool,
+    /// Lean could not read it, so there is nothing to review.
+    pub is_unreadable: bool,
+    pub support: Support,
+    /// The labels that its proof uses directly.
+    pub uses: BTreeSet<String>,
+    /// Its proof uses an assumption or a label.
+    pub uses_hypothesis: bool,
+    /// Where it is written.
+    pub written: Option<Written>,
+}
+
+pub struct Written {
+    pub span: Span,
+    /// Who the file says wrote the proof.
+    pub proved_by: Option<String>,
+}
+
+/// What stands between a claim and the kernel's full acceptance.
+#[derive(Clone, Debug, Default)]
+pub struct Support {
+    pub fault: Option<Fault>,
+    /// Lean rejected part of its own proof.
+    pub failed: bool,
+    /// Its own proof has a `sorry`.
+    pub gap: bool,
+    /// Its item's other labels that it uses and that are not finished, at any depth.
+    pub labels: BTreeSet<String>,
+    /// The other items, and the helpers of no item, whose own proofs are not finished.
+    pub rests_on: BTreeSet<String>,
+}
+
+impl Support {
+    pub fn is_finished(&self) -> bool {
+        self.fault.is_none()
+            && !self.failed
+            && !self.gap
+            && self.labels.is_empty()
+            && self.rests_on.is_empty()
+    }
+
+    pub fn join(&mut self, other: Support) {
+        self.fault = self.fault.take().into_iter().chain(other.fault).min();
+        self.failed |= other.failed;
+        self.gap |= other.gap;
+        self.labels.extend(other.labels);
+        self.rests_on.extend(other.rests_on);
+    }
+}
+
+/// Something beneath a claim that no further proof can mend. The worst comes first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fault {
+    /// Lean's kernel did not accept this declaration, for this reason.
+    Rejected(String, String),
+    /// Lean's kernel accepted this declaration of the project's. Ours did not, for this reason.
+    Disputed(String, String),
+    /// An axiom that is not allowed.
+    Axiom(String),
+    /// A declaration of this module, whose replay was stopped or refused.
+    Unaudited(String),
+}
+
+impl Fault {
+    /// The code of the diagnostic that reports it.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Disputed(..) => "kernels-disagree",
+            Self::Axiom(_) => "forbidden-axiom",
+            Self::Rejected(..) | Self::Unaudited(_) => "replay-failed",
+        }
+    }
+}
+
+impl std::fmt::Display for Fault {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Fault::Rejected(name, why) => write!(f, "`{name}` fails kernel replay: {why}"),
+            Fault::Disputed(name, why) => write!(
+                f,
+                "the kernels disagree on `{name}`: Lean's accepts it, and proofgraph's does not, \
+                 because {why}"
+            ),
+            Fault::Axiom(name) if name.contains("_native.") || name.starts_with("Lean.") => write!(
+                f,
+                "it uses the axiom `{name}`: `native_decide` and `bv_decide` trust Lean's \
+                 compiler, which the kernel does not check"
+            ),
+            Fault::Axiom(name) => write!(
+                f,
+                "it uses the axiom `{name}`; only propext, Classical.choice and Quot.sound are \
+                 allowed"
+            ),
+            Fault::Unaudited(module) => write!(f, "it rests on {module}, which was not replayed"),
+        }
+    }
+}
