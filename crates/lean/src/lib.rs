@@ -24,5 +24,5 @@ pub use places::places;
 pub use process::has_sandbox;
 pub use progress::{Progress, Quiet};
 pub use store::{cache_folder, hold, load, remove, save, state_folder};
-pub use tools::{Toolchain, contents};
+pub use tools::{Toolchain, contents, tools_folder};
 pub use workspace::{Options, Workspace};

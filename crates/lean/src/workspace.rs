@@ -166,6 +166,17 @@ impl<'a> Workspace<'a> {
             evidence.notes.push(note.to_owned());
         }
         evidence.notes.extend(project.notes.iter().cloned());
+        for missing in project.tools.missing() {
+            if missing.tool == tools::Tool::Replay {
+                let span =
+                    Span::new(add_source(library, &self.folder.join("lean-toolchain"), ""), 0..0);
+                let error = Diagnostic::error("unsupported-lean", missing.explained()).at(span);
+                let help = format!("proofgraph is tested with Lean {}", tools::PINNED);
+                evidence.diagnostics.push(error.help(help));
+            } else {
+                evidence.notes.push(missing.explained());
+            }
+        }
         if by_name || options.only.is_none() {
             evidence.notes.extend(note_on_unchecked(
                 project,
@@ -246,6 +257,7 @@ fn examine_names(
     let examined = examine(&likeliest)?;
     let sought = names.filter(|name| !examined.ambiguous.contains(name)).count();
     match selection::all_libraries(project, &likeliest) {
+        _ if examined.audit.missing.is_some() => Ok(examined),
         Some(all) if chosen.is_empty() && examined.audit.named.tags.len() < sought => examine(&all),
         _ => Ok(examined),
     }

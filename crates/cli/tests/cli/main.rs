@@ -44,4 +44,5 @@ mod structure;
 mod sync;
 mod sync_safety;
 mod tutorial;
+mod versions;
 mod why_next;

@@ -26,6 +26,7 @@ use crate::lake::build::Outcome;
 use crate::lake::modules::Modules;
 use crate::source::ModuleName;
 use crate::store;
+use crate::tools::{Missing, Tool};
 
 #[derive(Deserialize, Serialize)]
 pub struct Audited {
@@ -58,6 +59,8 @@ pub struct Audit {
     pub modules: Vec<Option<Result<Audited, Refusal>>>,
     /// The tags that the prose itself gives.
     pub named: Facts,
+    /// Why nothing at all was audited.
+    pub missing: Option<Missing>,
     /// How many modules were replayed.
     pub replayed: usize,
     /// The pinned declarations beneath the audited modules and the prose's names.
@@ -185,12 +188,17 @@ pub fn run(
     let mut audit = Audit {
         modules: Vec::new(),
         named: Facts::default(),
+        missing: project.tool(Tool::Replay)?.err(),
         replayed: 0,
         pinned_tally: Tally::default(),
         setup: setup(project, modules, outcomes, named),
         scopes: scopes(modules),
         pinned: pinned_imports(modules),
     };
+    if audit.missing.is_some() {
+        audit.modules.resize_with(modules.len(), || None);
+        return Ok(audit);
+    }
     let mut wanted = Vec::new();
     for (index, module) in modules.iter().enumerate() {
         let known = hash_of(index).and_then(|hash| {

@@ -15,6 +15,7 @@ use crate::lake::modules::Modules;
 use crate::process::Running;
 use crate::source::ModuleName;
 use crate::store;
+use crate::tools::Tool;
 
 /// A statement, definition, local or claim, as `auditor/Auditor/Printer/Shown.lean` prints it.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -201,9 +202,7 @@ impl<'a> Printer<'a> {
     }
 
     fn start(&self, imports: &BTreeSet<ModuleName>) -> Result<Running, String> {
-        let project = self.project;
-        let (program, access) = (project.tools.auditor(), project.read_access());
-        let started = project.start(&program, ["print"], project.scratch.path(), &access);
+        let started = self.project.start_tool(Tool::Printer, &[]);
         let mut running = started.map_err(|error| error.to_string())?;
         let mut setup = self.audit.setup.clone();
         setup["clean"] = json!([]);

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use crate::lake::Project;
 use crate::source::ModuleName;
+use crate::tools::Tool;
 
 /// A statement or step from whose assumptions a tactic derived `False`.
 #[derive(Debug, Deserialize)]
@@ -22,11 +23,14 @@ pub fn probe(
     modules: &[ModuleName],
     named: &[(String, String)],
 ) -> Result<Vec<Vacuous>> {
+    if let Err(missing) = project.tool(Tool::Probe)? {
+        project.progress.announce(&missing.explained());
+        return Ok(Vec::new());
+    }
     let packages = project.packages.iter().map(|package| package.library_folder());
     let folders: Vec<_> = [project.tools.toolchain.library()].into_iter().chain(packages).collect();
     let names: Vec<_> = modules.iter().map(|name| &name.0).collect();
-    let (program, access) = (project.tools.auditor(), project.read_access());
-    let mut running = project.start(&program, ["probe"], project.scratch.path(), &access)?;
+    let mut running = project.start_tool(Tool::Probe, &[])?;
     running.send(&json!({ "folders": folders, "modules": names, "named": named }).to_string());
     let finished = running.finish(|_| ());
     let answer = finished.log.lines().next_back().and_then(|line| serde_json::from_str(line).ok());

@@ -12,6 +12,7 @@ use super::origins::Origins;
 use crate::kernel::{Kernel, Spellings};
 use crate::lake::Project;
 use crate::process::Running;
+use crate::tools::Tool;
 
 #[derive(Deserialize)]
 struct Answer {
@@ -82,9 +83,7 @@ impl Auditor<'_> {
     }
 
     fn start(&self) -> Result<Running> {
-        let project = self.project;
-        let (program, access) = (project.tools.auditor(), project.read_access());
-        let mut running = project.start(&program, ["audit"], project.scratch.path(), &access)?;
+        let mut running = self.project.start_tool(Tool::Replay, &[])?;
         running.send(&self.setup.to_string());
         Ok(running)
     }

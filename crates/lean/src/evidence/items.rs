@@ -202,8 +202,13 @@ impl Gathered<'_> {
                 }
                 Ok(Some(&audited.facts))
             }
-            (_, None) => Ok(None),
+            (_, None) => self.without_replay().map_or(Ok(None), Err),
         }
+    }
+
+    /// What stands for the evidence of every item if there is no program to replay it.
+    fn without_replay(&self) -> Option<ItemEvidence> {
+        Some(ItemEvidence::Blocked(self.audit.missing.as_ref()?.to_string(), None))
     }
 
     /// What stands for the evidence of an item whose prose names a declaration that is not there.
@@ -220,6 +225,9 @@ impl Gathered<'_> {
         let missing: Vec<_> =
             item.lean_names.iter().filter(|name| !is_found(&name.value)).collect();
         let first = &missing.first()?.value;
+        if let Some(blocked) = self.without_replay() {
+            return Some(blocked);
+        }
         let is_lost = |&module: &usize| {
             !matches!(self.outcomes[module], Outcome::Built { .. })
                 || matches!(self.audit.modules[module], Some(Err(_)))

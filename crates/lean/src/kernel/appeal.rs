@@ -7,6 +7,7 @@ use serde_json::json;
 use super::catalog::pinned_folders;
 use super::names::encode;
 use crate::lake::Project;
+use crate::tools::Tool;
 
 /// Replays the declaration on the pinned modules that have been reached. The inner error says why
 /// Lean does not accept it.
@@ -15,8 +16,7 @@ pub fn appeal(
     reached: Vec<Vec<&str>>,
     name: Option<Name>,
 ) -> Result<Result<(), String>> {
-    let (program, access) = (project.tools.auditor(), project.read_access());
-    let mut running = project.start(&program, ["appeal"], project.scratch.path(), &access)?;
+    let mut running = project.start_tool(Tool::Replay, &["appeal"])?;
     let setup = json!({
         "modules": [], "trustedImports": [], "trustedFolders": pinned_folders(project),
         "reached": reached,

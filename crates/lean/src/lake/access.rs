@@ -65,10 +65,9 @@ impl Project<'_> {
         Access { read, ..Access::default() }
     }
 
-    /// Reading the toolchain, the auditor and the packages, and writing to the scratch folder.
+    /// Reading the toolchain and the packages, and writing to the scratch folder.
     pub fn read_access(&self) -> Access {
         let mut access = self.toolchain_access();
-        access.read.push(self.tools.auditor());
         access.read.extend(self.watched().outside.iter().cloned());
         access.write.push(self.scratch.path().to_owned());
         self.packages.iter().for_each(|package| access.add_built_package(package));

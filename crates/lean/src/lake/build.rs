@@ -78,7 +78,9 @@ impl Project<'_> {
         self.watched().build = inputs.collect();
         let has_dependencies = self.build_dependencies(modules, false)?;
         self.refuse_to_compile_own_mathlib(modules)?;
-        self.seed_tactics()?;
+        if modules.iter().any(Module::is_tactics) {
+            self.seed_tactics()?;
+        }
         modules.iter().try_for_each(|module| self.restore_artifacts(module))?;
 
         let (history, troubles) =
@@ -111,7 +113,7 @@ impl Project<'_> {
         if has_begun.iter().any(|path| path.exists()) || !tools::has_current_tactics(&self.folder) {
             return Ok(());
         }
-        let built = self.tools.built_tactics();
+        let Ok(built) = self.tool(tools::Tool::Tactics)? else { return Ok(()) };
         for entry in WalkDir::new(&built).into_iter().flatten().filter(|e| e.file_type().is_file())
         {
             let copy =

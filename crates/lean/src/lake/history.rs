@@ -18,6 +18,7 @@ use super::Project;
 use super::modules::{Module, Modules};
 use super::stamps::{Hashes, Seen};
 use crate::store;
+use crate::tools::Tool;
 
 /// The hashes of a module's files, as they are on the disk.
 #[derive(Clone, PartialEq, Deserialize, Serialize)]
@@ -223,8 +224,8 @@ fn holds_texts(module: &Module, included: &[Seen]) -> bool {
 impl Project<'_> {
     /// The hash of each module's interface and of its compiled code, where the auditor can give it.
     fn interfaces(&self, modules: &[&Module]) -> Result<Vec<Option<String>>> {
-        if modules.is_empty() {
-            return Ok(Vec::new());
+        if modules.is_empty() || self.tool(Tool::Interfaces)?.is_err() {
+            return Ok(vec![None; modules.len()]);
         }
 
         let copies = tempfile::tempdir_in(&self.scratch).on("write", self.scratch.path())?;
@@ -234,12 +235,7 @@ impl Project<'_> {
             .enumerate()
             .map(|(number, module)| (&module.olean, copy(number)))
             .collect();
-        let mut running = self.start(
-            &self.tools.auditor(),
-            ["interfaces"],
-            self.scratch.path(),
-            &self.read_access(),
-        )?;
+        let mut running = self.start_tool(Tool::Interfaces, &[])?;
         running.send(&serde_json::json!(pairs).to_string());
         let is_done = running.finish(|_| ()).succeeded();
         let hash = |(number, module): (usize, &&Module)| {

@@ -43,7 +43,7 @@ use self::modules::LeanLib;
 use self::stamps::Seen;
 use crate::git::Tracked;
 use crate::process::{self, Access, Finished, Running};
-use crate::tools::{Toolchain, Tools};
+use crate::tools::{Missing, Tool, Toolchain, Tools};
 use crate::{Options, Progress, store};
 
 pub fn has_lakefile(folder: &Path) -> bool {
@@ -119,7 +119,7 @@ impl<'a> Project<'a> {
             }
         };
         let mut project = Self {
-            tools: Tools::prepare(Toolchain::find(&folder, progress)?, progress)?,
+            tools: Tools::new(Toolchain::find(&folder, progress)?)?,
             state: store::state_folder(&folder)?,
             scratch: tempfile::tempdir().on("create a folder in", &std::env::temp_dir())?,
             folder,
@@ -211,6 +211,19 @@ impl<'a> Project<'a> {
     ) -> Result<Running> {
         let mut command = self.command(program, folder, self.scratch.path());
         self.contained(command.args(arguments), access, Some(self.limits))
+    }
+
+    /// Where a tool is, once it has been compiled.
+    pub fn tool(&self, tool: Tool) -> Result<Result<PathBuf, Missing>> {
+        self.tools.get(tool, self.progress)
+    }
+
+    /// Starts one of our own programs, which may read the project and write only temporary files.
+    pub fn start_tool(&self, tool: Tool, arguments: &[&str]) -> Result<Running> {
+        let program = self.tool(tool)?.map_err(|missing| Error::new(missing.to_string()))?;
+        let mut access = self.read_access();
+        access.read.push(program.clone());
+        self.start(&program, arguments, self.scratch.path(), &access)
     }
 
     /// Runs Lake in the project. It is given each package as a plain folder.

@@ -1,17 +1,19 @@
-//! The programs that judge: a Lean toolchain, and the auditor built with it from this crate's own
-//! sources.
+//! A Lean toolchain, and the tools that are compiled with it from this crate's own sources.
 
+mod compile;
 mod toolchain;
 
-use std::fs;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::{fmt, fs};
 
 use include_dir::{Dir, include_dir};
-use proofgraph_model::{Error, OnPath, Result, files};
+use proofgraph_model::{OnPath, Result};
 
 pub use toolchain::{PINNED, Toolchain};
 
-use crate::{Progress, process, store};
+use crate::{Progress, store};
 
 static TACTICS: Dir = include_dir!("$CARGO_MANIFEST_DIR/tactics");
 static AUDITOR: Dir = include_dir!("$CARGO_MANIFEST_DIR/auditor");
@@ -38,67 +40,118 @@ pub fn has_current_tactics(project: &Path) -> bool {
     })
 }
 
+/// The hash of a toolchain and of the Lean sources in this crate.
+fn tools_id(toolchain: &Toolchain) -> String {
+    let sources = contents(&AUDITOR).into_iter().chain(tactics()).map(|file| file.1);
+    let home = toolchain.root.as_os_str().as_encoded_bytes();
+    store::digest(sources.chain([home, toolchain.build.as_bytes()]))
+}
+
+/// The folder of a cache in which the tools are compiled for this toolchain.
+pub fn tools_folder(cache: &Path, toolchain: &Toolchain) -> PathBuf {
+    cache.join("tools").join(&tools_id(toolchain)[..16])
+}
+
+/// A part of proofgraph that is written in Lean.
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub enum Tool {
+    /// Runs Lean's kernel. It is the only program that a verdict needs.
+    Replay,
+    Printer,
+    Probe,
+    /// Lets a build keep the importers of a module whose interface has not changed.
+    Interfaces,
+    Tactics,
+}
+
+impl Tool {
+    /// The name of its Lake target.
+    fn target(self) -> &'static str {
+        match self {
+            Self::Replay => "replay",
+            Self::Printer => "printer",
+            Self::Probe => "probe",
+            Self::Interfaces => "interfaces",
+            Self::Tactics => "Proofgraph",
+        }
+    }
+
+    fn title(self) -> &'static str {
+        match self {
+            Self::Replay => "replay program",
+            Self::Printer => "printer",
+            Self::Probe => "vacuity probe",
+            Self::Interfaces => "interface reader",
+            Self::Tactics => "tactic library",
+        }
+    }
+
+    /// What is lost without it.
+    fn loss(self) -> &'static str {
+        match self {
+            Self::Replay => "no proof can be checked",
+            Self::Printer => "no statement can be shown, and nothing new can be accepted",
+            Self::Probe => "nothing was checked for contradictory assumptions",
+            Self::Interfaces => "an edited proof may rebuild more modules than it needs to",
+            Self::Tactics => "no file that imports Proofgraph can be built",
+        }
+    }
+}
+
+/// A tool that does not compile with the user's Lean.
+#[derive(Clone, Debug)]
+pub struct Missing {
+    pub tool: Tool,
+    version: String,
+    /// The first error.
+    cause: String,
+}
+
+impl Missing {
+    /// Says what is missing, what follows from that, and what Lean said.
+    pub fn explained(&self) -> String {
+        format!("{self}, so {}: {}", self.tool.loss(), self.cause)
+    }
+}
+
+impl fmt::Display for Missing {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "proofgraph's {} does not compile with Lean {}", self.tool.title(), self.version)
+    }
+}
+
 pub struct Tools {
     pub toolchain: Toolchain,
-    /// Names the toolchain and the auditor's sources.
+    /// Hash of the toolchain and of the tools' sources.
     pub id: String,
     folder: PathBuf,
+    /// A failure may have a passing cause, such as a full disk, so the next run tries again.
+    missing: Mutex<BTreeMap<Tool, Missing>>,
 }
 
 impl Tools {
-    /// Builds the auditor and the tactics, once for each toolchain.
-    pub fn prepare(toolchain: Toolchain, progress: &dyn Progress) -> Result<Self> {
-        let sources = contents(&AUDITOR).into_iter().chain(tactics()).map(|file| file.1);
-        let home = toolchain.root.as_os_str().as_encoded_bytes();
-        let id = store::digest(sources.chain([home, toolchain.build.as_bytes()]));
-        let folder = store::cache_folder()?.join("tools").join(&id[..16]);
-        let tools = Self { toolchain, id, folder };
-        if !tools.is_whole() {
-            fs::create_dir_all(&tools.folder).on("create", &tools.folder)?;
-            let _held = store::hold(&tools.folder, progress)?;
-            if !tools.is_whole() {
-                progress.announce("Compiling the auditor (once for each Lean version)");
-                tools.build()?;
-            }
+    /// Compiles nothing yet.
+    pub fn new(toolchain: Toolchain) -> Result<Self> {
+        let folder = tools_folder(&store::cache_folder()?, &toolchain);
+        fs::create_dir_all(&folder).on("create", &folder)?;
+        Ok(Self { id: tools_id(&toolchain), toolchain, folder, missing: Mutex::default() })
+    }
+
+    /// The path of a program, or the build folder of a new library in which only the tactics are
+    /// built. Each tool is compiled when it is first asked for, once for each toolchain.
+    pub fn get(&self, tool: Tool, progress: &dyn Progress) -> Result<Result<PathBuf, Missing>> {
+        let mut missing = self.missing.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = missing.get(&tool) {
+            return Ok(Err(known.clone()));
         }
-        Ok(tools)
+        Ok(compile::once(self, tool, progress)?.map_err(|cause| {
+            let found = Missing { tool, version: self.toolchain.version.clone(), cause };
+            missing.entry(tool).or_insert(found).clone()
+        }))
     }
 
-    pub fn auditor(&self) -> PathBuf {
-        self.folder.join("auditor/.lake/build/bin/auditor")
-    }
-
-    /// The build folder of a new library in which only the tactics are built.
-    pub fn built_tactics(&self) -> PathBuf {
-        self.folder.join("tactics/.lake/build")
-    }
-
-    fn size(&self) -> Option<u64> {
-        fs::metadata(self.auditor()).ok().map(|file| file.len())
-    }
-
-    fn is_whole(&self) -> bool {
-        self.size().is_some() && self.size() == store::load(&self.folder.join("ready"))
-    }
-
-    fn build(&self) -> Result<()> {
-        let lakefile = (Path::new("lakefile.toml"), LAKEFILE.as_bytes());
-        let tactics = [tactics(), vec![lakefile]].concat();
-        for (name, sources, target) in
-            [("auditor", contents(&AUDITOR), "auditor"), ("tactics", tactics, "Proofgraph")]
-        {
-            let folder = self.folder.join(name);
-            store::remove(&folder)?;
-            for (path, bytes) in sources {
-                files::write(&folder.join(path), bytes)?;
-            }
-            let mut lake = self.toolchain.command(&self.toolchain.program("lake"), &folder);
-            process::output(lake.args(["build", "--quiet", target])).map_err(|cause| {
-                let version = &self.toolchain.version;
-                Error::new(format!("cannot build the {name} with Lean {version}: {cause}"))
-                    .help(format!("proofgraph is made for Lean {PINNED}; use it in lean-toolchain"))
-            })?;
-        }
-        store::save(&self.folder.join("ready"), &self.size())
+    /// The tools that this run has asked for in vain.
+    pub fn missing(&self) -> Vec<Missing> {
+        self.missing.lock().unwrap_or_else(PoisonError::into_inner).values().cloned().collect()
     }
 }

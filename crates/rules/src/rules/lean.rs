@@ -43,6 +43,9 @@ pub const RULES: &[Rule] = &[
     Rule::error("limit-exceeded", "Lean ran out of time or memory.")
         .why("What was not checked is `blocked`. Simplify the proof, or raise `[limits]`.")
         .locked(),
+    Rule::error("unsupported-lean", "proofgraph's replay program does not compile with this Lean.")
+        .why("No proof can be checked without it, so every item that has Lean is `blocked`. Use a version that docs/versions.md lists.")
+        .locked(),
     Rule::error("unknown-label", "The Lean has a fact or step that the prose does not.")
         .why("No reader sees it. Add it to the prose, or make it a plain `have`; `sync` follows a renumbering.")
         .locked(),

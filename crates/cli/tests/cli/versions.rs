@@ -1,0 +1,100 @@
+//! What happens on a Lean with which some of proofgraph's own Lean does not compile.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use proofgraph_lean::{cache_folder, tools_folder};
+
+use crate::support::{Checked, Run, Scratch, TOOLCHAIN, list};
+
+/// A copy of the compiled tools, in a cache of its own.
+struct Cache(Scratch);
+
+impl Cache {
+    /// The tools that a test wants must have been compiled by now.
+    fn copied() -> Self {
+        let cache = Self(Scratch::empty());
+        std::fs::create_dir_all(cache.tools()).unwrap();
+        let shared = tools_folder(&cache_folder().unwrap(), &TOOLCHAIN);
+        let _held = proofgraph_lean::hold(&shared, &proofgraph_lean::Quiet).unwrap();
+        Run::of(Command::new("cp").arg("-a").arg(shared.join(".")).arg(cache.tools())).exits(0);
+        cache
+    }
+
+    fn tools(&self) -> PathBuf {
+        tools_folder(self.0.root(), &TOOLCHAIN)
+    }
+
+    /// Makes a program call a function that this Lean does not have.
+    fn outdate(&self, program: &str) {
+        let package = self.tools().join("auditor");
+        let source = package.join(format!("Programs/{program}.lean"));
+        std::fs::write(source, "def main : IO Unit := IO.ofAnotherVersion\n").unwrap();
+        std::fs::remove_file(package.join(".lake/build/bin").join(program.to_lowercase())).unwrap();
+    }
+
+    fn run(&self, library: &Scratch, arguments: &[&str]) -> Run {
+        Run::of(library.command(arguments).env("PROOFGRAPH_CACHE", self.0.root()))
+    }
+
+    fn check(&self, library: &Scratch) -> Checked {
+        let run = self.run(library, &["check", "--format", "json"]);
+        Checked { json: serde_json::from_str(&run.out).expect(&run.err), run }
+    }
+}
+
+fn lacks(tool: &str) -> String {
+    format!("proofgraph's {tool} does not compile with Lean {}", TOOLCHAIN.version)
+}
+
+fn has_note(checked: &Checked, text: &str) -> bool {
+    list(&checked.json["notes"]).any(|note| note.as_str().unwrap().contains(text))
+}
+
+#[test]
+fn a_program_that_does_not_compile_costs_only_what_needs_it() {
+    let library = Scratch::new();
+    library.item("lem-a", &[], &[], "@[item] theorem a : 1 + 1 = 2 := rfl");
+    library.accept().exits(0);
+    let cache = Cache::copied();
+    let accept = || cache.run(&library, &["accept", "--all", "--by", "a test"]);
+
+    cache.outdate("Interfaces");
+    cache.outdate("Probe");
+    library.item("lem-b", &["lem-a"], &[], "@[item] theorem b : 2 = 1 + 1 := a.symm");
+    let checked = cache.check(&library);
+    checked.has("lem-a=verified lem-b=unreviewed");
+    assert!(has_note(&checked, &lacks("interface reader")) && !has_note(&checked, "probe"));
+    accept().exits(0).says(&lacks("vacuity probe")).says("IO.ofAnotherVersion");
+
+    cache.outdate("Printer");
+    library.item("lem-c", &[], &[], "@[item] theorem c : 1 + 2 = 3 := rfl");
+    let checked = cache.check(&library);
+    checked.has("lem-a=verified lem-b=verified lem-c=unreviewed");
+    assert!(has_note(&checked, &lacks("printer")), "{}", checked.json["notes"]);
+    let lock = library.read("proofgraph.lock");
+    accept().exits(1).says("Refused lem-c").says(&lacks("printer"));
+    assert_eq!(library.read("proofgraph.lock"), lock);
+
+    cache.outdate("Replay");
+    library.item("lem-d", &[], &[], "@[item] theorem d : Unknown := rfl");
+    let checked = cache.check(&library);
+    checked.exits(1).has("lem-a=blocked lem-b=blocked lem-c=blocked lem-d=failed");
+    assert!(checked.get("lem-a")["reason"].as_str().unwrap().contains(&lacks("replay program")));
+    let message = checked.findings("unsupported-lean")[0]["message"].as_str().unwrap();
+    assert!(message.contains("IO.ofAnotherVersion"), "{message}");
+    accept().exits(1).says(&lacks("replay program"));
+    assert_eq!(library.read("proofgraph.lock"), lock);
+
+    // A blueprint's names are not called dead, and it has no use for the tactics.
+    let blueprint = Scratch::empty();
+    let tex = r"\begin{document}\begin{lemma}\label{a}\lean{a}\leanok A. \end{lemma}\end{document}";
+    blueprint.write("blueprint/src/web.tex", tex).write("A.lean", "theorem a : 1 = 1 := rfl\n");
+    blueprint.write("lakefile.toml", "name = \"a\"\n[[lean_lib]]\nname = \"A\"\n");
+    std::fs::remove_dir_all(cache.tools().join("tactics")).unwrap();
+    let checked = cache.check(&blueprint);
+    checked.exits(1).has("a=blocked");
+    assert!(checked.findings("dead-name").is_empty());
+    assert_eq!(checked.findings("unsupported-lean").len(), 1);
+    assert!(!cache.tools().join("tactics").exists());
+}
