@@ -1,10 +1,8 @@
 //! The command line: arguments, exit statuses and the terminal. Each command has a file of its own.
 
-mod base;
+mod arguments;
 mod commands;
-mod fix;
 mod output;
-mod session;
 mod terminal;
 mod workflow;
 
@@ -27,9 +25,10 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    match Cli::parse().command.run() {
-        Ok(commands::Outcome::Passed) => ExitCode::SUCCESS,
-        Ok(commands::Outcome::Failed) => ExitCode::from(1),
+    let command = Cli::parse().command;
+    match terminal::start_log().and_then(|()| command.run()) {
+        Ok(arguments::Outcome::Passed) => ExitCode::SUCCESS,
+        Ok(arguments::Outcome::Failed) => ExitCode::from(1),
         Err(error) => {
             terminal::show_error(&error);
             ExitCode::from(2)

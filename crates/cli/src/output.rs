@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
+use proofgraph_engine::Checked;
+use proofgraph_engine::git::Repository;
 use proofgraph_model::{Error, OnPath, Result};
 use proofgraph_report::view;
 
-use crate::base::git::Repository;
-use crate::session::Checked;
 use crate::terminal;
 
 #[derive(clap::Args)]

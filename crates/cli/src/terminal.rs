@@ -5,9 +5,10 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use proofgraph_lean::Progress;
+use proofgraph_engine::Progress;
 use proofgraph_model::{Error, Result};
 use proofgraph_report::view::terminal::{BOLD, inert, inline};
+use tracing_subscriber::filter::LevelFilter;
 
 /// Writes to standard output, with colours only where they are wanted.
 pub fn print(text: &str) -> Result<()> {
@@ -30,6 +31,21 @@ pub fn show_error(error: &Error) {
     if let Some(help) = &error.help {
         anstream::eprintln!("{BOLD}help:{BOLD:#} {}", inert(help));
     }
+}
+
+/// Logs to standard error what `PROOFGRAPH_LOG` asks for, such as `debug`.
+pub fn start_log() -> Result<()> {
+    let asked = std::env::var("PROOFGRAPH_LOG").unwrap_or_default();
+    if asked.trim().is_empty() {
+        return Ok(());
+    }
+    let level: LevelFilter = asked.trim().parse().map_err(|_| {
+        Error::new(format!("PROOFGRAPH_LOG is `{asked}`, which is no level"))
+            .help("the levels are off, error, warn, info, debug and trace")
+    })?;
+    let log = tracing_subscriber::fmt().with_max_level(level).with_writer(std::io::stderr);
+    log.with_timer(tracing_subscriber::fmt::time::uptime()).init();
+    Ok(())
 }
 
 /// A bar on a terminal. Anywhere else, a line every few seconds.

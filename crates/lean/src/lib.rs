@@ -20,9 +20,10 @@ mod workspace;
 
 pub use audit::probe::Vacuous;
 pub(crate) use evidence::*;
+pub use lake::manifest;
 pub use places::places;
 pub use process::has_sandbox;
 pub use progress::{Progress, Quiet};
-pub use store::{cache_folder, hold, load, remove, save, state_folder};
+pub use store::{cache_folder, hold, load, remove, save, state_folder, try_hold};
 pub use tools::{Toolchain, contents, tools_folder};
 pub use workspace::{Options, Workspace};

@@ -11,7 +11,7 @@ use crate::source::Outline;
 /// The places in the Lean files that a check added to the library's sources.
 pub fn places(library: &Library, evidence: &Evidence) -> LeanPlaces {
     let (mut places, mut unfinished) = (LeanPlaces::default(), BTreeSet::new());
-    for (id, audit) in evidence.items.keys().filter_map(|&id| Some((id, evidence.audit(id)?))) {
+    for (id, audit) in evidence.audits() {
         if let Some(written) = audit.statement.as_ref().and_then(|claim| claim.written.as_ref()) {
             places.holes.insert(id, holes(&library.sources[written.span.file].text));
         }

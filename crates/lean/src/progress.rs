@@ -1,4 +1,6 @@
-//! How long-running work tells the user what it is doing.
+//! How long-running work tells the user what it is doing, and learns that it should stop.
+
+use proofgraph_model::{Error, Result};
 
 pub trait Progress: Sync {
     /// Something worth a line of its own, such as an installation.
@@ -6,6 +8,16 @@ pub trait Progress: Sync {
 
     /// `done` of the `total` jobs of `phase` are finished, the last being `job`.
     fn advance(&self, phase: &str, done: usize, total: usize, job: &str);
+
+    /// Whether the result is no longer wanted.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+
+    /// Ends the work with an error once it is cancelled.
+    fn go_on(&self) -> Result<()> {
+        if self.is_cancelled() { Err(Error::new("the work was cancelled")) } else { Ok(()) }
+    }
 }
 
 /// Prints announcements, and nothing else.

@@ -30,14 +30,23 @@ pub fn state_folder(path: &Path) -> Result<PathBuf> {
     Ok(folder)
 }
 
-/// Waits until no other command holds the folder, and holds it until the result is dropped.
-pub fn hold(folder: &Path, progress: &dyn Progress) -> Result<File> {
+/// Holds the folder until the result is dropped, unless another command holds it.
+pub fn try_hold(folder: &Path) -> Result<Option<File>> {
     let file = File::open(folder).on("open", folder)?;
-    if let Err(TryLockError::WouldBlock) = file.try_lock() {
-        progress.announce(&format!("Waiting for another proofgraph in {}", folder.display()));
-        file.lock().on("lock", folder)?;
+    Ok((!matches!(file.try_lock(), Err(TryLockError::WouldBlock))).then_some(file))
+}
+
+/// Like [`try_hold`], but waits until the folder is free or the work is cancelled.
+pub fn hold(folder: &Path, progress: &dyn Progress) -> Result<File> {
+    let mut notice = Some(format!("Waiting for another proofgraph in {}", folder.display()));
+    loop {
+        progress.go_on()?;
+        if let Some(held) = try_hold(folder)? {
+            return Ok(held);
+        }
+        notice.take().inspect(|notice| progress.announce(notice));
+        std::thread::sleep(std::time::Duration::from_millis(50));
     }
-    Ok(file)
 }
 
 /// What [`save`] wrote, or the default if that is missing or damaged.

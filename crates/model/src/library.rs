@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use foldhash::{HashMap, HashMapExt};
+use serde::{Deserialize, Serialize};
 
 use crate::{Config, FileId, Item, Markup, Sources, Span, Spanned, Text};
 
 /// An item's index in [`Library::items`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 pub struct ItemId(pub u32);
 
 impl ItemId {
@@ -16,7 +17,19 @@ impl ItemId {
     }
 }
 
-/// What the library was read from.
+/// How items are bound to Lean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binding {
+    /// They have no Lean, and no project in which to write any.
+    Unbound,
+    /// Each may have a Lean file of its own, named after its id.
+    OwnFile,
+    /// Each names declarations of a Lake project, in [`Item::lean_names`].
+    Declarations,
+}
+
+/// What the library was read from. Only readers, and rules about how a format is written, ask for
+/// it. All else goes by [`Library::binding`] and [`Library::is_book`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
     #[default]
@@ -103,6 +116,19 @@ pub struct Library {
 impl Library {
     pub fn new(root: PathBuf, format: Format, config: Config) -> Self {
         Self { root, format, config, ..Self::default() }
+    }
+
+    pub fn binding(&self) -> Binding {
+        match self.format {
+            Format::Markdown => Binding::OwnFile,
+            Format::SavedPage => Binding::Unbound,
+            Format::Blueprint => Binding::Declarations,
+        }
+    }
+
+    /// Whether its pages are the chapters of one text, which are read in their order.
+    pub fn is_book(&self) -> bool {
+        self.format == Format::Blueprint
     }
 
     /// Sorts the items by id and indexes their names. An id wins over an alias.

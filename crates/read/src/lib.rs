@@ -3,6 +3,7 @@
 
 pub mod blueprint;
 mod escape;
+mod inputs;
 pub mod markdown;
 pub mod saved;
 #[cfg(test)]
@@ -11,6 +12,8 @@ mod testing;
 use std::path::{Path, PathBuf};
 
 use proofgraph_model::{CONFIG_FILE, Diagnostic, Error, Library, OnPath, Result};
+
+pub use inputs::{Inputs, inputs};
 
 /// A library, and the faults met while reading it.
 #[derive(Debug)]

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use proofgraph_model::evidence::{Audit, Claim, Evidence, Fault, Form, ItemEvidence, Support};
-use proofgraph_model::{Format, Item, ItemId, Kind, Library, fact_label, listed_up_to};
+use proofgraph_model::{Binding, ItemId, Kind, Library, fact_label, listed_up_to};
 
 use crate::lock::STATEMENT;
 use crate::review::{Drawn, Pairing, Review, Reviews, unshowable};
@@ -79,7 +79,7 @@ fn unfinished(support: &Support) -> Option<Verdict> {
 
 impl<'a> Decider<'a> {
     pub fn new(library: &'a Library, evidence: &'a Evidence, reviews: &'a Reviews<'a>) -> Self {
-        let audits = evidence.items.keys().filter_map(|&id| Some((id, evidence.audit(id)?)));
+        let audits = evidence.audits();
         let pairings = audits.map(|(id, audit)| (id, reviews.pairings(id, audit))).collect();
         Self { library, evidence, reviews, pairings }
     }
@@ -166,7 +166,7 @@ impl<'a> Decider<'a> {
         let shortfall = statement
             .status
             .is_green()
-            .then(|| shortfall(item, audit, statement.status, &parts))
+            .then(|| shortfall(self.library, id, audit, statement.status, &parts))
             .flatten();
         Decided { statement, parts, witness, shortfall }
     }
@@ -180,7 +180,7 @@ impl<'a> Decider<'a> {
         // A blueprint's "there is an isomorphism" is commonly the isomorphism itself.
         let only_defines = item.kind.defines()
             || matches!(item.kind, Kind::Example | Kind::Remark)
-            || self.library.format == Format::Blueprint && audit.constructs;
+            || self.library.binding() == Binding::Declarations && audit.constructs;
         if claim.form != Form::Placeholder {
             if !audit.has_theorem && !only_defines {
                 let why = "its Lean only defines something, and the prose claims a result";
@@ -297,12 +297,19 @@ impl<'a> Decider<'a> {
 }
 
 /// What keeps an item whose statement is green from being complete.
-fn shortfall(item: &Item, audit: &Audit, status: Status, parts: &[Verdict]) -> Option<String> {
+fn shortfall(
+    library: &Library,
+    id: ItemId,
+    audit: &Audit,
+    status: Status,
+    parts: &[Verdict],
+) -> Option<String> {
+    let item = &library[id];
     if status == Status::Defined && item.kind.is_result() {
         return Some("its Lean only defines something, and proves nothing".to_owned());
     }
-    // A blueprint's proof cannot have steps. Its banner says that the proof is unchecked.
-    if item.has_plain_proof() && item.recorded.blueprint.is_none() {
+    // A named declaration cannot have steps. The banner says that the proof is unchecked.
+    if item.has_plain_proof() && library.binding() != Binding::Declarations {
         return Some(
             "its written proof has no numbered steps, so Lean cannot follow it".to_owned(),
         );

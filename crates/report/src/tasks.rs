@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use proofgraph_model::evidence::{Audit, Claim, Evidence, Form, Hole, LeanPlaces, Shape};
-use proofgraph_model::{Item, ItemId, Library, Location, SourceFile, hypothesis_name};
+use proofgraph_model::{Binding, Item, ItemId, Library, Location, SourceFile, hypothesis_name};
 use proofgraph_rules::{Graph, cited_closure};
 use serde::Serialize;
 
@@ -83,8 +83,27 @@ pub(crate) fn name(item: &str, label: Option<&str>) -> String {
     label.map_or_else(|| item.to_owned(), |label| format!("{item}#{label}"))
 }
 
+/// The answer of `next`. Its serialised form is that command's JSON.
+#[derive(Debug, Serialize)]
+pub struct Agenda {
+    pub schema: u32,
+    /// It draws on an earlier check, because another command was at work in the library.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub provisional: bool,
+    /// How many tasks can be done now, and how many have to wait for another.
+    pub ready: usize,
+    pub waiting: usize,
+    /// The first of the tasks that are ready.
+    pub tasks: Vec<Task>,
+    /// For each item that was asked about, its status and those of its facts and steps.
+    #[serde(skip)]
+    pub statuses: Vec<BTreeSet<Status>>,
+    #[serde(skip)]
+    pub binding: Binding,
+}
+
 /// The result of a check, with a report on every item.
-pub struct Standing<'a> {
+pub struct Analysis<'a> {
     pub library: &'a Library,
     pub graph: &'a Graph,
     pub evidence: &'a Evidence,
@@ -102,7 +121,7 @@ fn stated(claim: Option<&Claim>) -> Option<&Claim> {
     claim.filter(|claim| claim.form != Form::Placeholder && !claim.is_unreadable)
 }
 
-impl<'a> Standing<'a> {
+impl<'a> Analysis<'a> {
     /// Items and their reports are in the same order.
     pub(crate) fn state(&self, id: ItemId) -> &'a ItemReport {
         &self.report.items[id.index()]
@@ -115,10 +134,20 @@ impl<'a> Standing<'a> {
         Some((file, self.places.holes.get(&id)?))
     }
 
+    pub fn agenda(&self, items: &BTreeSet<ItemId>) -> Agenda {
+        let (tasks, waiting): (Vec<_>, Vec<_>) =
+            self.tasks(items).into_iter().partition(|task| task.waits_for.is_empty());
+        let statuses = items.iter().map(|&id| self.state(id));
+        let statuses = statuses.map(|it| it.parts().map(|p| p.status).chain([it.status]).collect());
+        let (ready, waiting, statuses) = (tasks.len(), waiting.len(), statuses.collect());
+        let binding = self.library.binding();
+        Agenda { schema: 1, provisional: false, ready, waiting, tasks, statuses, binding }
+    }
+
     /// The tasks of some items, ready or not. Those that unblock most come first.
-    pub fn tasks(&self, items: impl IntoIterator<Item = ItemId>) -> Vec<Task> {
+    pub fn tasks(&self, items: &BTreeSet<ItemId>) -> Vec<Task> {
         let mut ranked = Vec::new();
-        for id in items.into_iter().filter(|&id| !self.library[id].recorded.not_ready()) {
+        for &id in items.iter().filter(|&&id| !self.library[id].recorded.not_ready()) {
             let (item, tasks) = (&self.library[id], self.tasks_of(id));
             let unblocks = if tasks.is_empty() { 0 } else { self.unblocks(id) };
             for task in tasks {

@@ -6,7 +6,7 @@ use proofgraph_model::evidence::Shape;
 use proofgraph_model::{ItemId, Location};
 use serde::Serialize;
 
-use crate::tasks::{Standing, name};
+use crate::tasks::{Analysis, name};
 use crate::{LeanReport, PartReport, Status};
 
 #[derive(Debug, Serialize)]
@@ -14,6 +14,9 @@ pub struct Explanation {
     /// `item` or `item#label`.
     pub name: String,
     pub status: Status,
+    /// It draws on an earlier check, because another command was at work in the library.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub provisional: bool,
     /// Absent for a fact or step.
     pub complete: Option<bool>,
     pub reason: Option<String>,
@@ -48,7 +51,7 @@ struct View<'a> {
     rests_on: &'a [String],
 }
 
-impl<'a> Standing<'a> {
+impl<'a> Analysis<'a> {
     fn view(&self, (id, part): Node) -> View<'a> {
         let item = self.state(id);
         match part.and_then(|at| item.parts().nth(at)) {
@@ -104,6 +107,7 @@ impl<'a> Standing<'a> {
         Explanation {
             name: self.name(start),
             status: view.status,
+            provisional: false,
             complete: part.is_none().then(|| self.state(id).complete),
             reason: view.reason.cloned(),
             location: view.location.clone(),
@@ -148,7 +152,7 @@ impl<'a> Standing<'a> {
 /// What lies beyond the node, if anything, then the status, the reason and the place of a cause.
 type Fault = (Option<String>, Status, String, Location);
 
-impl Standing<'_> {
+impl Analysis<'_> {
     /// What is wrong with the node itself, and not with something that it draws on.
     fn faults(&self, node: Node, is_asked: bool) -> Vec<Fault> {
         let (id, state, view) = (node.0, self.state(node.0), self.view(node));

@@ -1,19 +1,27 @@
 //! `proofgraph check`
 
+use proofgraph_engine::base::{self, Comparison};
+use proofgraph_engine::fix;
 use proofgraph_model::Result;
 
-use super::Outcome;
-use crate::session::{Effort, Target};
-use crate::{base, output};
+use crate::arguments::{LeanArgs, Outcome, Target};
+use crate::output;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     target: Target,
     #[command(flatten)]
-    effort: Effort,
-    #[command(flatten)]
-    base: base::Args,
+    lean: LeanArgs,
+    /// Report what got worse since the merge base of REF and HEAD, and fail on that alone
+    #[arg(long, value_name = "REF")]
+    base: Option<String>,
+    /// Approve the losses, acceptances and settings that have this digest; may be repeated
+    #[arg(long, value_name = "DIGEST", requires = "base")]
+    allow: Vec<String>,
+    /// Ask for no approval, and fail only on new errors: for hooks, and for what is already merged
+    #[arg(long, requires = "base")]
+    errors_only: bool,
     #[command(flatten)]
     output: output::Args,
     /// First make the safe mechanical repairs to items and pages, or to a blueprint's marks
@@ -23,10 +31,17 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Outcome> {
     args.output.validate()?;
+    let (engine, effort) = (args.target.engine(), args.lean.effort());
     if args.fix {
-        crate::fix::repair(&args.target, args.effort)?;
+        fix::repair(&engine, effort)?;
     }
-    let checked = base::check(&args.target, args.effort, &args.base)?;
+    let (allowed, errors_only) = (&args.allow, args.errors_only);
+    let checked = match &args.base {
+        Some(reference) => {
+            base::check(&engine, effort, &Comparison { reference, allowed, errors_only })?
+        }
+        None => engine.check(effort)?,
+    };
     args.output.write(&checked)?;
     let outcome = Outcome::of(checked.report.passed);
     // The process ends here, and freeing a large library piece by piece takes a tenth of the run.

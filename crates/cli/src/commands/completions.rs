@@ -3,7 +3,7 @@
 use clap::CommandFactory;
 use proofgraph_model::Result;
 
-use super::Outcome;
+use crate::arguments::Outcome;
 use crate::terminal;
 
 #[derive(clap::Args)]

@@ -3,7 +3,7 @@
 use proofgraph_model::{Error, Result};
 use proofgraph_rules::{FAMILIES, find_rule, reference, rules, suggest};
 
-use super::Outcome;
+use crate::arguments::Outcome;
 use crate::terminal;
 
 #[derive(clap::Args)]

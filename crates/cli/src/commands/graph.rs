@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use proofgraph_engine::{Checked, Session};
 use proofgraph_model::{Error, ItemId, Result};
 use proofgraph_rules::Graph;
 use proofgraph_site::{Options, Site, landmarks};
 
-use super::Outcome;
-use crate::session::{Checked, Effort, Session, Target};
+use crate::arguments::{LeanArgs, Outcome, Target};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -15,7 +15,7 @@ pub struct Args {
     #[command(flatten)]
     target: Target,
     #[command(flatten)]
-    effort: Effort,
+    lean: LeanArgs,
     /// The form of the drawing
     #[arg(long, value_enum, default_value = "dot")]
     format: Format,
@@ -38,9 +38,10 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let mut session = Session::open(&args.target)?;
+    let (engine, effort) = (args.target.engine(), args.lean.effort());
+    let mut session = engine.open_for(effort)?;
     let mut items = Vec::from_iter(session.selected());
-    let named = args.target.only.iter().filter_map(|name| session.library.resolve(name));
+    let named = engine.only.iter().filter_map(|name| session.library.resolve(name));
     let focus = if items.len() == 1 { items.clone() } else { named.collect() };
     if args.steps {
         check_has_steps(&session, &items)?;
@@ -54,7 +55,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         }
     }
     session.only = session.only.map(|_| items.iter().copied().collect());
-    let Checked { library, graph, report, .. } = &session.check(args.effort)?;
+    let Checked { library, graph, report, .. } = &session.check(effort)?;
     let site = Site::new(library, graph, report, Options { drafts: true, live: None });
     let drawing =
         if args.steps { site.draw_steps(items[0]) } else { site.draw_items(&items, &focus) };

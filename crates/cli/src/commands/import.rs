@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use proofgraph_model::{OnPath, Result};
-use proofgraph_read::saved::{self, Outcome as File};
+use proofgraph_engine::init::{FileOutcome as File, import};
+use proofgraph_model::Result;
 use proofgraph_report::counted;
 
-use super::Outcome;
+use crate::arguments::Outcome;
 use crate::terminal::{self, PROGRESS};
 
 #[derive(clap::Args)]
@@ -22,12 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    // A file that is no saved page leaves no empty folder behind.
-    saved::load(&args.file)?;
-    std::fs::create_dir_all(&args.into).on("create", &args.into)?;
-    let root = args.into.canonicalize().on("open", &args.into)?;
-    let _held = proofgraph_lean::hold(&root, &PROGRESS)?;
-    let imported = saved::import(&args.file, &root, args.config.as_deref())?;
+    let imported = import(&args.file, &args.into, args.config.as_deref(), &PROGRESS)?;
 
     let mut text = String::new();
     for (path, outcome) in &imported.files {

@@ -16,17 +16,7 @@ mod why;
 
 use proofgraph_model::Result;
 
-/// How a command that could do its job ended.
-pub enum Outcome {
-    Passed,
-    Failed,
-}
-
-impl Outcome {
-    fn of(passed: bool) -> Self {
-        if passed { Self::Passed } else { Self::Failed }
-    }
-}
+use crate::arguments::Outcome;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

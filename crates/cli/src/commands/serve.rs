@@ -3,34 +3,28 @@
 //! One thread watches and checks. Another answers requests from the last finished check, rendering
 //! each page when it is asked for. No file is ever served from the disk.
 
-use std::collections::BTreeMap;
 use std::net::Ipv4Addr;
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::SystemTime;
 
-use proofgraph_model::{Error, Format, Library, Result};
+use proofgraph_engine::watch::Watcher;
+use proofgraph_engine::{Checked, Effort, Engine};
+use proofgraph_model::{Error, Library, Result};
 use proofgraph_report::Report;
 use proofgraph_rules::Graph;
 use proofgraph_site::{Options, STATE_PATH, Site};
 use tiny_http::{Header, Request, Response, Server};
-use walkdir::{DirEntry, WalkDir};
 
-use super::Outcome;
-use crate::session::{Checked, Effort, Session, Target};
+use crate::arguments::{LeanArgs, Outcome, Target};
 use crate::terminal;
-
-const PAUSE: Duration = Duration::from_millis(200);
-/// The endings of the files that a check reads.
-const WATCHED: [&str; 8] = ["md", "lean", "toml", "lock", "json", "tex", "sty", "cls"];
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     target: Target,
     #[command(flatten)]
-    effort: Effort,
+    lean: LeanArgs,
     /// The port on 127.0.0.1; 0 takes any that is free
     #[arg(long, default_value = "8040")]
     port: u16,
@@ -59,9 +53,9 @@ pub fn run(args: Args) -> Result<Outcome> {
         Error::new(format!("cannot listen on 127.0.0.1:{}: {cause}", args.port))
             .help("choose another with --port; 0 takes any that is free")
     })?;
-    let mut watched = places(&Session::open(&args.target)?.library, &args.target);
-    let mut seen = survey(&watched);
-    let state = State { shown: check(&args.target, args.effort)?, notice: String::new() };
+    let (engine, effort) = (args.target.engine(), args.lean.effort());
+    let mut watcher = Watcher::new(&engine, &engine.open_for(Effort::NO_LEAN)?.library);
+    let state = State { shown: check(&engine, effort)?, notice: String::new() };
     terminal::print(&format!("Serving http://{}/ until Ctrl-C\n", server.server_addr()))?;
     let state = Arc::new(Mutex::new(state));
     let shared = Arc::clone(&state);
@@ -73,11 +67,11 @@ pub fn run(args: Args) -> Result<Outcome> {
     });
     let state = || state.lock().unwrap_or_else(PoisonError::into_inner);
     loop {
-        seen = next_change(&watched, seen);
+        watcher.wait()?;
         state().notice = "Checking…".to_owned();
-        match check(&args.target, Effort { fresh: false, ..args.effort }) {
+        match check(&engine, Effort { fresh: false, ..effort }) {
             Ok(shown) => {
-                watched = places(&shown.library, &args.target);
+                watcher.follow(&shown.library);
                 *state() = State { shown, notice: String::new() };
             }
             Err(error) => {
@@ -88,9 +82,10 @@ pub fn run(args: Args) -> Result<Outcome> {
     }
 }
 
-fn check(target: &Target, effort: Effort) -> Result<Arc<Shown>> {
-    let Checked { library, graph, report, .. } = Session::open(target)?.check(effort)?;
-    eprintln!("{} · {}", report.totals, if report.passed { "passed" } else { "FAILED" });
+fn check(engine: &Engine, effort: Effort) -> Result<Arc<Shown>> {
+    let Checked { library, graph, report, .. } = engine.check(effort)?;
+    let verdict = if report.passed { "passed" } else { "FAILED" };
+    engine.progress.announce(&format!("{} · {verdict}", report.totals));
     let version = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
     Ok(Arc::new(Shown { library, graph, report, version }))
 }
@@ -123,51 +118,4 @@ fn answer(request: Request, state: &State, drafts: bool) {
 
 fn header(name: &str, value: &str) -> Header {
     Header::from_bytes(name, value).expect("our headers are ASCII")
-}
-
-/// The files and folders that the library is read from.
-fn places(library: &Library, target: &Target) -> Vec<PathBuf> {
-    if library.format == Format::SavedPage {
-        return target.path.iter().cloned().collect();
-    }
-    let paths = &library.config.paths;
-    let named = [&paths.items, &paths.pages, &paths.lean].into_iter().chain(&paths.plan);
-    let named = named.map(|path| library.root.join(path));
-    named.chain([library.root.clone()]).chain(target.config.clone()).collect()
-}
-
-type Survey = BTreeMap<PathBuf, (SystemTime, u64)>;
-
-/// The time and size of each file. Looking is cheap, and works on mounts that report no events.
-fn survey(places: &[PathBuf]) -> Survey {
-    let matters = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        let ending = name.rsplit('.').next().unwrap_or_default().to_lowercase();
-        let kept = match entry.file_type().is_dir() {
-            true => !matches!(&*name, "target" | "node_modules"),
-            false => WATCHED.contains(&&*ending) || name == "lean-toolchain",
-        };
-        let is_place = || places.iter().any(|place| place == entry.path());
-        entry.depth() == 0 || kept && !name.starts_with('.') && !is_place()
-    };
-    let walk = |place| WalkDir::new(place).follow_links(true).into_iter().filter_entry(matters);
-    let stamp = |entry: DirEntry| {
-        let about = entry.metadata().ok().filter(|about| about.is_file())?;
-        Some((entry.into_path(), (about.modified().ok()?, about.len())))
-    };
-    places.iter().flat_map(walk).flatten().filter_map(stamp).collect()
-}
-
-/// Waits until the files differ from `seen` and have stopped changing.
-fn next_change(places: &[PathBuf], seen: Survey) -> Survey {
-    let mut last = seen.clone();
-    loop {
-        let started = Instant::now();
-        let now = survey(places);
-        if now != seen && now == last {
-            return now;
-        }
-        last = now;
-        thread::sleep(PAUSE.max(started.elapsed() * 20));
-    }
 }

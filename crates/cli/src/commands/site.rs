@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use proofgraph_engine::Checked;
 use proofgraph_model::Result;
 use proofgraph_report::counted;
 use proofgraph_report::view::terminal::inline;
 use proofgraph_site::{Options, Site};
 
-use super::Outcome;
-use crate::session::{Checked, Effort, Session, Target};
+use crate::arguments::{LeanArgs, Outcome, Target};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -16,7 +16,7 @@ pub struct Args {
     #[command(flatten)]
     target: Target,
     #[command(flatten)]
-    effort: Effort,
+    lean: LeanArgs,
     /// The folder to write to. Files in it that `site` did not write are left alone
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -27,8 +27,7 @@ pub struct Args {
 
 /// A library that fails its check still gets its site, which is where the failures are shown.
 pub fn run(args: Args) -> Result<Outcome> {
-    let Checked { library, graph, report, .. } =
-        &Session::open(&args.target)?.check(args.effort)?;
+    let Checked { library, graph, report, .. } = &args.target.engine().check(args.lean.effort())?;
     let site = Site::new(library, graph, report, Options { drafts: args.drafts, live: None });
     let written = site.write(&args.out)?;
     let mut text = format!(

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use proofgraph_model::{Error, ItemId, Library, Result};
+use proofgraph_engine::questions;
+use proofgraph_model::Result;
 use proofgraph_report::view;
 
-use super::Outcome;
-use crate::session::{self, Effort, Session, Target};
+use crate::arguments::{Format, LeanArgs, Outcome, Target};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -20,46 +20,14 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     #[command(flatten)]
-    effort: Effort,
+    lean: LeanArgs,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
 }
 
-/// The form of the answer.
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub enum Format {
-    Text,
-    Json,
-}
-
-/// The item, and the index of the fact or step among its parts.
-fn find(library: &Library, name: &str) -> Result<(ItemId, Option<usize>)> {
-    let split = name.rsplit_once('#').filter(|_| library.resolve(name).is_none());
-    let (name, label) = split.map_or((name, None), |(name, label)| (name, Some(label.trim())));
-    let name = name.trim();
-    session::select(library, name)?;
-    let id = library.resolve(name).ok_or_else(|| {
-        Error::new(format!("`{name}` is a page"))
-            .help(format!("name one item; `proofgraph check --only {name}` lists them"))
-    })?;
-    let Some(label) = label else { return Ok((id, None)) };
-    let labels: Vec<_> = library[id].parts().map(|part| part.0.value.as_str()).collect();
-    let at =
-        labels.iter().position(|known| known.eq_ignore_ascii_case(label)).ok_or_else(|| {
-            let known = if labels.is_empty() { "none".to_owned() } else { labels.join(", ") };
-            Error::new(format!("{name} has no fact or step `{label}`"))
-                .help(format!("it has {known}"))
-        })?;
-    Ok((id, Some(at)))
-}
-
 pub fn run(args: Args) -> Result<Outcome> {
     let target = Target { path: args.path, config: args.config, only: Vec::new() };
-    let mut session = Session::open(&target)?;
-    let (id, part) = find(&session.library, args.name.trim())?;
-    session.only = Some([id].into());
-    let checked = session.survey(args.effort)?;
-    let explanation = checked.standing().explain(id, part);
+    let explanation = questions::why(&target.engine(), &args.name, args.lean.effort())?;
     terminal::print(&match args.format {
         Format::Text => view::author::why(&explanation),
         Format::Json => format!("{:#}\n", serde_json::json!(explanation)),

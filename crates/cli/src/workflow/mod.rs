@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
+use proofgraph_engine::git::Repository;
 use proofgraph_model::{Error, Result, files};
 use proofgraph_report::view::terminal::inline;
 use regex::{Captures, regex};
-
-use crate::base::git::Repository;
 
 const TEMPLATE: &str = include_str!("proofgraph.yml");
 const FILE: &str = ".github/workflows/proofgraph.yml";

@@ -11,6 +11,7 @@ mod action;
 mod adopt;
 mod blueprints;
 mod built_output;
+mod busy;
 mod cheats;
 mod containment;
 mod dependencies;

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use regex::regex;
+use serde::{Deserialize, Serialize};
 
 /// A claim as the releases that wrote lock format 1 saw it.
-#[derive(Default)]
+#[derive(Default, Deserialize, Serialize)]
 pub struct Format1 {
     pub fingerprint: String,
     /// What the text that those releases showed left out, if it left out anything that matters.

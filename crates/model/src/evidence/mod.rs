@@ -32,6 +32,11 @@ impl Evidence {
             _ => None,
         }
     }
+
+    /// Each item that was audited.
+    pub fn audits(&self) -> impl Iterator<Item = (ItemId, &Audit)> {
+        self.items.keys().filter_map(|&id| Some((id, self.audit(id)?)))
+    }
 }
 
 pub struct Run {
@@ -69,7 +74,7 @@ pub enum ItemEvidence {
     Audited(Box<Audit>),
 }
 
-#[derive(Default)]
+#[derive(Default, Deserialize, Serialize)]
 pub struct Audit {
     /// The item's declarations, taken together.
     pub statement: Option<Claim>,
@@ -97,7 +102,7 @@ pub struct Audit {
 }
 
 /// What has to be done for a claim.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub enum Form {
     /// It is, or mentions, a skeleton's placeholder.
     Placeholder,
@@ -108,7 +113,7 @@ pub enum Form {
 }
 
 /// A statement, fact or step.
-#[derive(Default)]
+#[derive(Default, Deserialize, Serialize)]
 pub struct Claim {
     pub form: Form,
     /// The hash of its meaning, with its context and the definitions that it answers for.
@@ -140,6 +145,7 @@ pub struct Claim {
     pub written: Option<Written>,
 }
 
+#[derive(Deserialize, Serialize)]
 pub struct Written {
     pub span: Span,
     /// Who the file says wrote the proof.
@@ -147,7 +153,7 @@ pub struct Written {
 }
 
 /// What stands between a claim and the kernel's full acceptance.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Support {
     pub fault: Option<Fault>,
     /// Lean rejected part of its own proof.
@@ -179,7 +185,7 @@ impl Support {
 }
 
 /// Something beneath a claim that no further proof can mend. The worst comes first.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub enum Fault {
     /// Lean's kernel did not accept this declaration, for this reason.
     Rejected(String, String),

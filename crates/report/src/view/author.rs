@@ -1,9 +1,11 @@
 //! The text of `why` and `next`.
 
+use proofgraph_model::Binding;
+
 use super::terminal::{BOLD, DIM, chip, inert, inline};
-use crate::counted;
-use crate::tasks::{Action, Task};
+use crate::tasks::{Action, Agenda, Task};
 use crate::why::Explanation;
+use crate::{Status, counted};
 
 fn indented(text: &str) -> String {
     textwrap::indent(&(inert(text.trim_end()) + "\n"), "      ")
@@ -38,7 +40,32 @@ pub fn why(explanation: &Explanation) -> String {
     text
 }
 
-pub fn task(task: &Task) -> String {
+pub fn agenda(agenda: &Agenda) -> String {
+    let Agenda { ready, waiting, tasks, statuses, binding, .. } = agenda;
+    let mut text: String = tasks.iter().map(|one| task(one) + "\n").collect();
+    text += &format!("{} ready", counted(*ready, "task"));
+    text.extend((*ready > tasks.len()).then(|| format!(", {} shown", tasks.len())));
+    text.extend((*waiting > 0).then(|| format!(" · {waiting} waiting")));
+    text += "\n";
+    for (action, has_hole, hint) in [
+        (Action::State, false, "`proofgraph sync --only ID` writes an item's skeleton.\n"),
+        (Action::Prove, true, "`proofgraph prove` tries tactics on the gaps.\n"),
+    ] {
+        let helps = |task: &Task| task.action == action && task.hole.is_some() == has_hole;
+        text.extend((*binding == Binding::OwnFile && tasks.iter().any(helps)).then_some(hint));
+    }
+    for (wanted, what) in [
+        (&[Status::Failed, Status::Blocked][..], "to mend: `proofgraph check` shows the errors"),
+        (&[Status::Stale, Status::Unreviewed], "to review with `proofgraph accept`"),
+        (&[Status::Unchecked], "with Lean that was not checked, and so left out"),
+    ] {
+        let count = statuses.iter().filter(|item| wanted.iter().any(|s| item.contains(s))).count();
+        text.extend((count > 0).then(|| format!("{} {what}.\n", counted(count, "item"))));
+    }
+    text
+}
+
+fn task(task: &Task) -> String {
     let verb = if task.action == Action::State { "state" } else { "prove" };
     let unblocks = match task.unblocks {
         0 => String::new(),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use maud::{Markup, html};
-use proofgraph_model::{Format, ItemId};
+use proofgraph_model::ItemId;
 
 use super::chips::legend;
 use super::frame::{Section, with_contents};
@@ -37,7 +37,7 @@ impl Place<'_> {
             let section = Section::new("Results", "Definitions, theorems and proofs", body);
             sections.push(Section { entries: Some(self.entries(results)), ..section });
         }
-        if site.library.format != Format::Blueprint {
+        if !site.library.is_book() {
             let title = "Examples, counterexamples and false statements";
             let section = Section::new("Examples", title, self.examples(index, examples));
             sections.push(Section { entries: Some(self.entries(examples)), ..section });
@@ -45,7 +45,7 @@ impl Place<'_> {
         sections.extend(self.sources(&all).map(|list| Section::new("Sources", "Sources", list)));
         let main = html! {
             // A blueprint's chapters have numbers of their own.
-            (with_contents(opening, &sections, site.library.format != Format::Blueprint))
+            (with_contents(opening, &sections, !site.library.is_book()))
             (Self::turn(&site.pages, index, |other| self.page_link(other)))
         };
         self.frame(&site.page_title(index).plain, main)

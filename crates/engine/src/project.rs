@@ -3,29 +3,30 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use proofgraph_lean::manifest::{Entry, MANIFEST, Manifest, Source};
 use proofgraph_model::{Library, OnPath, Result, files};
-use serde_json::Value;
+use serde_json::json;
 
-use super::bounds;
+use crate::bounds;
 
-const MANIFEST: &str = "lake-manifest.json";
 const FILES: [&str; 4] =
     ["lean-toolchain", "lakefile.toml", "lakefile.lean", ".lake/package-overrides.json"];
 
-/// The folder of each path dependency, from the library's root, and the files that its entry in the
-/// manifest names there.
-fn local_packages(library: &Library) -> Vec<(PathBuf, Vec<String>)> {
+/// The folder of each path dependency, from the library's root, and the lakefile that its entry in
+/// the manifest names there.
+fn local_packages(library: &Library) -> Vec<(PathBuf, Option<String>)> {
     let project = &library.config.paths.lean;
-    let local = |package: &Value| {
-        let named = ["configFile", "manifestFile"].iter().filter_map(|key| package[key].as_str());
-        Some((project.join(package["dir"].as_str()?), named.map(str::to_owned).collect()))
+    let local = |package: Entry| match package.source {
+        Source::Path { dir } => Some((project.join(dir), package.config_file)),
+        Source::Git { .. } => None,
     };
-    packages(&library.root.join(project)).iter().filter_map(local).collect()
+    let packages = packages(&library.root.join(project)).unwrap_or_default();
+    packages.into_iter().filter_map(local).collect()
 }
 
 /// Where Lake is sent by the manifest's path dependencies.
 pub fn path_dependencies(library: &Library) -> Vec<PathBuf> {
-    let places = |(folder, named): (PathBuf, Vec<String>)| {
+    let places = |(folder, named): (PathBuf, Option<String>)| {
         let folder = library.root.join(folder);
         Vec::from_iter(named.iter().map(|name| folder.join(name)).chain([folder.clone()]))
     };
@@ -35,7 +36,7 @@ pub fn path_dependencies(library: &Library) -> Vec<PathBuf> {
 /// Those of the Lake project and of its path dependencies, by path from the library's root. `top`
 /// is the root of the tree that the library is in.
 pub fn files(library: &Library, top: &Path) -> Result<BTreeMap<String, String>> {
-    let own = (library.config.paths.lean.clone(), Vec::new());
+    let own = (library.config.paths.lean.clone(), None);
     let mut found = BTreeMap::new();
     let shown = |path: &Path| {
         let path = files::normalized(&library.root.join(path));
@@ -46,17 +47,21 @@ pub fn files(library: &Library, top: &Path) -> Result<BTreeMap<String, String>> 
         if files::normalized(&folder).iter().any(|part| part == ".lake") {
             continue;
         }
-        let named = named.iter().filter(|name| !name.ends_with(".json"));
-        let named = named.flat_map(|name| ["", ".lean", ".toml"].map(|end| format!("{name}{end}")));
+        let named =
+            named.iter().flat_map(|name| ["", ".lean", ".toml"].map(|end| format!("{name}{end}")));
         for name in FILES.map(str::to_owned).into_iter().chain(named) {
             let text = text(&library.root.join(&folder).join(&name), top)?;
             found.extend(text.map(|text| (shown(&folder.join(name)), text)));
         }
-        // Lake writes a manifest where there is none, so only what it pins is compared.
-        let pins = pins(&library.root.join(&folder));
-        if !pins.is_empty() {
-            found.insert(shown(&folder.join(MANIFEST)), pins);
-        }
+        // Lake writes a manifest where there is none, so only what it pins is compared. One that
+        // cannot be read is compared whole.
+        let place = library.root.join(&folder);
+        let pins = match packages(&place) {
+            Ok(packages) => Some(packages.iter().map(pin).collect::<String>()),
+            Err(_) => text(&place.join(MANIFEST), top)?,
+        };
+        let pins = pins.filter(|pins| !pins.is_empty());
+        found.extend(pins.map(|pins| (shown(&folder.join(MANIFEST)), pins)));
     }
     Ok(found)
 }
@@ -81,20 +86,15 @@ fn text(path: &Path, top: &Path) -> Result<Option<String>> {
     }))
 }
 
-/// A manifest that cannot be read pins nothing, and stops any run of Lean.
-fn packages(folder: &Path) -> Vec<Value> {
-    let path = folder.join(MANIFEST);
-    let bytes = path.is_file().then(|| std::fs::read(path).ok()).flatten();
-    let manifest: Value = serde_json::from_slice(&bytes.unwrap_or_default()).unwrap_or_default();
-    manifest["packages"].as_array().cloned().unwrap_or_default()
+/// The entries of the manifest in a folder, in the order in which Lake looks at them.
+fn packages(folder: &Path) -> Result<Vec<Entry>> {
+    let manifest = if folder.join(MANIFEST).is_file() { Manifest::of(folder)? } else { None };
+    Ok(manifest.unwrap_or_default().packages)
 }
 
-/// A line for each package, in the order in which Lake looks at them.
-fn pins(folder: &Path) -> String {
-    let line = |package: &Value| {
-        let keys = ["name", "url", "rev", "subDir", "dir", "configFile"].into_iter();
-        let fields = keys.filter(|key| !package[key].is_null());
-        fields.map(|key| format!("{key}={}", package[key])).collect::<Vec<_>>().join(" ") + "\n"
-    };
-    packages(folder).iter().map(line).collect()
+/// A line with the fields of an entry that decide what is built.
+fn pin(package: &Entry) -> String {
+    let (package, keys) = (json!(package), ["name", "url", "rev", "subDir", "dir", "configFile"]);
+    let fields = keys.into_iter().filter(|key| !package[key].is_null());
+    fields.map(|key| format!("{key}={}", package[key])).collect::<Vec<_>>().join(" ") + "\n"
 }

@@ -1,42 +1,14 @@
 //! The rounds on one file: propose, try, audit, and propose again with the errors.
 
-use proofgraph_lean::prove::{Attempt, Bench, Filling, Hole, Request, Shape, screen};
+use proofgraph_lean::Progress;
+use proofgraph_lean::prove::{Attempt, Bench, Filling, Request, Shape, screen};
 use proofgraph_model::{ItemId, Result};
-use proofgraph_report::tasks::Task;
 
 use super::author::Author;
-
-pub struct Job {
-    pub task: Task,
-    pub hole: Hole,
-    /// What has not worked, in order.
-    pub attempts: Vec<Attempt>,
-    /// Why the author has nothing more to propose.
-    pub given_up: Option<String>,
-    pub end: End,
-}
-
-pub enum End {
-    Open,
-    /// With the text that passed the audit.
-    Filled(String),
-    /// With the values of a counterexample.
-    Refuted(String),
-}
-
-impl Job {
-    pub fn new(task: Task) -> Option<Self> {
-        let hole = task.hole.as_ref()?.hole.clone();
-        Some(Self { task, hole, attempts: Vec::new(), given_up: None, end: End::Open })
-    }
-
-    fn is_live(&self) -> bool {
-        matches!(self.end, End::Open) && self.given_up.is_none()
-    }
-}
+use super::job::{End, Job};
 
 /// Gives each job the goal that Lean has at its hole, and ends those that no proof could close.
-fn survey(bench: &Bench, jobs: &mut [Job]) -> Result<()> {
+fn find_goals(bench: &Bench, jobs: &mut [Job]) -> Result<()> {
     let ask = |job| Request { hole: job, candidates: Vec::new(), refute: true };
     let all = bench.search(jobs.iter().map(|job| ask(&job.hole)).collect())?;
     for (job, found) in jobs.iter_mut().zip(all) {
@@ -54,14 +26,16 @@ pub fn run(
     bench: &mut Bench,
     jobs: &mut [Job],
     author: &Author,
+    progress: &dyn Progress,
     may_use: &dyn Fn(ItemId) -> bool,
 ) -> Result<()> {
     if author.can_draft() && jobs.iter().all(|job| job.hole.shape == Shape::Proof) {
-        survey(bench, jobs)?;
+        find_goals(bench, jobs)?;
     }
     loop {
+        progress.go_on()?;
         let mut live: Vec<_> = jobs.iter_mut().filter(|job| job.is_live()).collect();
-        let proposals: Vec<_> = live.iter_mut().map(|job| author.propose(job)).collect();
+        let proposals: Vec<_> = live.iter_mut().map(|job| author.propose(job, progress)).collect();
         let (mut live, proposals): (Vec<_>, Vec<_>) =
             live.into_iter().zip(proposals).filter(|(_, texts)| !texts.is_empty()).unzip();
         if live.is_empty() {

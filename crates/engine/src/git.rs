@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-pub(super) use proofgraph_lean::git::{command as git, output};
+pub(crate) use proofgraph_lean::git::{command as git, output};
 use proofgraph_model::{Error, OnPath, Result};
 
 pub struct Repository {
@@ -12,7 +12,7 @@ pub struct Repository {
     pub root: PathBuf,
 }
 
-pub(super) fn path(bytes: &[u8]) -> PathBuf {
+pub(crate) fn path(bytes: &[u8]) -> PathBuf {
     OsStr::from_bytes(bytes).into()
 }
 
@@ -49,7 +49,7 @@ impl Repository {
         Ok(String::from_utf8_lossy(&output(git(&self.root).args(arguments))?).into_owned())
     }
 
-    pub(super) fn commit(&self, name: &str) -> Option<String> {
+    pub(crate) fn commit(&self, name: &str) -> Option<String> {
         let name = format!("{name}^{{commit}}");
         self.ask(&["rev-parse", "--verify", "--quiet", "--end-of-options", &name]).ok()
     }

@@ -5,12 +5,11 @@ use std::sync::Mutex;
 
 use proofgraph_lean::Progress;
 use proofgraph_lean::prove::{Attempt, LADDER, ask, screen};
-use proofgraph_model::{Error, Prove, Result};
+use proofgraph_model::{Error, Prove, Result, hypothesis_name};
 use proofgraph_report::view::terminal::inline;
 use serde_json::json;
 
-use super::rounds::Job;
-use crate::terminal::PROGRESS;
+use super::job::Job;
 
 /// A command that fails this often in a row is asked no more.
 const MOST_FAILURES: usize = 3;
@@ -48,13 +47,13 @@ impl Prover {
     }
 
     /// Its next reply that is fit to be tried, or why there is none.
-    fn reply(&self, job: &mut Job) -> Result<String, String> {
+    fn reply(&self, job: &mut Job, progress: &dyn Progress) -> Result<String, String> {
         let mut failures = self.failures.lock().expect("no holder panics");
         while job.attempts.len() < self.rounds {
-            if failures.len() >= MOST_FAILURES {
+            if failures.len() >= MOST_FAILURES || progress.is_cancelled() {
                 return Err("the prover was not asked".to_owned());
             }
-            PROGRESS.advance("Asking", job.attempts.len() + 1, self.rounds, &job.task.name());
+            progress.advance("Asking", job.attempts.len() + 1, self.rounds, &job.task.name());
             let mut task = json!(job.task);
             task["attempts"] = json!(job.attempts);
             let reply =
@@ -115,13 +114,14 @@ impl Author<'_> {
     }
 
     /// What to try next. With nothing, the job is given up.
-    pub fn propose(&self, job: &mut Job) -> Vec<String> {
+    pub fn propose(&self, job: &mut Job, progress: &dyn Progress) -> Vec<String> {
         let proposal = match self {
-            Self::Prover(prover) => prover.reply(job).map(|reply| vec![reply]),
+            Self::Prover(prover) => prover.reply(job, progress).map(|reply| vec![reply]),
             Self::Ladder(tactics) => {
                 // A conclusion has to come from the last step for its item to be complete.
                 let last = job.task.cites.iter().filter(|_| job.task.label.is_none());
-                let last = last.filter_map(|step| step.lean.as_ref()?.split(' ').next());
+                let last =
+                    last.filter(|step| step.lean.is_some()).map(|step| hypothesis_name(&step.name));
                 let all = last.map(|name| format!("exact {name}")).chain(tactics.iter().cloned());
                 let is_new = |text: &String| job.attempts.iter().all(|tried| tried.lean != *text);
                 let new: Vec<_> = all.filter(is_new).collect();

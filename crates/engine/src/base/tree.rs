@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use proofgraph_lean::remove;
 use proofgraph_model::{OnPath, Result, digest, files};
 
-use super::bounds::{self, Stray};
-use super::git::{Repository, git, output, path};
+use crate::bounds::{self, Stray};
+use crate::git::{Repository, git, output, path};
 
 /// The user's settings that would leave files out of an export, or write to the repository.
 const SETTINGS: [&str; 7] = [

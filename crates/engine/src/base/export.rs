@@ -13,11 +13,11 @@ use proofgraph_report::gate::Snapshot;
 use proofgraph_report::lock::LOCK_FILE;
 use walkdir::WalkDir;
 
-use super::bounds::{self, Stray};
-use super::git::Repository;
-use super::{project, snapshot, tree};
-use crate::session::{Effort, Session, Target};
-use crate::terminal::PROGRESS;
+use super::snapshot::snapshot;
+use super::tree;
+use crate::bounds::{self, Stray};
+use crate::git::Repository;
+use crate::{Effort, Engine, project};
 
 /// A checked base, and what its reader should be told about it.
 pub type Base = (Snapshot, Vec<String>);
@@ -32,6 +32,7 @@ pub struct Export<'a> {
     /// What replaces `library.toml`.
     config: Option<PathBuf>,
     state: PathBuf,
+    progress: &'a dyn Progress,
 }
 
 impl<'a> Export<'a> {
@@ -40,13 +41,14 @@ impl<'a> Export<'a> {
         root: &'a Path,
         asked: &'a Path,
         config: Option<PathBuf>,
+        progress: &'a dyn Progress,
     ) -> Result<Self> {
         let folder = repository.relative(root).ok_or_else(|| {
             Error::new(format!("{} is outside git's working tree", root.display()))
         })?;
         let asked = repository.relative(asked).unwrap_or(folder);
         let state = proofgraph_lean::state_folder(root)?.join("base");
-        Ok(Self { repository, folder, asked, config, state })
+        Ok(Self { repository, folder, asked, config, state, progress })
     }
 
     fn tree(&self) -> PathBuf {
@@ -62,12 +64,14 @@ impl<'a> Export<'a> {
         let file = self.state.join(if effort.no_lean { "structure" } else { "checked" });
         let (known, base): (String, Base) = proofgraph_lean::load(&file);
         if known == key && !effort.fresh {
+            tracing::debug!(commit, "the base was checked before, and is not checked again");
             return Ok(base);
         }
-        PROGRESS.announce(&format!("Checking the base, {}", &commit[..10]));
+        self.progress.announce(&format!("Checking the base, {}", &commit[..10]));
         tree::export(self.repository, commit, &self.tree(), &self.state)?;
         let mut notes = Vec::new();
         let (snapshot, is_lasting) = self.check(effort, &mut notes);
+        self.progress.go_on()?;
         let base = (snapshot, notes);
         if is_lasting {
             proofgraph_lean::save(&file, &(key, &base))?;
@@ -83,30 +87,30 @@ impl<'a> Export<'a> {
                 Some(error.message.replace(&format!("{}/", self.tree().display()), ""));
             (snapshot, false)
         };
-        let target = match self.target(notes) {
-            Ok(Some(target)) => target,
+        let engine = match self.engine(notes) {
+            Ok(Some(engine)) => engine,
             Ok(None) => {
                 notes.push("The base has no library here, so everything counts as new.".to_owned());
                 return (Snapshot::default(), true);
             }
             Err(error) => return doubting(Snapshot::default(), error),
         };
-        let error = match self.attempt(&target, effort) {
+        let error = match self.attempt(&engine, effort) {
             Ok(found) => return found,
             Err(error) => error,
         };
-        let structure = self.attempt(&target, Effort { no_lean: true, ..Effort::default() });
+        let structure = self.attempt(&engine, Effort::NO_LEAN);
         let mut snapshot = structure.map(|found| found.0).unwrap_or_default();
         // However little else can be read, the base's policy still judges the change.
         snapshot.config = snapshot.config.or_else(|| {
-            let loaded = proofgraph_read::load(target.path.as_ref()?, target.config.as_deref());
+            let loaded = proofgraph_read::load(engine.path.as_ref()?, engine.config.as_deref());
             Some(loaded.ok()?.library.config)
         });
         doubting(snapshot, error)
     }
 
-    fn attempt(&self, target: &Target, effort: Effort) -> Result<(Snapshot, bool)> {
-        let (mut session, tree) = (Session::open(target)?, self.tree());
+    fn attempt(&self, engine: &Engine, effort: Effort) -> Result<(Snapshot, bool)> {
+        let (mut session, tree) = (engine.open()?, self.tree());
         let strays = bounds::strays(&tree, &session.library);
         let lacks = |name: &String| format!("its commit does not hold what `{name}` leads to");
         if let Some((name, _)) = strays.iter().find(|(_, why)| **why == Stray::Outside) {
@@ -123,7 +127,7 @@ impl<'a> Export<'a> {
         let is_lasting = strays.is_empty()
             && !checked.evidence.items.values().any(is_lost)
             && checked.report.items.iter().all(|item| item.status != Status::Blocked);
-        let mut snapshot = snapshot(&checked, checked.library.config.clone(), effort, &tree)?;
+        let mut snapshot = snapshot(&checked, checked.library.config.clone(), &tree)?;
         snapshot.doubt = strays.keys().next().map(lacks);
         Ok((snapshot, is_lasting))
     }
@@ -149,7 +153,7 @@ impl<'a> Export<'a> {
     }
 
     /// The library at the base, if there was one.
-    fn target(&self, notes: &mut Vec<String>) -> Result<Option<Target>> {
+    fn engine(&self, notes: &mut Vec<String>) -> Result<Option<Engine<'a>>> {
         let tree = self.tree();
         let exported = self.config.as_deref().and_then(|file| self.repository.relative(file));
         let exported = exported.map(|file| tree.join(file));
@@ -177,7 +181,7 @@ impl<'a> Export<'a> {
                 tree.join(old)
             }
         };
-        Ok(Some(Target { path: Some(root), config, ..Target::default() }))
+        Ok(Some(Engine { config, ..Engine::new(root, self.progress) }))
     }
 
     /// The one folder that was a library at the base and no longer is.

@@ -2,42 +2,41 @@
 
 use std::collections::BTreeMap;
 
-use proofgraph_model::{Diagnostic, Error, Format, Library, Result, files};
+use proofgraph_model::{Binding, Diagnostic, Error, Library, Result, files};
 use proofgraph_report::Finding;
-use proofgraph_report::view::terminal::inert;
 use proofgraph_rules::{Graph, Repaired, apply_fixes, apply_policy, check};
 
-use crate::session::{Effort, Session, Target};
+use crate::{Effort, Engine, Session};
 
 /// One repair may uncover another, or have to wait for its neighbour.
 const MAX_ROUNDS: usize = 16;
 
-/// Repairs what the target selects, and says on standard error what it changed.
-pub fn repair(target: &Target, effort: Effort) -> Result<()> {
+/// Repairs what is selected, and announces the files that it changed, even if it then fails.
+pub fn repair(engine: &Engine, effort: Effort) -> Result<()> {
     let mut made = BTreeMap::new();
-    let outcome = repair_rounds(target, effort, &mut made);
+    let outcome = repair_rounds(engine, effort, &mut made);
     for (path, count) in &made {
-        eprintln!("fixed {count} in {}", inert(path));
+        engine.progress.announce(&format!("fixed {count} in {path}"));
     }
     outcome
 }
 
 fn repair_rounds(
-    target: &Target,
+    engine: &Engine,
     effort: Effort,
     made: &mut BTreeMap<String, usize>,
 ) -> Result<()> {
     for _ in 0..MAX_ROUNDS {
-        let session = Session::open(target)?;
-        // Either stays alive for the round, and keeps other commands out of the library.
+        let session = engine.open()?;
+        // Either stays alive for the round, and keeps other jobs out of the library.
         let checked;
-        let (library, found) = match session.library.format {
-            Format::SavedPage => {
+        let (library, found) = match session.library.binding() {
+            Binding::Unbound => {
                 return Err(Error::new("`--fix` does not edit a saved page")
                     .help("`proofgraph import` turns it into items that can be edited"));
             }
-            Format::Markdown => (&session.library, structural(&session)),
-            Format::Blueprint => {
+            Binding::OwnFile => (&session.library, structural(&session)),
+            Binding::Declarations => {
                 checked = session.check(Effort { fresh: false, ..effort })?;
                 (&checked.library, checked.report.diagnostics.iter().map(repair_of).collect())
             }

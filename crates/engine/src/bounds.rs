@@ -6,7 +6,8 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use proofgraph_lean::source::project_folder;
-use proofgraph_model::{CONFIG_FILE, Format, Library, files};
+use proofgraph_model::{Binding, CONFIG_FILE, Library, files};
+use proofgraph_read::Inputs;
 use proofgraph_report::lock::LOCK_FILE;
 use walkdir::WalkDir;
 
@@ -59,23 +60,11 @@ pub fn landmarks(root: &Path) -> Vec<PathBuf> {
 /// The library's settings, lock, prose and items' Lean files that are no part of the tree at `top`,
 /// by their paths from the library's root.
 pub fn strays(top: &Path, library: &Library) -> BTreeMap<String, Stray> {
-    let (root, paths) = (&library.root, &library.config.paths);
+    let root = &library.root;
+    let Inputs { mut files, mut folders } = proofgraph_read::inputs(library);
     let project = project_folder(library);
-    let mut files = vec![root.join(CONFIG_FILE), root.join(LOCK_FILE), project.clone()];
-    files.extend(paths.plan.iter().map(|plan| root.join(plan)));
-    let folders = match library.format {
-        Format::Blueprint => {
-            // Its reader follows links itself, and records where each input really is.
-            let inputs = library.sources.iter().filter(|(id, source)| {
-                Some(*id) != library.config_file && !source.path.ends_with(".lean")
-            });
-            files.extend(inputs.map(|(_, source)| root.join(&source.path)));
-            Vec::from_iter(
-                root.join(proofgraph_read::blueprint::ENTRY).parent().map(Path::to_owned),
-            )
-        }
-        _ => vec![root.join(&paths.items), root.join(&paths.pages), project.join("Items")],
-    };
+    folders.extend((library.binding() == Binding::OwnFile).then(|| project.join("Items")));
+    files.extend([root.join(CONFIG_FILE), root.join(LOCK_FILE), project]);
     for folder in folders {
         if stray(top, &folder).is_none() {
             files.extend(links_in(&folder));

@@ -1,0 +1,65 @@
+//! The arguments that several commands take, and how a command ends.
+
+use std::path::PathBuf;
+
+use proofgraph_engine::{Effort, Engine};
+
+use crate::terminal::PROGRESS;
+
+/// Which library, and which part of it.
+#[derive(clap::Args)]
+pub struct Target {
+    /// The library's folder, or one file [default: the nearest library at or above this folder]
+    pub path: Option<PathBuf>,
+    /// Narrow the command to an item or a page; may be repeated
+    #[arg(long, value_name = "ID")]
+    pub only: Vec<String>,
+    /// Use this file instead of library.toml
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+}
+
+impl Target {
+    pub fn engine(self) -> Engine<'static> {
+        Engine { path: self.path, only: self.only, config: self.config, progress: &PROGRESS }
+    }
+}
+
+/// How much of Lean's work to do.
+#[derive(Clone, Copy, clap::Args)]
+pub struct LeanArgs {
+    /// Start no Lean: items that have some are `unchecked`
+    #[arg(long)]
+    no_lean: bool,
+    /// Build and replay the project's own modules again, leaving its build folder as it is
+    #[arg(long, conflicts_with = "no_lean")]
+    fresh: bool,
+    /// Compile whatever Mathlib's download does not supply, which can take hours
+    #[arg(long, conflicts_with = "no_lean")]
+    compile_mathlib: bool,
+}
+
+impl LeanArgs {
+    pub fn effort(self) -> Effort {
+        Effort { no_lean: self.no_lean, fresh: self.fresh, compile_mathlib: self.compile_mathlib }
+    }
+}
+
+/// The form of the answer.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+/// How a command that could do its job ended.
+pub enum Outcome {
+    Passed,
+    Failed,
+}
+
+impl Outcome {
+    pub fn of(passed: bool) -> Self {
+        if passed { Self::Passed } else { Self::Failed }
+    }
+}

@@ -1,0 +1,24 @@
+//! What the commands do, as a library. It reads and writes libraries and runs git and Lean, but
+//! prints nothing: it reports through a [`Progress`], and returns plain data.
+//!
+//! Each job is a function that takes an [`Engine`], which names the library and may be kept for
+//! any number of jobs.
+
+pub mod accept;
+pub mod base;
+mod bounds;
+pub mod fix;
+pub mod git;
+mod imports;
+pub mod init;
+mod last_check;
+mod project;
+pub mod prove;
+pub mod questions;
+mod selection;
+mod session;
+pub mod sync;
+pub mod watch;
+
+pub use proofgraph_lean::{Progress, Quiet};
+pub use session::{Checked, Effort, Engine, Session};

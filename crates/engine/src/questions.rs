@@ -1,0 +1,87 @@
+//! `next` and `why`: the questions that an author asks. Neither waits for another job.
+//!
+//! While another job holds the library, the answer is *provisional*. It draws on the last check for
+//! the items whose Lean has not changed since, takes the others as `unchecked`, and calls nothing
+//! green.
+
+use std::collections::BTreeSet;
+
+use proofgraph_lean::Workspace;
+use proofgraph_model::{Binding, Result};
+use proofgraph_report::tasks::{Agenda, Analysis};
+use proofgraph_report::why::Explanation;
+use proofgraph_report::{Inputs, Status};
+use proofgraph_rules::Graph;
+
+use crate::{Checked, Effort, Engine, Session, last_check, selection};
+
+const PROVISIONAL: &str = "Another proofgraph is at work here, so this answer draws on the last \
+    check. Lean that has changed since is `unchecked`, and nothing is shown as green.";
+
+/// What can be stated or proved now, in the selected items and in all that they depend on.
+pub fn next(engine: &Engine, effort: Effort) -> Result<Agenda> {
+    let mut session = engine.open_if_free(effort)?;
+    if let Some(only) = &mut session.only {
+        let graph = Graph::new(&session.library);
+        let beneath: BTreeSet<_> = only.iter().flat_map(|&id| graph.closure(id)).collect();
+        only.extend(beneath);
+    }
+    let selected = session.selected();
+    let (checked, provisional) = check_all(engine, session, effort)?;
+    Ok(Agenda { provisional, ..analysis(&checked).agenda(&selected) })
+}
+
+/// Explains the status of `ID` or `ID#STEP`.
+pub fn why(engine: &Engine, name: &str, effort: Effort) -> Result<Explanation> {
+    let mut session = engine.open_if_free(effort)?;
+    let (id, part) = selection::find(&session.library, name.trim())?;
+    session.only = Some([id].into());
+    let (checked, provisional) = check_all(engine, session, effort)?;
+    let mut explanation = Explanation { provisional, ..analysis(&checked).explain(id, part) };
+    if provisional && explanation.status.is_green() {
+        explanation.status = Status::Unchecked;
+        explanation.complete = explanation.complete.map(|_| false);
+        explanation.causes.retain(|cause| !cause.status.is_green());
+    }
+    Ok(explanation)
+}
+
+/// Checks what is selected and reports on every item, of which the others are `unchecked`. It also
+/// says whether the result is provisional.
+pub(crate) fn check_all<'a>(
+    engine: &Engine,
+    mut session: Session<'a>,
+    effort: Effort,
+) -> Result<(Checked<'a>, bool)> {
+    if !effort.no_lean && !session.is_held() && session.library.binding() != Binding::Unbound {
+        engine.progress.announce(PROVISIONAL);
+        let remembered = last_check::recall(&mut session.library);
+        let no_lean = proofgraph_lean::Options { no_lean: true, ..Default::default() };
+        let mut evidence = Workspace::new(&session.library, engine.progress)
+            .check(&mut session.library, &no_lean)?;
+        for (id, audit) in remembered {
+            evidence.items.entry(id).and_modify(|found| *found = audit);
+        }
+        session.only = None;
+        return Ok((session.judge(evidence), true));
+    }
+    let mut checked = session.check(effort)?;
+    checked.evidence.notes.iter().for_each(|note| engine.progress.announce(note));
+    if checked.only.is_some() {
+        let inputs = Inputs { only: None, ..checked.inputs() };
+        checked.report = proofgraph_report::assemble(&inputs, Vec::new());
+    }
+    Ok((checked, false))
+}
+
+/// `checked` has to come from [`check_all`].
+pub(crate) fn analysis<'a>(checked: &'a Checked) -> Analysis<'a> {
+    let Checked { library, graph, evidence, report, .. } = checked;
+    Analysis {
+        library,
+        graph,
+        evidence,
+        report,
+        places: proofgraph_lean::places(library, evidence),
+    }
+}

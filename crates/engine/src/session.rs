@@ -1,0 +1,201 @@
+//! The pipeline that all jobs share: find the library, read it, and check it.
+//!
+//! A job that writes to a library or runs its Lean holds the library's folder, so that only one
+//! does so at a time. A job that only reads never waits.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use proofgraph_lean::{Options, Progress, Workspace};
+use proofgraph_model::evidence::Evidence;
+use proofgraph_model::{Diagnostic, ItemId, Library, OnPath, Result};
+use proofgraph_read::Loaded;
+use proofgraph_report::lock::Lock;
+use proofgraph_report::{Inputs, Report};
+use proofgraph_rules::Graph;
+
+use crate::{last_check, selection};
+
+/// Names a library and a part of it, and who is told of the work on it.
+#[derive(Clone)]
+pub struct Engine<'a> {
+    /// The library's folder or one file. With none, it is the nearest library at or above the
+    /// working directory.
+    pub path: Option<PathBuf>,
+    /// The ids of the items and pages that jobs are narrowed to.
+    pub only: Vec<String>,
+    /// The file that replaces `library.toml`.
+    pub config: Option<PathBuf>,
+    pub progress: &'a dyn Progress,
+}
+
+/// How much of Lean's work to do.
+#[derive(Clone, Copy, Default)]
+pub struct Effort {
+    /// Start no Lean: items that have some are `unchecked`.
+    pub no_lean: bool,
+    /// Build and replay the project's own modules again.
+    pub fresh: bool,
+    /// Compile whatever Mathlib's download does not supply.
+    pub compile_mathlib: bool,
+}
+
+impl Effort {
+    pub const NO_LEAN: Self = Self { no_lean: true, fresh: false, compile_mathlib: false };
+}
+
+/// A library that has been read.
+pub struct Session<'a> {
+    pub library: Library,
+    pub lock: Lock,
+    /// The items that the job is narrowed to.
+    pub only: Option<BTreeSet<ItemId>>,
+    /// What the reader found.
+    pub diagnostics: Vec<Diagnostic>,
+    /// For the gate's base, the same library in the working tree.
+    pub(crate) working_tree: Option<PathBuf>,
+    progress: &'a dyn Progress,
+    /// Keeps other jobs out of the library until it is dropped. Without it no Lean is run.
+    held: Option<File>,
+}
+
+/// A library that has been checked. It stays held, if it was.
+pub struct Checked<'a> {
+    pub library: Library,
+    pub graph: Graph,
+    pub lock: Lock,
+    pub evidence: Evidence,
+    pub report: Report,
+    pub only: Option<BTreeSet<ItemId>>,
+    pub(crate) workspace: Workspace<'a>,
+    no_lean: bool,
+    _held: Option<File>,
+}
+
+impl<'a> Engine<'a> {
+    /// An engine for the whole of the library at `path`.
+    pub fn new(path: impl Into<PathBuf>, progress: &'a dyn Progress) -> Self {
+        Self { path: Some(path.into()), only: Vec::new(), config: None, progress }
+    }
+
+    /// Waits until no other job holds the library, then holds it and reads it.
+    pub fn open(&self) -> Result<Session<'a>> {
+        self.read(|root| proofgraph_lean::hold(root, self.progress).map(Some))
+    }
+
+    /// Reads the library for a check with this effort. It waits only if Lean is to run.
+    pub fn open_for(&self, effort: Effort) -> Result<Session<'a>> {
+        if effort.no_lean { self.read(|_| Ok(None)) } else { self.open() }
+    }
+
+    /// Reads the library at once, and holds it if Lean is to run and no other job holds it.
+    pub(crate) fn open_if_free(&self, effort: Effort) -> Result<Session<'a>> {
+        self.read(|root| if effort.no_lean { Ok(None) } else { proofgraph_lean::try_hold(root) })
+    }
+
+    pub fn check(&self, effort: Effort) -> Result<Checked<'a>> {
+        self.open_for(effort)?.check(effort)
+    }
+
+    fn read(&self, hold: impl FnOnce(&Path) -> Result<Option<File>>) -> Result<Session<'a>> {
+        self.progress.go_on()?;
+        let given = self.path.as_deref().unwrap_or(Path::new("."));
+        let path = given.canonicalize().on("open", given)?;
+        let read_alone = || self.session(proofgraph_read::saved::load(given)?);
+        let root = match proofgraph_read::find_root(&path) {
+            None if path.is_file() => return read_alone(),
+            _ if self.config.is_some() && self.path.is_some() && path.is_dir() => path.clone(),
+            found => found.unwrap_or_else(|| path.clone()),
+        };
+        let held = hold(&root)?;
+        let mut session = self.session(proofgraph_read::load(&root, self.config.as_deref())?)?;
+        if path.is_file() {
+            match selection::items_of_file(&session.library, &path) {
+                Some(items) => session.only.get_or_insert_default().extend(items),
+                None => return read_alone(),
+            }
+        }
+        Ok(Session { lock: Lock::read(&session.library.root)?, held, ..session })
+    }
+
+    fn session(&self, Loaded { library, diagnostics }: Loaded) -> Result<Session<'a>> {
+        tracing::info!(root = %library.root.display(), items = library.items().len(), "read");
+        let only = selection::narrow(&library, &self.only)?;
+        let (lock, progress) = (Lock::default(), self.progress);
+        Ok(Session { library, lock, only, diagnostics, working_tree: None, progress, held: None })
+    }
+
+    /// Whether the user named this very item, and not just a page that lists it.
+    pub fn names(&self, library: &Library, id: ItemId) -> bool {
+        self.only.iter().any(|name| library.resolve(name) == Some(id))
+    }
+}
+
+impl<'a> Session<'a> {
+    /// The items that the job is about.
+    pub fn selected(&self) -> BTreeSet<ItemId> {
+        self.only.clone().unwrap_or_else(|| self.library.iter().map(|(id, _)| id).collect())
+    }
+
+    pub(crate) fn is_held(&self) -> bool {
+        self.held.is_some()
+    }
+
+    /// Runs the rules, builds and audits the Lean, and decides the statuses.
+    pub fn check(mut self, effort: Effort) -> Result<Checked<'a>> {
+        let mut workspace = Workspace::new(&self.library, self.progress);
+        let options = Options {
+            no_lean: effort.no_lean || !self.is_held(),
+            fresh: effort.fresh,
+            compile_mathlib: effort.compile_mathlib,
+            working_tree: self.working_tree.clone(),
+            only: self.only.clone(),
+        };
+        let (graph, prose_files) = (self.run_rules(), self.library.sources.iter().count());
+        self.progress.go_on()?;
+        let evidence = workspace.check(&mut self.library, &options);
+        self.progress.go_on()?;
+        let evidence = evidence?;
+        if self.only.is_none() && self.working_tree.is_none() {
+            last_check::save(&self.library, prose_files, &evidence);
+        }
+        Ok(self.assemble(graph, evidence, workspace, effort.no_lean))
+    }
+
+    /// Like [`Self::check`], with evidence that was gathered earlier. It starts no Lean.
+    pub fn judge(mut self, evidence: Evidence) -> Checked<'a> {
+        let (graph, workspace) = (self.run_rules(), Workspace::new(&self.library, self.progress));
+        self.assemble(graph, evidence, workspace, false)
+    }
+
+    fn run_rules(&mut self) -> Graph {
+        let graph = Graph::new(&self.library);
+        self.diagnostics.extend(proofgraph_rules::check(&self.library, &graph));
+        graph
+    }
+
+    fn assemble(
+        self,
+        graph: Graph,
+        evidence: Evidence,
+        workspace: Workspace<'a>,
+        no_lean: bool,
+    ) -> Checked<'a> {
+        let Self { library, lock, only, diagnostics, held: _held, .. } = self;
+        let report = Report::default();
+        let mut checked =
+            Checked { library, graph, lock, evidence, report, only, workspace, no_lean, _held };
+        checked.report = proofgraph_report::assemble(&checked.inputs(), diagnostics);
+        tracing::info!(passed = checked.report.passed, "decided the statuses");
+        checked
+    }
+}
+
+impl Checked<'_> {
+    /// What the report was assembled from.
+    pub fn inputs(&self) -> Inputs<'_> {
+        let Self { library, graph, evidence, lock, only, no_lean, .. } = self;
+        Inputs { library, graph, evidence, lock, only: only.as_ref(), no_lean: *no_lean }
+    }
+}

@@ -1,0 +1,58 @@
+//! `sync`: bringing the items' Lean files up to date with the prose.
+
+use std::collections::BTreeSet;
+
+use proofgraph_lean::source;
+pub use proofgraph_lean::source::Synced;
+use proofgraph_model::evidence::Evidence;
+use proofgraph_model::{Binding, Error, ItemId, Kind, Result};
+use proofgraph_report::review::Reviews;
+use proofgraph_report::view::terminal::inline;
+
+use crate::{Engine, Session};
+
+/// Updates the Lean files of the selected items. If the session is narrowed, or with `all`, it also
+/// writes their missing skeletons. One file that cannot be updated does not stop the others.
+pub fn sync(engine: &Engine, session: &Session, all: bool) -> Result<Synced> {
+    let (library, wanted) = (&session.library, session.selected());
+    // A remark claims nothing, unless it records a result. It gets a skeleton only when named.
+    let needs_one = |&id: &ItemId| {
+        library[id].kind != Kind::Remark || library[id].unproved || engine.names(library, id)
+    };
+    let create = wanted.iter().copied().filter(|_| all || session.only.is_some()).filter(needs_one);
+    update(engine, session, &wanted, &create.collect())
+}
+
+/// Sets up the Lake project, updates the files of the `wanted` items and writes those to `create`.
+pub(crate) fn update(
+    engine: &Engine,
+    session: &Session,
+    wanted: &BTreeSet<ItemId>,
+    create: &BTreeSet<ItemId>,
+) -> Result<Synced> {
+    match session.library.binding() {
+        Binding::OwnFile => {}
+        Binding::Unbound => {
+            return Err(Error::new("a saved page has no Lean files")
+                .help("`proofgraph import` makes a library of it"));
+        }
+        Binding::Declarations => {
+            return Err(Error::new(
+                "a blueprint names its own declarations, so there is nothing to sync",
+            ));
+        }
+    }
+    let evidence = Evidence::default();
+    let reviews = Reviews::new(&session.library, &session.lock, &evidence);
+    let accepted = |id, label: &str, prose: &str| reviews.had_label(id, label, prose);
+    let synced = source::sync(&session.library, wanted, create, &accepted)?;
+    for path in &synced.kept {
+        let path = path.strip_prefix(&session.library.root).unwrap_or(path);
+        engine.progress.announce(&format!(
+            "kept    {}: it is your own, or was edited. The items need proofgraph's file there, \
+             so move yours away and run `proofgraph sync`",
+            inline(&path.to_string_lossy())
+        ));
+    }
+    Ok(synced)
+}
