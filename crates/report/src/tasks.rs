@@ -300,10 +300,8 @@ fn cites(item: &Item, audit: Option<&Audit>, label: Option<&str>, action: Action
     let cited = item.parts().filter(|part| labels.contains(&*part.0.value));
     let sources = cited.map(|(label, text)| {
         let claim = stated(audit.and_then(|audit| audit.parts.get(&label.value)));
-        let lean = claim.map(|claim| {
-            let shown = claim.shown.trim_start_matches("assume: ").trim_start_matches("define: ");
-            format!("{} : {shown}", hypothesis_name(&label.value))
-        });
+        let name = hypothesis_name(&label.value);
+        let lean = claim.map(|claim| format!("{name} : {}", claim.as_cited));
         Source { name: label.value.clone(), prose: text.markdown.trim().to_owned(), lean }
     });
     sources.collect()

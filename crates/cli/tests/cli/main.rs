@@ -35,6 +35,7 @@ mod reports;
 mod saved_pages;
 mod serve;
 mod shown;
+mod shown_forms;
 mod shown_property;
 mod shown_reading;
 mod site;

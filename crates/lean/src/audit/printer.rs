@@ -21,8 +21,12 @@ use crate::tools::Tool;
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Shown {
     pub text: String,
-    /// The variables and assumptions that a `suppose` opens before its own.
+    /// The variables and assumptions of the `suppose`s that a claim opens or stands under.
     pub opens: Vec<String>,
+    /// The claim with those as its binders, which is how other steps see it.
+    pub closed: Option<String>,
+    /// The number of an earlier assumption that this one implies, and takes the place of.
+    pub supersedes: Option<usize>,
     /// The project's blocks in it.
     pub uses: Vec<Reference>,
     /// It is a projection or the like, which says nothing beyond the text of its type.

@@ -183,7 +183,9 @@ impl<'p, 'a> Texts<'p, 'a> {
             let mut context = Vec::new();
             for local in claims.context_of(site) {
                 let shown = pick(&answer, &answer.locals, local);
-                context.push(include(claim, &shown, Some(&claims.facts.locals[local].name)));
+                context.retain(|&(earlier, _)| Some(earlier) != shown.supersedes);
+                let text = include(claim, &shown, Some(&claims.facts.locals[local].name));
+                context.push((local, text));
                 claim.format_1.patterns.extend(shown.patterns);
                 uses.extend(shown.uses);
             }
@@ -193,7 +195,8 @@ impl<'p, 'a> Texts<'p, 'a> {
                 Form::Placeholder | Form::Proved => "",
             };
             let text = include(claim, &own, None);
-            context.extend(own.opens);
+            claim.as_cited = own.closed.unwrap_or_else(|| text.clone());
+            let context: Vec<_> = context.into_iter().map(|it| it.1).chain(own.opens).collect();
             places.push((context, format!("{verb}{text}")));
             claim.format_1.patterns.extend(own.patterns);
             uses.extend(own.uses);

@@ -127,6 +127,8 @@ pub struct Claim {
     pub unshowable: Option<String>,
     pub context: Vec<String>,
     pub shown: String,
+    /// The claim of a fact or step as a plain proposition, with the scopes that it stands under.
+    pub as_cited: String,
     /// The definitions in it, down to those that other items answer for.
     pub definitions: Vec<String>,
     /// The items that answer for a definition in it, at any depth. For a fact or step, its own item

@@ -1,5 +1,5 @@
 import Auditor.Flow
-import Auditor.Printer.Shown
+import Auditor.Printer.Steps
 
 /-!
 # The printer's process
@@ -68,10 +68,10 @@ def showProof (entry : Entry) (answer : IO.Ref Answer) : ScopeM Unit := do
   let context := { universes, home := entry.module, isOdd := hasOddCharacter value }
   let value ← supplyTerm entry.module value
   controlAt MetaM fun run => do
-    let flow : Flow Unit := {
-      enter := fun _ x => do
-        let shown ← run (shownBy context (localText x))
-        answer.modify fun a => { a with locals := a.locals.push shown }
+    let flow : Flow (Nat × Expr) := {
+      enter := fun scope x => do
+        let shown ← run (shownBy context (scopedLocalText scope x))
+        answer.modifyGet fun a => ((a.locals.size, x), { a with locals := a.locals.push shown })
       site := fun _ mark _ => do
         let shown ← run (shownBy context (claimText mark))
         answer.modifyGet fun a => (a.texts.size, { a with texts := a.texts.push shown }) }

@@ -3,7 +3,7 @@ import Auditor.Printer.Recursion
 import Auditor.Printer.Spell
 
 /-!
-# Statements, locals and definitions as a reviewer is shown them
+# Statements and definitions as a reviewer is shown them
 
 Each is put together from fixed words and from terms, and each term is read back in the context in
 which it stands. `audit/shown.rs` reads the result.
@@ -14,8 +14,12 @@ open Lean Meta
 
 structure Shown where
   text : String := ""
-  /-- The variables and assumptions that a `suppose` opens before its own. -/
+  /-- The variables and assumptions of the `suppose`s that a claim opens or stands under. -/
   opens : Array String := #[]
+  /-- The claim with those as its binders, which is how other steps see it. -/
+  closed : Option String := none
+  /-- The number of an earlier assumption that this one implies, and takes the place of. -/
+  supersedes : Option Nat := none
   /-- The project's blocks in it, each by its module and name. -/
   uses : Array (String × String) := #[]
   /-- It is a definition that says nothing beyond the text of its type or of a `match`. -/
@@ -39,6 +43,8 @@ structure ShowContext where
   home : Option Nat
   /-- As it was written, it has a character that could be taken for another. -/
   isOdd : Bool
+  /-- Each term that is printed was also one term of the text for lock format 1. -/
+  notesOld : Bool := true
 
 abbrev ShowM := ReaderT ShowContext (StateRefT Shown ScopeM)
 
@@ -78,7 +84,7 @@ def termText (term : Expr) : ShowM String := do
     if (← isMatcher name) && !isNamed then
       (constantsOf (← erase (← getConstInfo name).type)).forM noteUse
     else noteUse name
-  noteOld term
+  if (← read).notesOld then noteOld term
   return text
 
 /-- `text` after `front`: on the same line if both fit there, and else indented below. -/
@@ -89,14 +95,11 @@ def joined (front text : String) : String :=
 
 def identText (name : Name) : MetaM String := toString <$> PrettyPrinter.ppTerm (mkIdent name)
 
-/-- `x : T`, or `x : T := v`. -/
-def localText (x : Expr) : ShowM String := do
-  let decl ← x.fvarId!.getDecl
-  -- The local itself is not in scope yet, as an instance least of all.
-  withErasedFVars #[x.fvarId!] do
-    let text := joined s!"{← identText decl.userName} :" (← termText decl.type)
-    let some value := decl.value? (allowNondep := true) | return text
-    return joined s!"{text} :=" (← termText value)
+def bracketed (info : BinderInfo) (binder : String) : String :=
+  match info with
+  | .default => s!"({binder})"
+  | .instImplicit => s!"[{binder}]"
+  | _ => s!"\{{binder}}"
 
 /-- Opens up to `count` binders of a type, and passes on their texts, the locals and the rest. -/
 partial def withParameters {α : Type} (type : Expr) (names : List Name) (count : Nat)
@@ -106,11 +109,7 @@ partial def withParameters {α : Type} (type : Expr) (names : List Name) (count 
   let (.forallE name domain body info, count + 1) := (type, count) | k texts.reverse xs type
   let text ← termText domain
   withLocalDecl ((← getLCtx).getUnusedName (names.headD name)) info domain fun x => do
-    let text := joined s!"{← identText (← x.fvarId!.getUserName)} :" text
-    let text := match info with
-      | .default => s!"({text})"
-      | .instImplicit => s!"[{text}]"
-      | _ => s!"\{{text}}"
+    let text := bracketed info (joined s!"{← identText (← x.fvarId!.getUserName)} :" text)
     withParameters (body.instantiate1 x) names.tail count k (text :: texts) (xs.push x)
 
 /-- The order of universes matters only if there are several. -/
@@ -141,12 +140,48 @@ def constructorText (info : ConstantInfo) (parameters : Array Expr) : ShowM Stri
       if fields.length > 1 then s!"{text}\n  {field.replace "\n" "\n  "}" else joined text field
     return joined s!"{fields.foldl add s!"| {info.name}"} :" (← termText result)
 
+/-- The parents that the fields of a constructor begin with, and the texts of the other fields. A
+field is a parent if it has the name that `extends` would give it. -/
+partial def fieldTexts (type : Expr) (mayBeParent := true) : ShowM (List String × List String) := do
+  let .forallE name domain body info := type.consumeMData | return ([], [])
+  let text ← termText domain
+  let head := domain.consumeMData.getAppFn.constName
+  let isParent := mayBeParent && isStructure (← getEnv) head &&
+    name == .mkSimple s!"to{head.componentsRev.headD .anonymous}"
+  let field := joined s!"{← identText name} :" text
+  let field := if info.isExplicit then field else bracketed info field
+  let (parents, fields) ← withLocalDecl name info domain fun x =>
+    fieldTexts (body.instantiate1 x) isParent
+  return if isParent then (text :: parents, fields) else (parents, field :: fields)
+
+/-- A type as a `structure` or `class`, if it is not recursive, and has one constructor and a
+projection for each field. It is a class if those take their argument as an instance. -/
+def structureText? (info : InductiveVal) : ShowM (Option String) := do
+  let env ← getEnv
+  let some (constructor, names) := fieldsOf env info.name | return none
+  let .str type short := constructor.name | return none
+  if info.isRec || type != info.name || !isStructure env type || names.isEmpty && short != "mk" then
+    return none
+  let isClass := names.any fun name => (env.getProjectionFnInfo? (type ++ name)).any (·.fromClass)
+  withParameters info.type [] info.numParams fun parameters xs sort => do
+    let head := headText (if isClass then "class" else "structure") (.inductInfo info)
+    let front := joined s!"{parameters.foldl joined head} :" (← termText sort)
+    let (parents, fields) ← fieldTexts (← instantiateForall constructor.type xs)
+    let front := if parents.isEmpty then front
+      else joined s!"{front} extends" (", ".intercalate parents)
+    let constructorName ← identText (.mkSimple short)
+    let lines := if short == "mk" then fields else s!"{constructorName} ::" :: fields
+    if lines.isEmpty then return some front
+    -- Only a field begins a line that is indented by two spaces.
+    return some ("\n  ".intercalate ((s!"{front} where" :: lines).map (·.replace "\n" "\n  ")))
+
 /-- Every type of an inductive block, with all its constructors. -/
 def inductiveText (block : InductiveVal) : ShowM String := do
   let texts ← block.all.mapM fun name => do
     let info ← getConstInfoInduct name
     if let some (constructor, fields) := fieldsOf (← getEnv) name then
       modify fun s => { s with fields := s.fields.push (toString constructor.name, fields.map toString) }
+    if let some text ← structureText? info then return text
     withParameters info.type [] info.numParams fun parameters xs type => do
       let front := parameters.foldl joined (headText "inductive" (.inductInfo info))
       let constructors ← info.ctors.mapM fun name => do constructorText (← getConstInfo name) xs
@@ -172,22 +207,6 @@ def declarationText (entry : Entry) (info : ConstantInfo) : ShowM String := do
     definitionText info ((← recursiveBody? entry).getD value)
   | .opaqueInfo _ => signatureText "opaque" info
   | _ => signatureText "axiom" info
-
-/-- The claim of a `suppose` ends in a constant that says nothing. What it supposes is its last
-assumption, and the binders before that are its scope. -/
-partial def supposedText (claim : Expr) : ShowM String := do
-  let .forallE name domain body info := claim.consumeMData | termText claim
-  if body.consumeMData.isConstOf `Proofgraph.Supposed then return ← termText domain
-  withLocalDecl ((← getLCtx).getUnusedName name) info domain fun x => do
-    let text ← localText x
-    modify fun s => { s with opens := s.opens.push text }
-    supposedText (body.instantiate1 x)
-
-def claimText (mark : Mark) : ShowM String := do
-  let endsSupposed := mark.claim.consumeMData.getForallBody.consumeMData.isConstOf `Proofgraph.Supposed
-  if endsSupposed && mark.form == "suppose" then return ← supposedText mark.claim
-  if endsSupposed then noteHid "it did not show that the claim ends in `Proofgraph.Supposed`"
-  termText mark.claim
 
 /-- What `x` shows, or why it cannot. -/
 def shownBy (context : ShowContext) (x : ShowM String) : ScopeM Shown := do
