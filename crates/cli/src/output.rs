@@ -2,47 +2,41 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
 use proofgraph_engine::Checked;
 use proofgraph_engine::git::Repository;
 use proofgraph_model::{Error, OnPath, Result};
-use proofgraph_report::view;
+use proofgraph_report::view::{FORMATS, Format, Options};
 
 use crate::terminal;
 
 #[derive(clap::Args)]
 #[group(id = "output")]
 pub struct Args {
-    /// text, json, markdown, sarif, junit or github; may be repeated, with a file for all but one
-    /// [default: text]
     #[arg(long = "format", value_name = "FORMAT[=FILE]", value_parser = Output::parse)]
+    #[arg(help = format!("{}; may be repeated, with a file for all but one [default: text]", names("or")))]
     outputs: Vec<Output>,
     /// Show every item and finding, however many there are
     #[arg(long, short)]
     verbose: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
-    Markdown,
-    Sarif,
-    Junit,
-    Github,
-}
-
 #[derive(Clone)]
 struct Output {
-    format: Format,
+    format: &'static Format,
     file: Option<PathBuf>,
+}
+
+/// The names of the formats, with `word` before the last.
+fn names(word: &str) -> String {
+    let names: Vec<_> = FORMATS.iter().map(|format| format.name).collect();
+    format!("{} {word} {}", names[..names.len() - 1].join(", "), names[names.len() - 1])
 }
 
 impl Output {
     fn parse(text: &str) -> Result<Self, String> {
         let (name, file) = text.split_once('=').map_or((text, None), |(a, b)| (a, Some(b)));
-        let format = Format::from_str(name.trim(), true)
-            .map_err(|_| "the formats are text, json, markdown, sarif, junit and github")?;
+        let format = FORMATS.iter().find(|format| format.name.eq_ignore_ascii_case(name.trim()));
+        let format = format.ok_or_else(|| format!("the formats are {}", names("and")))?;
         if file == Some("") {
             return Err("a file has to follow the `=`".to_owned());
         }
@@ -65,37 +59,25 @@ impl Args {
 
     /// Standard output gets the text report, unless another is meant for it.
     pub fn write(&self, checked: &Checked) -> Result<()> {
-        let mut printed = Format::Text;
+        let Checked { report, library, .. } = checked;
+        let folder = if self.outputs.is_empty() { PathBuf::new() } else { folder(&library.root) };
+        let mut options = Options { folder: &folder, everything: self.verbose, width: None };
+        let mut printed = &FORMATS[0];
         for Output { format, file } in &self.outputs {
             let Some(file) = file else {
-                printed = *format;
+                printed = format;
                 continue;
             };
-            let mut text = self.render(*format, checked, None);
-            if matches!(format, Format::Text) {
+            let mut text = (format.render)(report, library, &options);
+            if text.contains('\x1b') {
                 text = anstream::adapter::strip_str(&text).to_string();
             }
             // It is written in place, since it may be a device or a pipe.
             let folder = file.parent().map_or(Ok(()), std::fs::create_dir_all);
             folder.and_then(|()| std::fs::write(file, text)).on("write", file)?;
         }
-        let width = terminal_size::terminal_size_of(std::io::stdout()).map(|size| size.0.0.into());
-        terminal::print(&self.render(printed, checked, width))
-    }
-
-    fn render(&self, format: Format, checked: &Checked, width: Option<usize>) -> String {
-        let Checked { report, library, .. } = checked;
-        match (format, &report.base) {
-            (Format::Text, None) => view::text::render(report, library, self.verbose),
-            (Format::Text, Some(gate)) => {
-                view::changes::render(report, gate, library, self.verbose, width)
-            }
-            (Format::Json, _) => view::json(report),
-            (Format::Markdown, _) => view::markdown::render(report, self.verbose),
-            (Format::Sarif, _) => view::sarif::render(report, &folder(&library.root)),
-            (Format::Junit, _) => view::junit::render(report, &folder(&library.root)),
-            (Format::Github, _) => view::github::render(report, &folder(&library.root)),
-        }
+        options.width = terminal_size::terminal_size_of(std::io::stdout()).map(|it| it.0.0.into());
+        terminal::print(&(printed.render)(report, library, &options))
     }
 }
 

@@ -6,7 +6,7 @@ use regex::regex;
 use serde::{Deserialize, Serialize};
 
 /// A claim as the releases that wrote lock format 1 saw it.
-#[derive(Default, Deserialize, Serialize)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Format1 {
     pub fingerprint: String,
     /// What the text that those releases showed left out, if it left out anything that matters.

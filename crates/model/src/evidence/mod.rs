@@ -65,6 +65,8 @@ pub struct Failure {
     pub message: String,
 }
 
+/// What a run found out about one item that has Lean.
+#[derive(Clone)]
 pub enum ItemEvidence {
     Unchecked,
     /// Its own Lean could not be audited, for this reason.
@@ -74,7 +76,7 @@ pub enum ItemEvidence {
     Audited(Box<Audit>),
 }
 
-#[derive(Default, Deserialize, Serialize)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Audit {
     /// The item's declarations, taken together.
     pub statement: Option<Claim>,
@@ -113,7 +115,7 @@ pub enum Form {
 }
 
 /// A statement, fact or step.
-#[derive(Default, Deserialize, Serialize)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Claim {
     pub form: Form,
     /// The hash of its meaning, with its context and the definitions that it answers for.
@@ -147,7 +149,7 @@ pub struct Claim {
     pub written: Option<Written>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Written {
     pub span: Span,
     /// Who the file says wrote the proof.

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use proofgraph_model::Severity;
 
+use super::options::in_repository;
 use super::terminal::inert;
-use super::{in_repository, phrases, problems};
+use super::{phrases, problems};
 use crate::Report;
 
 /// GitHub shows this many annotations of each level for one step, and drops the rest unseen.

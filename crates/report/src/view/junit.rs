@@ -6,9 +6,10 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
+use super::options::in_repository;
+use super::phrases;
 use super::problems::{self, Problem};
 use super::terminal::inert;
-use super::{in_repository, phrases};
 use crate::{ItemReport, Report};
 
 const LIBRARY: &str = "library";

@@ -1,33 +1,48 @@
 //! The views of a report. Each turns it into text and decides nothing.
 
 pub mod author;
-pub mod changes;
-pub mod github;
-pub mod junit;
-pub mod markdown;
+mod changes;
+mod github;
+mod junit;
+mod markdown;
+mod options;
 pub mod pairing;
 mod phrases;
 mod problems;
-pub mod sarif;
+mod sarif;
 mod snippet;
 pub mod terminal;
-pub mod text;
+mod text;
 
-use std::path::{Component, Path, PathBuf};
+use proofgraph_model::Library;
 
+pub use self::options::Options;
 use crate::Report;
 
-pub fn json(report: &Report) -> String {
-    serde_json::to_string_pretty(report).expect("a report is plain data") + "\n"
+/// A value of `check --format`.
+pub struct Format {
+    pub name: &'static str,
+    /// The result has no escape codes but those of colours, which the caller may strip.
+    pub render: fn(&Report, &Library, &Options) -> String,
 }
 
-/// The path of a library's file from the root of the repository, in which the library is `folder`.
-fn in_repository(folder: &Path, file: &str) -> String {
-    let mut path = PathBuf::new();
-    for part in folder.join(file).components().filter(|part| *part != Component::CurDir) {
-        if part != Component::ParentDir || path.ends_with("..") || !path.pop() {
-            path.push(part);
-        }
-    }
-    path.to_string_lossy().into_owned()
-}
+/// The first is the default.
+pub const FORMATS: &[Format] = &[
+    Format {
+        name: "text",
+        render: |report, library, options| match &report.base {
+            None => text::render(report, library, options.everything),
+            Some(gate) => changes::render(report, gate, library, options.everything, options.width),
+        },
+    },
+    Format {
+        name: "json",
+        render: |report, _, _| {
+            serde_json::to_string_pretty(report).expect("it is plain data") + "\n"
+        },
+    },
+    Format { name: "markdown", render: |report, _, it| markdown::render(report, it.everything) },
+    Format { name: "sarif", render: |report, _, it| sarif::render(report, it.folder) },
+    Format { name: "junit", render: |report, _, it| junit::render(report, it.folder) },
+    Format { name: "github", render: |report, _, it| github::render(report, it.folder) },
+];

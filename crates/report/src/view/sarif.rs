@@ -8,7 +8,7 @@ use proofgraph_model::{Location, Severity};
 use proofgraph_rules::find_rule;
 use serde_json::{Value, json};
 
-use super::in_repository;
+use super::options::in_repository;
 use super::problems::{self, OWN_CODES, Problem};
 use super::terminal::inert;
 use crate::Report;
