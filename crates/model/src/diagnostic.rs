@@ -1,10 +1,11 @@
 //! Findings, as plain data. Every report format is a view of these.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::Span;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,

@@ -1,11 +1,14 @@
 //! An item: a definition, result, example or remark, with its facts and proof steps.
 
 use regex::regex;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{Markup, Recorded, Span, Spanned};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     Theorem,

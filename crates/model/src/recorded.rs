@@ -1,10 +1,12 @@
 //! Recorded evidence: what the files assert about themselves. It never decides a status.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{Span, Spanned};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+/// What an item's file asserts. It never decides a status.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct Recorded {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<String>,
@@ -40,29 +42,23 @@ pub struct Recorded {
 impl Recorded {
     /// A few words for each thing that is recorded, such as "judge pass".
     pub fn phrases(&self) -> Vec<String> {
-        let stamp = |stamp: &Stamp| {
-            let by = stamp.by.as_ref().map(|by| format!("({by})"));
-            let outdated = stamp.outdated.then(|| "but outdated".to_owned());
-            [stamp.verdict.clone(), by, outdated]
-                .into_iter()
-                .flatten()
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
-        let applies = |value: &String| !matches!(value.as_str(), "n/a" | "not-applicable");
-        let named = [
-            ("verdict", self.verdict.clone()),
-            ("statement", self.statement_provenance.clone()),
-            ("proof", self.proof_provenance.clone().filter(applies)),
-            ("precheck", self.precheck.clone().filter(applies)),
-            ("judge", self.judge.as_ref().map(stamp)),
-            ("audited", self.audited.clone()),
-            ("review", self.verified.as_ref().map(stamp)),
-            ("sources checked", self.sources_checked.as_ref().map(stamp)),
+        let applies = |value: &&String| !matches!(value.as_str(), "n/a" | "not-applicable");
+        let named = |name, value: Option<&String>| Some(format!("{name} {}", value?));
+        let stamp =
+            |name, stamp: &Option<Stamp>| Some(stamp.as_ref()?.phrase(name, " but outdated"));
+        let phrases = [
+            named("verdict", self.verdict.as_ref()),
+            named("statement", self.statement_provenance.as_ref()),
+            named("proof", self.proof_provenance.as_ref().filter(applies)),
+            named("precheck", self.precheck.as_ref().filter(applies)),
+            stamp("judge", &self.judge),
+            named("audited", self.audited.as_ref()),
+            stamp("review", &self.verified),
+            stamp("sources checked", &self.sources_checked),
         ];
-        let named =
-            named.into_iter().filter_map(|(name, value)| Some(format!("{name} {}", value?)));
-        named
+        phrases
+            .into_iter()
+            .flatten()
             .chain(self.chips.clone())
             .chain(self.blueprint.iter().flat_map(Blueprint::chips))
             .collect()
@@ -76,7 +72,7 @@ impl Recorded {
 }
 
 /// Somebody's recorded review.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct Stamp {
     pub by: Option<String>,
     pub verdict: Option<String>,
@@ -85,19 +81,30 @@ pub struct Stamp {
     pub outdated: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+impl Stamp {
+    /// Such as "judge pass (a model)". It ends with `if_outdated` if that is so.
+    pub fn phrase(&self, name: &str, if_outdated: &str) -> String {
+        let verdict = self.verdict.as_ref().map(|it| format!(" {it}")).unwrap_or_default();
+        let by = self.by.as_ref().map(|by| format!(" ({by})")).unwrap_or_default();
+        format!("{name}{verdict}{by}{}", if self.outdated { if_outdated } else { "" })
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct Reference {
     pub title: String,
     pub url: Option<String>,
 }
 
 /// The marks that a blueprint's authors typed on one node.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct Blueprint {
     /// The names in `\lean`.
     pub lean: Vec<String>,
+    #[schemars(with = "Vec<String>")]
     pub statement: Claims,
     /// Absent when the node has no `proof` environment.
+    #[schemars(with = "Option<Vec<String>>")]
     pub proof: Option<Claims>,
     /// The numbers in `\discussion`.
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A file's index in [`Sources`].
@@ -43,10 +44,14 @@ pub struct Spanned<T> {
 }
 
 /// A place as people name it. Lines and columns count from 1, columns in characters.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 pub struct Location {
+    /// The path from the library's root.
     pub file: String,
+    #[schemars(range(min = 1))]
     pub line: u32,
+    /// It counts characters.
+    #[schemars(range(min = 1))]
     pub column: u32,
 }
 

@@ -3,16 +3,21 @@
 
 use proofgraph_model::{Edit, Kind, Location, Recorded, Severity, Span};
 use proofgraph_rules::Marks;
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
 use serde::Serialize;
 
 use crate::Status;
 use crate::gate::Gate;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
+#[schemars(title = "proofgraph check --format json")]
 pub struct Report {
+    /// Fields may be added while this stays 1.
+    #[schemars(extend("const" = 1))]
     pub schema: u32,
     pub passed: bool,
-    /// Absent when no Lean ran.
+    /// The Lean that judged, if any ran.
     pub lean: Option<Judge>,
     /// The kernels that judged: Lean's and then ours, or none if no Lean ran.
     pub kernels: Vec<Kernel>,
@@ -23,12 +28,19 @@ pub struct Report {
     pub base: Option<Gate>,
     pub totals: Banner,
     pub pages: Vec<PageReport>,
-    /// Sorted by id.
+    /// The items, sorted by id.
     pub items: Vec<ItemReport>,
     pub diagnostics: Vec<Finding>,
 }
 
 impl Report {
+    /// The JSON schema of its serialised form, which is published as `docs/report.schema.json`.
+    pub fn json_schema() -> String {
+        let generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
+        let schema = generator.into_root_schema_for::<Self>();
+        serde_json::to_string_pretty(&schema).expect("it is plain data") + "\n"
+    }
+
     /// Such as "Lean 4.33.0 and proofgraph's own kernel".
     pub fn judges(&self) -> Option<String> {
         self.lean.as_ref().map(|lean| format!("Lean {} and proofgraph's own kernel", lean.version))
@@ -41,7 +53,7 @@ impl Report {
 }
 
 /// The Lean that judged.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Judge {
     pub version: String,
     pub sandboxed: bool,
@@ -49,21 +61,21 @@ pub struct Judge {
     pub pinned: Vec<Pin>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Pin {
     pub name: String,
     pub rev: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Kernel {
     pub name: &'static str,
     /// How many declarations it has checked and accepted, in this run or an earlier one.
     pub declarations: usize,
 }
 
-/// Counts over a page or the whole library. Its `Display` is the banner's sentence.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+/// Counts over a page or the whole library.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct Banner {
     pub results: usize,
     pub complete_results: usize,
@@ -75,9 +87,9 @@ pub struct Banner {
     pub green_steps: usize,
     /// The results whose accepted Lean defines something and proves nothing.
     pub only_defined: usize,
-    /// In items whose statements are green: the facts that are not, and the written proofs that
-    /// Lean has not followed at every step.
+    /// The facts that are not green, in items whose statements are.
     pub unchecked_facts: usize,
+    /// The written proofs that Lean has not followed at every step, in items that are green.
     pub unchecked_proofs: usize,
 }
 
@@ -138,7 +150,7 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct PageReport {
     pub id: String,
     pub title: String,
@@ -149,7 +161,7 @@ pub struct PageReport {
     pub recorded_banner: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct ItemReport {
     pub id: String,
     pub kind: Kind,
@@ -195,7 +207,7 @@ impl ItemReport {
 }
 
 /// A fact or a step.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct PartReport {
     pub label: String,
     pub status: Status,
@@ -215,7 +227,7 @@ pub struct PartReport {
 }
 
 /// The Lean side of a statement, fact or step.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct LeanReport {
     /// Where it stands in its Lean file.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -237,17 +249,18 @@ pub struct LeanReport {
     pub accepted: Option<Acceptance>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Acceptance {
     pub by: String,
     pub date: String,
 }
 
 /// A diagnostic with its places resolved.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Finding {
     pub code: &'static str,
     pub severity: Severity,
+    /// The id of the item or page that it concerns.
     pub item: Option<String>,
     #[serde(flatten)]
     pub location: Location,
@@ -262,7 +275,7 @@ pub struct Finding {
     pub fix: Vec<Edit>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Related {
     #[serde(flatten)]
     pub location: Location,

@@ -1,9 +1,12 @@
 //! The one vocabulary for items, facts and steps.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Ordered so that the first that applies wins: the worst of several is their minimum.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
+/// The first status that applies wins, so the worst of several is their minimum.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Prose,

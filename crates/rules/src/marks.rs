@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use proofgraph_model::{Item, ItemId, Library, Recorded, Section, Spanned};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::Graph;
@@ -13,7 +14,7 @@ use crate::Graph;
 pub(crate) const PROVENANCES: [&str; 3] = ["ai-generated", "ai-altered", "literature-derived"];
 
 /// The greater outranks the lesser.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Mark {
     Later,
@@ -37,7 +38,7 @@ impl Mark {
 }
 
 /// How an item comes by a mark.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Reach {
     /// The item is, or itself links, the source. Otherwise it inherits the mark through `deps`.
     pub direct: bool,
@@ -45,7 +46,7 @@ pub struct Reach {
     pub source: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Provenance {
     /// Such as `ai-generated`.
     pub provenance: &'static str,
@@ -53,7 +54,7 @@ pub struct Provenance {
     pub item: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Marks {
     /// ‡
     #[serde(skip_serializing_if = "Option::is_none")]

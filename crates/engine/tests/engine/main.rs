@@ -1,9 +1,12 @@
 //! The engine without Lean: evidence that is written down here goes in, and statuses, locks, verdicts
 //! of the gate and reports come out.
 
+#![allow(clippy::type_complexity)]
+
 mod accept;
 mod gate;
 mod jobs;
+mod schema;
 mod snapshots;
 mod statuses;
 mod support;

@@ -3,21 +3,25 @@
 use std::collections::BTreeSet;
 
 use proofgraph_model::Location;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::Status;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+/// The comparison of a change with its base.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct Gate {
     #[serde(rename = "ref")]
     pub reference: String,
+    /// The merge base. A branch with no commit yet has none.
     pub commit: Option<String>,
-    /// Names the losses, acceptances and settings, if there are any.
+    /// A hash of the losses, acceptances and settings, if there are any.
+    #[schemars(regex(pattern = "^[0-9a-f]{40}$"))]
     pub digest: Option<String>,
     pub approval: Approval,
     /// Those that drag others down come first.
     pub losses: Vec<Loss>,
-    /// In the order of [`Novelty`], and then statements before facts and steps.
+    /// They are sorted by their `change`, with statements before facts and steps.
     pub acceptances: Vec<Accepted>,
     pub settings: Vec<Setting>,
     /// The items with a failing status that they did not have at the base, sorted.
@@ -32,7 +36,7 @@ pub struct Gate {
     pub statements: Vec<ChangedStatement>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Approval {
     #[default]
@@ -52,12 +56,12 @@ impl Approval {
 }
 
 /// An item that lost a green status, its own or a fact's or step's, or is no longer complete.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Loss {
     pub item: String,
     pub title: String,
     pub was: Status,
-    /// Absent when it was deleted.
+    /// It has none if it was deleted.
     pub now: Option<Status>,
     /// The base did not show it to be green, but it may have been.
     pub possible: bool,
@@ -72,7 +76,7 @@ pub struct Loss {
     pub(super) covered: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct PartLoss {
     /// Its present label, or its last if it was deleted.
     pub label: String,
@@ -82,10 +86,10 @@ pub struct PartLoss {
 }
 
 /// An entry of the lock that is new, changed, or in force for the first time.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Accepted {
     pub item: String,
-    /// `statement`, or a label. Absent when the entry matches nothing.
+    /// It is `statement` or a label, unless the entry matches nothing.
     pub part: Option<String>,
     pub change: Novelty,
     /// The reviewers that the lock names, which is no proof that they read it.
@@ -93,9 +97,9 @@ pub struct Accepted {
     pub status: Option<Status>,
     /// The prose states something false, which the Lean has to deny.
     pub denies: bool,
-    /// From the audit of the base.
+    /// The pairing as the audit of the base found it.
     pub old: Option<Reading>,
-    /// From the audit of the change.
+    /// The pairing as the audit of the change found it.
     pub new: Option<Reading>,
     pub location: Option<Location>,
     /// Its index among the changed statements, if it is one.
@@ -106,7 +110,7 @@ pub struct Accepted {
 }
 
 /// How an accepted pairing differs from the base's. What most needs reading comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Novelty {
     Lean,
@@ -140,30 +144,30 @@ impl Novelty {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Reading {
     pub prose: String,
-    /// As the auditor prints it, with what is in scope and the definitions in it.
+    /// The Lean as the auditor prints it, with what is in scope and the definitions in it.
     pub lean: Option<String>,
 }
 
 /// A weaker policy, or a change to what Lean is built with.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Setting {
     pub file: String,
     pub change: String,
-    /// Unified.
+    /// The change as a unified diff.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diff: Option<String>,
     #[serde(skip)]
     pub(super) covered: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Gain {
     pub item: String,
     pub title: String,
-    /// Absent when the item is new.
+    /// It had none if the item is new.
     pub was: Option<Status>,
     pub now: Status,
     /// It is complete, and was not.
@@ -172,7 +176,7 @@ pub struct Gain {
     pub parts: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct ChangedStatement {
     pub item: String,
     pub prose: bool,

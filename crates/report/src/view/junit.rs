@@ -6,20 +6,15 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
 use super::options::in_repository;
 use super::phrases;
 use super::problems::{self, Problem};
 use super::terminal::inert;
-use crate::{ItemReport, Report};
+use crate::Report;
 
 const LIBRARY: &str = "library";
-
-#[derive(Default)]
-struct Suite {
-    cases: String,
-    /// Tests, failures and skipped.
-    counts: [usize; 3],
-}
 
 /// `folder` is the library's, from the root of its repository.
 pub fn render(report: &Report, folder: &Path) -> String {
@@ -29,82 +24,48 @@ pub fn render(report: &Report, folder: &Path) -> String {
         let item = problem.item.filter(|id| report.item(id).is_some());
         failures.entry(item).or_default().push(problem);
     }
+    let mut failure_of = |item| failures.remove(&item).map(|failed| failure(&failed, folder));
     let homes: HashMap<_, _> = (report.pages.iter().rev())
         .flat_map(|page| page.items.iter().map(|item| (item, page.id.as_str())))
         .collect();
 
-    let mut suites: BTreeMap<&str, Suite> = BTreeMap::new();
+    let mut suites = BTreeMap::new();
+    let mut add = |page, mut case: TestCase, output: String| {
+        case.set_classname(xml(page)).set_system_out(xml(&output));
+        suites.entry(page).or_insert_with(|| TestSuite::new(xml(page))).add_test_case(case);
+    };
+    let status = failure_of(None).unwrap_or_else(TestCaseStatus::success);
     let notes = [vec![phrases::judge(report)], report.notes.clone()].concat().join("\n");
-    let failed = failures.remove(&None).unwrap_or_default();
-    let attributes = format!("classname=\"{LIBRARY}\" name=\"structure and settings\"");
-    suites.entry(LIBRARY).or_default().add(&attributes, &failed, None, &notes, folder);
+    add(LIBRARY, TestCase::new("structure and settings", status), notes);
     for item in &report.items {
-        let page = homes.get(&item.id).copied().unwrap_or(LIBRARY);
-        let attributes = format!(
-            "classname=\"{}\" name=\"{}\" file=\"{}\"",
-            escape(page),
-            escape(&item.id),
-            escape(&in_repository(folder, &item.location.file))
-        );
-        let failed = failures.remove(&Some(&*item.id)).unwrap_or_default();
         let reason = item.reason.as_deref().unwrap_or(item.status.meaning());
-        let skipped = (!item.complete).then(|| format!("{}: {reason}", item.status.name()));
-        suites.entry(page).or_default().add(&attributes, &failed, skipped, &output(item), folder);
+        let mut status =
+            if item.complete { TestCaseStatus::success() } else { TestCaseStatus::skipped() };
+        status.set_message(xml(&format!("{}: {reason}", item.status.name())));
+        let mut case = TestCase::new(xml(&item.id), failure_of(Some(&item.id)).unwrap_or(status));
+        case.extra.insert("file".into(), xml(&in_repository(folder, &item.location.file)).into());
+        let parts = item.parts().map(|part| format!("\n{} {}", part.label, part.status.name()));
+        let output = format!("{}: {}{}", item.status.name(), item.title, parts.collect::<String>());
+        add(homes.get(&item.id).copied().unwrap_or(LIBRARY), case, output);
     }
-
-    let totals = [0, 1, 2].map(|at| suites.values().map(|suite| suite.counts[at]).sum());
-    let mut text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n".to_owned();
-    text += &format!("<testsuites name=\"proofgraph\" {}>\n", counts(totals));
-    for (name, suite) in suites {
-        let (name, counts) = (escape(name), counts(suite.counts));
-        text += &format!("  <testsuite name=\"{name}\" {counts}>\n{}  </testsuite>\n", suite.cases);
-    }
-    text + "</testsuites>\n"
+    let mut junit = quick_junit::Report::new("proofgraph");
+    junit.add_test_suites(suites.into_values()).to_string().expect("writing to memory succeeds")
 }
 
-impl Suite {
-    fn add(
-        &mut self,
-        attributes: &str,
-        failed: &[&Problem],
-        skipped: Option<String>,
-        output: &str,
-        folder: &Path,
-    ) {
-        self.counts[0] += 1;
-        self.cases += &format!("    <testcase {attributes}>\n");
-        if let Some(first) = failed.first() {
-            self.counts[1] += 1;
-            let line = |problem: &&Problem| {
-                let file = in_repository(folder, &problem.location.file);
-                format!("{file}:{}: {}: {}\n", problem.location.line, problem.code, problem.message)
-            };
-            self.cases += &format!(
-                "      <failure type=\"{}\" message=\"{}\">{}</failure>\n",
-                first.code,
-                escape(first.message.lines().next().unwrap_or_default()),
-                escape(&failed.iter().map(line).collect::<String>())
-            );
-        } else if let Some(why) = skipped {
-            self.counts[2] += 1;
-            self.cases += &format!("      <skipped message=\"{}\"/>\n", escape(&why));
-        }
-        self.cases +=
-            &format!("      <system-out>{}</system-out>\n    </testcase>\n", escape(output));
-    }
-}
-
-fn output(item: &ItemReport) -> String {
-    let parts = item.parts().map(|part| format!("\n{} {}", part.label, part.status.name()));
-    format!("{}: {}{}", item.status.name(), item.title, parts.collect::<String>())
-}
-
-fn counts([tests, failures, skipped]: [usize; 3]) -> String {
-    format!("tests=\"{tests}\" failures=\"{failures}\" errors=\"0\" skipped=\"{skipped}\"")
+/// There is at least one problem.
+fn failure(problems: &[&Problem], folder: &Path) -> TestCaseStatus {
+    let line = |problem: &&Problem| {
+        let file = in_repository(folder, &problem.location.file);
+        format!("{file}:{}: {}: {}\n", problem.location.line, problem.code, problem.message)
+    };
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+    status.set_type(problems[0].code);
+    status.set_message(xml(problems[0].message.lines().next().unwrap_or_default()));
+    status.set_description(xml(&problems.iter().map(line).collect::<String>()));
+    status
 }
 
 /// XML has no way to write control characters, or the last two of the basic plane.
-fn escape(text: &str) -> String {
-    quick_xml::escape::escape(inert(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
-        .into_owned()
+fn xml(text: &str) -> String {
+    inert(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
