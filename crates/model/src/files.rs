@@ -1,9 +1,13 @@
 //! Reading and writing users' files so that a kill or a full disk loses nothing.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{ErrorKind, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
+
+use tempfile::NamedTempFile;
 
 use crate::{Error, OnPath, Result};
 
@@ -98,10 +102,8 @@ fn replace(path: &Path, bytes: &[u8], sync: bool) -> Result<()> {
         let path = std::path::absolute(path)?;
         let folder = path.parent().unwrap_or(&path);
         fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new()
-            .prefix(".proofgraph-")
-            .permissions(fs::Permissions::from_mode(0o666))
-            .tempfile_in(folder)?;
+        remove_abandoned(folder);
+        let mut file = partial_file(folder)?;
         if let Some(old) = fs::symlink_metadata(&path).ok().filter(fs::Metadata::is_file) {
             // Only root may give a file away, and some file systems have no owners or modes.
             let _ = fchown(file.as_file(), Some(old.uid()), Some(old.gid()))
@@ -116,4 +118,56 @@ fn replace(path: &Path, bytes: &[u8], sync: bool) -> Result<()> {
         Ok(())
     };
     replace().on("write", path)
+}
+
+/// A file that is to take another's place. It is locked for as long as its writer lives.
+fn partial_file(folder: &Path) -> std::io::Result<NamedTempFile> {
+    let mut builder = tempfile::Builder::new();
+    builder
+        .prefix(".proofgraph-")
+        .suffix(".partial")
+        .permissions(fs::Permissions::from_mode(0o666));
+    loop {
+        let file = builder.tempfile_in(folder)?;
+        // Until it was locked, another process could take it for abandoned and remove it.
+        if file.as_file().lock().is_err() || file.path().exists() {
+            return Ok(file);
+        }
+    }
+}
+
+/// Removes the partial files of writers that were killed. A process looks once in each folder.
+fn remove_abandoned(folder: &Path) {
+    static SWEPT: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    if !SWEPT.lock().is_ok_and(|mut swept| swept.insert(folder.to_owned())) {
+        return;
+    }
+    let partial = regex::regex!(r"^\.proofgraph-[0-9A-Za-z]{6}\.partial$");
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_str().is_some_and(|name| partial.is_match(name))
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && let Ok(file) = fs::File::open(entry.path())
+            && file.try_lock().is_ok()
+        {
+            // What cannot be removed does no harm.
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_removes_what_a_killed_writer_left_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let abandoned = partial_file(folder.path()).unwrap().into_temp_path().keep().unwrap();
+        let in_use = partial_file(folder.path()).unwrap();
+        let users = folder.path().join(".proofgraph-backup");
+        fs::write(&users, "").unwrap();
+        write(&folder.path().join("lock"), "text").unwrap();
+        assert!(!abandoned.exists() && in_use.path().exists() && users.exists());
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
+    }
 }
