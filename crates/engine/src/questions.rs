@@ -4,8 +4,6 @@
 //! the items whose Lean has not changed since, takes the others as `unchecked`, and calls nothing
 //! green.
 
-use std::collections::BTreeSet;
-
 use proofgraph_lean::Workspace;
 use proofgraph_model::{Binding, Result};
 use proofgraph_report::tasks::{Agenda, Analysis};
@@ -22,9 +20,8 @@ const PROVISIONAL: &str = "Another proofgraph is at work here, so this answer dr
 pub fn next(engine: &Engine, effort: Effort) -> Result<Agenda> {
     let mut session = engine.open_if_free(effort)?;
     if let Some(only) = &mut session.only {
-        let graph = Graph::new(&session.library);
-        let beneath: BTreeSet<_> = only.iter().flat_map(|&id| graph.closure(id)).collect();
-        only.extend(beneath);
+        let asked = Vec::from_iter(only.iter().copied());
+        only.extend(Graph::new(&session.library).reach(&asked, usize::MAX, Graph::deps));
     }
     let selected = session.selected();
     let (checked, provisional) = check_all(engine, session, effort)?;

@@ -4,6 +4,7 @@
 mod config;
 mod diagnostic;
 mod digest;
+mod edits;
 mod error;
 pub mod evidence;
 pub mod files;
@@ -20,6 +21,7 @@ mod wording;
 pub use config::*;
 pub use diagnostic::*;
 pub use digest::*;
+pub use edits::*;
 pub use error::*;
 pub use item::*;
 pub use label::*;

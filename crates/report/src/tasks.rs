@@ -146,37 +146,22 @@ impl<'a> Analysis<'a> {
 
     /// The tasks of some items, ready or not. Those that unblock most come first.
     pub fn tasks(&self, items: &BTreeSet<ItemId>) -> Vec<Task> {
-        let mut ranked = Vec::new();
+        let is_unfinished = |id| !self.state(id).complete && self.state(id).status != Status::Prose;
+        let (dependents, mut ranked) = (self.graph.dependents([], is_unfinished), Vec::new());
         for &id in items.iter().filter(|&&id| !self.library[id].recorded.not_ready()) {
             let (item, tasks) = (&self.library[id], self.tasks_of(id));
-            let unblocks = if tasks.is_empty() { 0 } else { self.unblocks(id) };
+            let unblocks = dependents[id.index()];
+            let steps = item.steps.iter().filter(|_| tasks.iter().any(|task| task.label.is_some()));
+            let cited: Vec<_> = steps.map(|step| cited_closure(item, &step.label.value)).collect();
             for task in tasks {
-                let steps = item.steps.iter().map(|step| &step.label.value);
-                let is_above = |step: &&String| {
-                    task.label.as_ref().is_some_and(|own| cited_closure(item, step).contains(own))
-                };
-                let rank = (Reverse(unblocks), id, Reverse(steps.filter(is_above).count()));
+                let is_above =
+                    |cited: &&BTreeSet<_>| task.label.iter().any(|own| cited.contains(own));
+                let rank = (Reverse(unblocks), id, Reverse(cited.iter().filter(is_above).count()));
                 ranked.push((rank, Task { unblocks, ..task }));
             }
         }
         ranked.sort_by_key(|task| task.0);
         ranked.into_iter().map(|task| task.1).collect()
-    }
-
-    fn unblocks(&self, id: ItemId) -> usize {
-        let mut is_seen = vec![false; self.library.items().len()];
-        is_seen[id.index()] = true;
-        let (mut left, mut count) = (vec![id], 0);
-        while let Some(next) = left.pop() {
-            for &user in self.graph.users(next) {
-                if !std::mem::replace(&mut is_seen[user.index()], true) {
-                    let state = self.state(user);
-                    count += usize::from(!state.complete && state.status != Status::Prose);
-                    left.push(user);
-                }
-            }
-        }
-        count
     }
 
     fn tasks_of(&self, id: ItemId) -> Vec<Task> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use proofgraph_model::{Diagnostic, Edit, FileId, Sources};
+use proofgraph_model::{Diagnostic, Edit, FileId, Sources, apply_edits};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Repaired {
@@ -29,15 +29,8 @@ pub fn apply_fixes(sources: &Sources, diagnostics: &[Diagnostic]) -> Vec<Repaire
         }
     }
     let repair = |(file, (edits, repairs)): (FileId, (BTreeMap<u32, &Edit>, usize))| {
-        let old = &sources[file].text;
-        let line_end = if old.contains("\r\n") { "\r\n" } else { "\n" };
-        let (mut text, mut kept) = (String::with_capacity(old.len()), 0);
-        for edit in edits.into_values() {
-            text += &old[kept..edit.span.start as usize];
-            text += &edit.text.replace('\n', line_end);
-            kept = edit.span.end as usize;
-        }
-        Repaired { file, text: text + &old[kept..], repairs }
+        let edits = edits.into_values().map(|edit| (edit.span.range(), edit.text.clone()));
+        Repaired { file, text: apply_edits(&sources[file].text, edits.collect()), repairs }
     };
     files.into_iter().map(repair).collect()
 }

@@ -58,14 +58,7 @@ impl Graph {
         &self.users[id.index()]
     }
 
-    /// Everything that the item reaches by `deps`, sorted, and never the item itself.
-    pub fn closure(&self, id: ItemId) -> Vec<ItemId> {
-        let mut reached: Vec<_> = self.walk(id).collect();
-        reached.sort_unstable();
-        reached
-    }
-
-    /// Whether `to` is in the closure of `from`.
+    /// Whether `from` rests on `to` by `deps`, at any depth.
     pub fn reaches(&self, from: ItemId, to: ItemId) -> bool {
         self.deps(from).contains(&to) || self.walk(from).any(|id| id == to)
     }
@@ -82,6 +75,10 @@ impl Graph {
 
     pub fn marks(&self, id: ItemId) -> &Marks {
         &self.marks[id.index()]
+    }
+
+    pub(crate) fn item_count(&self) -> usize {
+        self.deps.len()
     }
 
     /// Each dependency, as a pair of indices.

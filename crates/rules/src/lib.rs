@@ -9,6 +9,7 @@ mod marks;
 mod mentions;
 mod order;
 mod policy;
+mod reach;
 mod reference;
 mod rule;
 mod rules;

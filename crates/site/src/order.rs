@@ -38,7 +38,7 @@ impl Site<'_> {
     }
 
     fn pages_beneath(&self, page: usize) -> f64 {
-        let beneath = self.reach(&self.items_on(page), |id| self.graph.deps(id));
+        let beneath = self.beneath(&self.items_on(page));
         let mut homes: Vec<_> = beneath.into_iter().filter_map(|id| self.graph.home(id)).collect();
         homes.sort_unstable();
         homes.dedup();

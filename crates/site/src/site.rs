@@ -194,21 +194,8 @@ impl<'a> Site<'a> {
         item.number.iter().fold(kind, |kind, number| format!("{kind} {number}"))
     }
 
-    /// Everything that `next` leads to from `starts`, in one move or more, each once.
-    pub(crate) fn reach(
-        &self,
-        starts: &[ItemId],
-        next: impl Fn(ItemId) -> &'a [ItemId],
-    ) -> Vec<ItemId> {
-        let mut seen = vec![false; self.entries.len()];
-        let mut unseen = |id: &ItemId| !std::mem::replace(&mut seen[id.index()], true);
-        let mut reached: Vec<_> =
-            starts.iter().flat_map(|&id| next(id)).copied().filter(&mut unseen).collect();
-        let mut done = 0;
-        while let Some(&id) = reached.get(done) {
-            reached.extend(next(id).iter().copied().filter(&mut unseen));
-            done += 1;
-        }
-        reached
+    /// Everything that the items rest on, nearest first.
+    pub(crate) fn beneath(&self, items: &[ItemId]) -> Vec<ItemId> {
+        self.graph.reach(items, usize::MAX, Graph::deps)
     }
 }

@@ -1,7 +1,5 @@
 //! `proofgraph graph`
 
-use std::collections::BTreeSet;
-
 use proofgraph_engine::{Checked, Session};
 use proofgraph_model::{Error, ItemId, Result};
 use proofgraph_rules::Graph;
@@ -51,7 +49,9 @@ pub fn run(args: Args) -> Result<Outcome> {
         }
         let graph = Graph::new(&session.library);
         for next in [Graph::deps, Graph::users] {
-            items.extend(within(args.depth, &focus, |id| next(&graph, id)));
+            let mut near = [focus.clone(), graph.reach(&focus, args.depth, next)].concat();
+            near.sort_unstable();
+            items.extend(near);
         }
     }
     session.only = session.only.map(|_| items.iter().copied().collect());
@@ -79,26 +79,4 @@ fn check_has_steps(session: &Session, items: &[ItemId]) -> Result<()> {
         Some(_) => Ok(()),
         None => Err(Error::new(format!("`{}` has no facts or steps to draw", item.id))),
     }
-}
-
-/// The items that are at most `depth` moves from `starts`.
-fn within<'a>(
-    depth: usize,
-    starts: &[ItemId],
-    next: impl Fn(ItemId) -> &'a [ItemId],
-) -> BTreeSet<ItemId> {
-    let mut reached: BTreeSet<_> = starts.iter().copied().collect();
-    let mut edge = starts.to_vec();
-    for _ in 0..depth {
-        edge = edge
-            .iter()
-            .flat_map(|&id| next(id))
-            .copied()
-            .filter(|&id| reached.insert(id))
-            .collect();
-        if edge.is_empty() {
-            break;
-        }
-    }
-    reached
 }

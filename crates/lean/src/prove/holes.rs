@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use proofgraph_model::apply_edits;
 pub use proofgraph_model::evidence::{Hole, Shape};
 use regex::regex;
 
@@ -134,17 +135,6 @@ fn credit(outline: &Outline, fillings: &[&Filling]) -> (Range<usize>, String) {
     }
 }
 
-/// Makes replacements that do not overlap, with the file's own line ends.
-pub(super) fn replace(text: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
-    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    edits.sort_by_key(|(range, _)| (range.start, range.end));
-    let mut text = text.to_owned();
-    for (range, new) in edits.into_iter().rev() {
-        text.replace_range(range, &new.replace('\n', line_end));
-    }
-    text
-}
-
 /// The text with its holes filled, and a comment above each that says who wrote it.
 pub(super) fn fill(text: &str, fillings: &[Filling]) -> String {
     let outline = Outline::new(text);
@@ -152,7 +142,7 @@ pub(super) fn fill(text: &str, fillings: &[Filling]) -> String {
     let mut sorted: Vec<_> = fillings.iter().collect();
     sorted.sort_by_key(|filling| place(filling));
     let credits = sorted.chunk_by(|a, b| place(a) == place(b)).map(|same| credit(&outline, same));
-    replace(text, credits.chain(fillings.iter().map(|f| lay_out(&outline, f))).collect())
+    apply_edits(text, credits.chain(fillings.iter().map(|f| lay_out(&outline, f))).collect())
 }
 
 #[cfg(test)]
@@ -228,7 +218,7 @@ mod tests {
             let words = |text: &str| Outline::new(text).code.split_whitespace().collect::<String>();
             let blanks = holes(&text).into_iter().map(|hole| (hole.range, " ".into())).collect();
             let new = words(&filled(&text, "Z", false)).replace('Z', "");
-            prop_assert_eq!(new, words(&replace(&text, blanks)));
+            prop_assert_eq!(new, words(&apply_edits(&text, blanks)));
         }
     }
 }

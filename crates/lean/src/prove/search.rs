@@ -6,7 +6,7 @@ use proofgraph_model::{OnPath, Result, fact_label, files};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Bench, Hole, Shape, first_error, holes};
+use super::{Bench, Hole, Shape, first_error};
 use crate::lake::Project;
 use crate::source::Outline;
 use crate::{Form, process, store};
@@ -107,7 +107,7 @@ impl Bench<'_> {
                 edits.push((hole.range.clone(), format!("proofgraph_hole% {at}")));
             }
         }
-        holes::replace(text, edits) + "\nproofgraph_drafts%\n"
+        proofgraph_model::apply_edits(text, edits) + "\nproofgraph_drafts%\n"
     }
 
     fn job(&self, requests: &[Request]) -> String {

@@ -338,16 +338,9 @@ impl Update<'_> {
         self.edits.extend(edits);
     }
 
-    fn finish(mut self) -> Updated {
-        let old = self.outline.text;
-        self.edits.sort_by_key(|(range, _)| (range.start, range.end));
-        let (mut text, mut done) = (String::new(), 0);
-        for (range, new) in &self.edits {
-            text += &old[done..range.start.max(done)];
-            text += &if old.contains("\r\n") { new.replace('\n', "\r\n") } else { new.clone() };
-            done = range.end.max(done);
-        }
-        Updated { text: text + &old[done..], notices: self.notices }
+    fn finish(self) -> Updated {
+        let text = proofgraph_model::apply_edits(self.outline.text, self.edits);
+        Updated { text, notices: self.notices }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use proofgraph_model::{Library, Location};
+use proofgraph_model::{Library, Likeness, Location, pair_off};
 
 use super::snapshot::{ItemState, Part, Prose, Seal, Snapshot, id_of};
 use crate::Report;
@@ -88,31 +88,20 @@ impl<'a> Matching<'a> {
     /// Facts and steps are matched by content, so that renumbering them changes nothing. Those of
     /// the change come first, in their order.
     pub fn parts(&self, (old, new): Pair<'a, ItemState>) -> Vec<Pair<'a, Part>> {
-        let mut left: Vec<_> = old.iter().flat_map(|item| &item.parts).collect();
-        let mut pairs: Vec<Pair<_>> =
-            new.iter().flat_map(|item| &item.parts).map(|part| (None, Some(part))).collect();
-        fn prose(a: &Part, b: &Part) -> bool {
-            a.prose.wording == b.prose.wording
-        }
-        fn lean(a: &Part, b: &Part) -> bool {
-            a.pairing.is_some() && a.fingerprint() == b.fingerprint()
-        }
-        let likenesses: [fn(&Part, &Part) -> bool; 6] = [
-            |a, b| prose(a, b) && lean(a, b) && a.label == b.label,
-            |a, b| prose(a, b) && lean(a, b),
-            |a, b| prose(a, b) && a.label == b.label,
-            prose,
-            lean,
-            |a, b| a.label == b.label,
+        let [mut old, new] =
+            [old, new].map(|item| Vec::from_iter(item.into_iter().flat_map(|it| &it.parts)));
+        let prose = |a: &&Part, b: &&Part| a.prose.wording == b.prose.wording;
+        let lean = |a: &&Part, b: &&Part| a.pairing.is_some() && a.fingerprint() == b.fingerprint();
+        let likenesses: [Likeness<&Part, &Part>; 6] = [
+            &|a, b| prose(a, b) && lean(a, b) && a.label == b.label,
+            &|a, b| prose(a, b) && lean(a, b),
+            &|a, b| prose(a, b) && a.label == b.label,
+            &prose,
+            &lean,
+            &|a, b| a.label == b.label,
         ];
-        for is_like in likenesses {
-            for (old, new) in pairs.iter_mut().filter(|pair| pair.0.is_none()) {
-                let at = left.iter().position(|part| new.is_some_and(|new| is_like(part, new)));
-                *old = at.map(|at| left.remove(at));
-            }
-        }
-        pairs.extend(left.into_iter().map(|part| (Some(part), None)));
-        pairs
+        let kept = pair_off(&new, &mut old, &likenesses).into_iter().zip(new.into_iter().map(Some));
+        kept.chain(old.into_iter().map(|part| (Some(part), None))).collect()
     }
 
     /// The statement, and then [`Self::parts`].

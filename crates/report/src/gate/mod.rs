@@ -58,7 +58,7 @@ pub fn compare(question: &Question, inputs: &Inputs, report: &mut Report) {
         settings: policy::settings(&matching, question.strays),
         newly_failing: statuses::newly_failing(&matching),
         gains: statuses::gains(&matching),
-        statements: statements::changed(&matching),
+        statements: statements::changed(&matching, inputs.graph),
         ..Gate::default()
     };
     let possible = gate.losses.iter().filter(|loss| loss.possible).map(|loss| &loss.item);

@@ -67,7 +67,8 @@ fn a_chain_and_a_ring_of_ten_thousand_items() {
         let graph = Graph::new(&library);
         let (first, last) =
             (library.resolve(&name(0)).unwrap(), library.resolve(&name(LENGTH - 1)).unwrap());
-        assert_eq!(graph.closure(first).len(), LENGTH - 1);
+        let beneath = graph.reach(&[first], usize::MAX, Graph::deps);
+        assert_eq!(beneath.iter().filter(|&&id| id != first).count(), LENGTH - 1);
         assert_eq!((graph.reaches(first, last), graph.reaches(last, first)), (true, ring));
         assert_eq!(graph.marks(first).unproved, reach(false, "lem-09999"));
         let found = check(&library, &graph);

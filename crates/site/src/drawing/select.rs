@@ -22,8 +22,9 @@ impl Site<'_> {
         let (items, places) = self.places(items);
         let nearest = |&id: &ItemId| {
             let stops = |other| other != id && places.contains_key(&other);
-            let onward = |other| if stops(other) { &[][..] } else { self.graph.deps(other) };
-            let reached = self.reach(&[id], onward);
+            let onward =
+                |graph, other| if stops(other) { &[][..] } else { Graph::deps(graph, other) };
+            let reached = self.graph.reach(&[id], usize::MAX, onward);
             reached.iter().filter_map(|other| places.get(other).copied()).collect()
         };
         let nodes = items.iter().map(|&id| self.node(id, focus.contains(&id)));

@@ -76,10 +76,7 @@ pub fn reviews(recorded: &Recorded) -> Vec<String> {
 }
 
 fn stamp(name: &str, stamp: &Stamp) -> String {
-    let verdict = stamp.verdict.as_ref().map(|verdict| format!(" {verdict}"));
-    let by = stamp.by.as_ref().map(|by| format!(" ({by})"));
-    let outdated = stamp.outdated.then(|| ", of an earlier text".to_owned());
-    [verdict, by, outdated].into_iter().flatten().fold(name.to_owned(), |all, part| all + &part)
+    stamp.phrase(name, ", of an earlier text")
 }
 
 pub fn legend() -> Markup {

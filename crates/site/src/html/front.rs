@@ -6,7 +6,6 @@ use std::cmp::Reverse;
 use maud::{Markup, html};
 use proofgraph_model::{ItemId, Severity};
 use proofgraph_report::{Status, counted};
-use rayon::prelude::*;
 
 use super::chips::{legend, recorded_list, reviews};
 use super::frame::{Section, with_contents};
@@ -99,12 +98,9 @@ impl Place<'_> {
         let status = |id| site.standing(id).status;
         let unfinished = |id| site.is_unfinished(id);
         let own_work = |id| !matches!(status(id), Status::Conditional | Status::Unchecked);
-        let held = |&id: &ItemId| {
-            let above = site.reach(&[id], |id| site.graph.users(id));
-            (id, above.into_iter().filter(|&other| other != id && unfinished(other)).count())
-        };
-        let open = items.par_iter().filter(|&&id| unfinished(id) && own_work(id));
-        let mut open: Vec<_> = open.map(held).collect();
+        let held = site.graph.dependents([], unfinished);
+        let open = items.iter().filter(|&&id| unfinished(id) && own_work(id));
+        let mut open: Vec<_> = open.map(|&id| (id, held[id.index()])).collect();
         open.sort_by_key(|&(_, held)| Reverse(held));
         let row = |&(id, held): &(ItemId, usize)| {
             self.item_row(

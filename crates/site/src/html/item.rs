@@ -66,7 +66,7 @@ impl Place<'_> {
         }
         let begun = report.status != Status::Unstated && report.status != Status::Unchecked;
         let lagging: Vec<_> = report.parts().filter(|p| begun && !p.status.is_green()).collect();
-        let beneath = self.site.reach(&[id], |id| self.site.graph.deps(id));
+        let beneath = self.site.beneath(&[id]);
         let waiting = beneath.iter().filter(|&&other| self.site.is_unfinished(other)).count();
         let goal = if report.status.is_green() { "complete" } else { "verified" };
         html! {

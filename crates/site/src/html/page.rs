@@ -56,7 +56,7 @@ impl Place<'_> {
         let site = self.site;
         let own: HashSet<_> = items.iter().collect();
         let mut by_page: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for id in site.reach(items, |id| site.graph.deps(id)) {
+        for id in site.beneath(items) {
             if site.shows(id) && !own.contains(&id) {
                 by_page.entry(site.home(id)).or_default().push(id);
             }
