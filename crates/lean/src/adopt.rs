@@ -11,7 +11,7 @@ use regex::regex;
 use crate::lake::manifest::{Entry, Manifest, Source, bare};
 use crate::lake::{self, MANIFEST, has_lakefile};
 use crate::source::{Outline, escaped};
-use crate::tools::{LAKEFILE, PINNED, Toolchain};
+use crate::tools::{self, LAKEFILE, Toolchain};
 
 pub const MATHLIB: &str = "https://github.com/leanprover-community/mathlib4";
 
@@ -71,7 +71,7 @@ impl NewProject {
             return Err(Error::new(format!("{} is a Lake project already", taken.display()))
                 .help("require Mathlib in its lakefile, and run `proofgraph init` alone"));
         }
-        let rev = format!("v{PINNED}");
+        let rev = format!("v{}", tools::default_version()?);
         let lakefile = requiring(toml::toml! { name = "mathlib" git = git rev = rev });
         let mut note =
             "The first check downloads Mathlib, which takes several gigabytes.".to_owned();
@@ -120,9 +120,7 @@ impl NewProject {
             files: Vec::new(),
         };
         if let Some(toolchain) = files::read_optional(&root.join(theirs).join("lean-toolchain"))? {
-            new.note = (!toolchain.trim().ends_with(PINNED)).then(|| {
-                format!("It uses {}; proofgraph is made for Lean {PINNED}.", toolchain.trim())
-            });
+            new.note = tools::caution(&toolchain);
             new.files.push(("lean-toolchain", toolchain));
         }
         let theirs = root.join(theirs);
@@ -148,7 +146,7 @@ impl NewProject {
         let folder = root.join(&self.folder);
         let usual = [
             (".gitignore", "/.lake\n".to_owned()),
-            ("lean-toolchain", format!("leanprover/lean4:v{PINNED}\n")),
+            ("lean-toolchain", tools::toolchain_file(&tools::default_version()?)),
         ];
         let usual = usual.iter().filter(|file| self.files.iter().all(|own| own.0 != file.0));
         let mut written = Vec::new();

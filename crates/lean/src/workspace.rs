@@ -171,7 +171,7 @@ impl<'a> Workspace<'a> {
                 let span =
                     Span::new(add_source(library, &self.folder.join("lean-toolchain"), ""), 0..0);
                 let error = Diagnostic::error("unsupported-lean", missing.explained()).at(span);
-                let help = format!("proofgraph is tested with Lean {}", tools::PINNED);
+                let help = format!("proofgraph is tested with Lean {}", tools::TESTED);
                 evidence.diagnostics.push(error.help(help));
             } else {
                 evidence.notes.push(missing.explained());

@@ -1,6 +1,6 @@
 //! `init` beside the user's own Lake project.
 
-use crate::packages::TOOLCHAIN_FILE;
+use crate::packages::toolchain_file;
 use crate::support::Scratch;
 
 fn verify(library: &Scratch, folder: &str, import: &str, theorem: &str) {
@@ -25,7 +25,7 @@ fn a_project_in_the_root_is_adopted_with_its_pins_and_no_file_of_it_changes() {
          require dep from git \"{url}\" @ \"main\"\nlean_lib Mine where srcDir := \"src\"\n"
     );
     library.write("lakefile.lean", lakefile).write(".gitignore", "/.lake\n");
-    library.write("lean-toolchain", TOOLCHAIN_FILE);
+    library.write("lean-toolchain", toolchain_file());
     library.write("src/Mine.lean", "import Dep\ntheorem mine : 1 < 2 := base\n");
     library.lake("", &["build", "Mine"]);
     library.commit_all();

@@ -162,11 +162,14 @@ fn without_the_right_lean_or_a_sound_lakefile_nothing_passes() {
         .env_remove("PROOFGRAPH_LEAN");
     Run::of(&mut bare).exits(2).says("there is none on PATH").says("elan-init.sh");
 
-    library.write("lean/lean-toolchain", "leanprover/lean4:v4.1.0\n");
+    library.write("lean/lean-toolchain", "leanprover/lean4:v4.99.0-rc1\n");
     Run::of(library.command(&["check"]).env("PROOFGRAPH_LEAN", &TOOLCHAIN.root))
         .exits(2)
-        .says("asks for Lean 4.1.0")
-        .says("is 4.33.0");
+        .says("asks for Lean 4.99.0-rc1")
+        .says(&format!("is {}", TOOLCHAIN.version));
+    library.write("lean/lean-toolchain", "leanprover/lean4:v4.19.0\n");
+    library.run(&["check"]).exits(2).says("names Lean 4.19.0, and proofgraph needs 4.20 or later");
+    library.run(&["check", "--no-lean"]).exits(0);
     library
         .write("lean/lean-toolchain", "someone/fork:v4.33.0\n")
         .run(&["check"])
@@ -174,7 +177,10 @@ fn without_the_right_lean_or_a_sound_lakefile_nothing_passes() {
         .says("not a release of Lean");
 
     library
-        .write("lean/lean-toolchain", "\u{feff}leanprover/lean4:v4.33.0 \r\n")
+        .write(
+            "lean/lean-toolchain",
+            format!("\u{feff}leanprover/lean4:v{} \r\n", TOOLCHAIN.version),
+        )
         .check()
         .has(VERIFIED);
     library

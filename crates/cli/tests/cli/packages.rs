@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use crate::support::{Run, Scratch, lake};
 
-pub const TOOLCHAIN_FILE: &str = "leanprover/lean4:v4.33.0\n";
+pub fn toolchain_file() -> String {
+    format!("leanprover/lean4:v{}\n", crate::support::TOOLCHAIN.version)
+}
 
 /// The inode and the change time of each file in a build folder, but for Lake's notes of hashes.
 pub type Compiled = BTreeMap<PathBuf, (u64, i64, i64)>;
@@ -58,7 +60,7 @@ impl Scratch {
             "\\newtheorem{{theorem}}{{Theorem}}\\begin{{document}}\\chapter{{One}}\n{nodes}\\end{{document}}\n"
         );
         let blueprint = Self::empty();
-        blueprint.write("blueprint/src/web.tex", web).write("lean-toolchain", TOOLCHAIN_FILE);
+        blueprint.write("blueprint/src/web.tex", web).write("lean-toolchain", toolchain_file());
         blueprint.write(".gitignore", "/.lake\n");
         blueprint
     }

@@ -1,4 +1,4 @@
-//! What happens on a Lean with which some of proofgraph's own Lean does not compile.
+//! Other versions of Lean, with which some of proofgraph's own Lean may not compile.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -97,4 +97,21 @@ fn a_program_that_does_not_compile_costs_only_what_needs_it() {
     assert!(checked.findings("dead-name").is_empty());
     assert_eq!(checked.findings("unsupported-lean").len(), 1);
     assert!(!cache.tools().join("tactics").exists());
+}
+
+#[test]
+fn a_new_library_gets_the_version_that_the_user_asks_for() {
+    let init = |library: &Scratch, version: &str| {
+        Run::of(library.command(&["init", "--mathlib"]).env("PROOFGRAPH_LEAN_VERSION", version))
+    };
+    let library = Scratch::empty();
+    init(&library, "nightly").exits(2).says("PROOFGRAPH_LEAN_VERSION names `nightly`");
+    init(&library, "4.28.0-rc1").exits(0);
+    assert_eq!(library.read("lean/lean-toolchain"), "leanprover/lean4:v4.28.0-rc1\n");
+    assert!(library.read("lean/lakefile.toml").contains("\"v4.28.0-rc1\""));
+
+    let adopted = Scratch::empty();
+    adopted.write("lakefile.toml", "name = \"a\"\n[[lean_lib]]\nname = \"A\"\n");
+    adopted.write("lean-toolchain", "leanprover/lean4:v4.26.0\n");
+    adopted.run(&["init"]).exits(0).says("Lean 4.26.0, and step proofs need Lean 4.27 or later");
 }

@@ -110,7 +110,10 @@ impl Project<'_> {
         let root = &self.packages[0];
         let has_begun =
             ["Proofgraph.olean", "Proofgraph"].map(|name| root.library_folder().join(name));
-        if has_begun.iter().any(|path| path.exists()) || !tools::has_current_tactics(&self.folder) {
+        let is_own =
+            has_begun.iter().any(|path| path.exists()) || !tools::has_current_tactics(&self.folder);
+        // With too old a Lean we ask all the same, so that the report says what is missing.
+        if is_own && self.tools.toolchain.minor >= tools::FIRST_FOR_TACTICS {
             return Ok(());
         }
         let Ok(built) = self.tool(tools::Tool::Tactics)? else { return Ok(()) };

@@ -48,6 +48,16 @@ impl Package {
         resolved(path.parent().unwrap_or(path)).starts_with(resolved(&self.build_folder()))
     }
 
+    /// How many folders above the package its lakefile reaches with `..`.
+    pub(super) fn climbs(&self) -> usize {
+        let lakefile = &self.lakefile;
+        let sources = lakefile.libraries.iter().map(|library| lakefile.source_dir(library));
+        let climbs = sources
+            .chain([lakefile.build_dir().to_owned()])
+            .map(|path| path.components().filter(|part| *part == Component::ParentDir).count());
+        climbs.max().unwrap_or(0)
+    }
+
     /// Whether it lies in a clone that Lake made. Another commit may take it as pinned.
     fn is_cloned(&self, checkout: &Path) -> bool {
         let is_lakes = |root: &Path| {
@@ -171,11 +181,7 @@ impl Project<'_> {
             return Err(Error::new(format!("cannot build {name} anywhere but in {build}"))
                 .help("make `buildDir` a relative path"));
         }
-        let sources = lakefile.libraries.iter().map(|library| lakefile.source_dir(library));
-        let climbs = sources
-            .chain([lakefile.build_dir().to_owned()])
-            .map(|path| path.components().filter(|part| *part == Component::ParentDir).count());
-        let top = origin.ancestors().nth(climbs.max().unwrap_or(0));
+        let top = origin.ancestors().nth(package.climbs());
         let top = top.ok_or_else(|| cannot_load(origin, "it names a folder above the root"))?;
         let build = normalized(&origin.join(lakefile.build_dir()));
         if origin.starts_with(&build) {

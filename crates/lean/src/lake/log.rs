@@ -29,7 +29,7 @@ pub fn fraction(line: &str) -> Option<(usize, usize)> {
 /// first that failed.
 pub fn job_errors(log: &str, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
     let heads: Vec<_> =
-        regex!(r"(?m)^(?:[✔ℹ⚠✖] \[|Some required targets)").find_iter(log).collect();
+        regex!(r"(?m)^(?:[✔ℹ⚠✖] \[|Some required (?:targets|builds))").find_iter(log).collect();
     let jobs = heads.windows(2).map(|pair| &log[pair[0].start()..pair[1].start()]);
     let failed: Vec<_> = jobs.filter(|job| job.starts_with('✖')).collect();
     let is_its = |job: &&&str| job.split_whitespace().nth(3).is_some_and(&is_wanted);
@@ -79,7 +79,8 @@ pub fn explained(error: &str) -> String {
 
 /// The errors about a file. Lake names files relative to their packages.
 pub fn errors(log: &str, file: &Path) -> Vec<Message> {
-    let starts = regex!(r"(?m)^(?:error:|warning:|info:|trace:|[✔ℹ⚠✖] \[|Some required targets)");
+    let starts =
+        regex!(r"(?m)^(?:error:|warning:|info:|trace:|[✔ℹ⚠✖] \[|Some required (?:targets|builds))");
     let starts: Vec<usize> = starts.find_iter(log).map(|m| m.start()).chain([log.len()]).collect();
     let read = |entry: &str| {
         let found =

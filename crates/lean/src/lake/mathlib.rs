@@ -15,7 +15,7 @@ use super::pinned_workspace::PinnedWorkspace;
 use super::{Package, Project, log};
 use crate::process::Access;
 use crate::source::{ModuleName, Outline};
-use crate::store;
+use crate::{store, tools};
 
 const COMPILE: &str =
     "`proofgraph check --compile-mathlib` compiles it instead, which can take hours";
@@ -120,7 +120,7 @@ impl Project<'_> {
         }
         let workspace = PinnedWorkspace::new(self, "mathlib", &packages, "")?;
         let folder = &workspace.folder;
-        let toolchain = format!("leanprover/lean4:v{}\n", self.tools.toolchain.version);
+        let toolchain = tools::toolchain_file(&self.tools.toolchain.version);
         files::write(&folder.join("lean-toolchain"), toolchain)?;
         let pins = packages.iter().flat_map(|package| package.entry.clone()).collect();
         files::write(

@@ -25,6 +25,7 @@ mod pins;
 mod programs;
 mod stamps;
 mod stand_in;
+mod views;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -229,17 +230,23 @@ impl<'a> Project<'a> {
     /// Runs Lake in the project. It is given each package as a plain folder.
     pub fn lake(&self, arguments: &[&str], watch: impl FnMut(&str)) -> Result<Finished> {
         let (root, home) = (&self.packages[0], self.scratch.path());
+        let mut access = self.build_access();
+        let views = (0..self.packages.len()).map(|at| self.view_of(at, &mut access));
+        let views = views.collect::<Result<Vec<_>>>()?;
+        let placed = || self.packages.iter().zip(&views);
         let overrides = home.join("packages.json");
         store::remove(&overrides)?;
-        files::write_unsynced(
-            &overrides,
-            packages::as_paths(self.packages[1..].iter()).as_bytes(),
-        )?;
-        let mut lake = self.command("lake", &root.folder, home);
+        files::write_unsynced(&overrides, packages::as_paths(placed().skip(1)).as_bytes())?;
+        let mut lake = self.command("lake", &views[0], home);
         lake.args(["--no-ansi", "--no-cache", "--packages"]).arg(overrides);
         lake.args(packages::arguments_for(&root.settings)).args(arguments);
         let _cache = self.lend_artifact_cache(&mut lake)?;
-        Ok(self.contained(&mut lake, &self.build_access(), Some(self.limits))?.finish(watch))
+        let mut finished = self.contained(&mut lake, &access, Some(self.limits))?.finish(watch);
+        for (package, view) in placed().filter(|(package, view)| package.folder != **view) {
+            let [view, folder] = [view, &package.folder].map(|path| path.to_string_lossy());
+            finished.log = finished.log.replace(&*view, &folder);
+        }
+        Ok(finished)
     }
 
     /// Passes Lake's count of finished jobs on to the user.

@@ -242,7 +242,7 @@ impl Project<'_> {
 }
 
 /// The text of a module. A link could lead to any file, whose lines a report would then quote.
-fn read_source(source: &Path) -> Result<String, String> {
+pub(super) fn read_source(source: &Path) -> Result<String, String> {
     if source.is_symlink() && resolved(source).extension().is_none_or(|ending| ending != "lean") {
         return Err("it is a link to something that is no Lean file".into());
     }

@@ -58,8 +58,10 @@ impl Package {
 }
 
 /// A manifest in which each package is a plain folder, so that Lake never asks git about it.
-pub fn as_paths<'a>(packages: impl Iterator<Item = &'a Package>) -> String {
-    let entry = |p: &Package| Entry::at(&p.name, p.folder.clone(), Some(p.config_file.clone()));
+pub fn as_paths<'a>(packages: impl Iterator<Item = (&'a Package, &'a PathBuf)>) -> String {
+    let entry = |(p, folder): (&Package, &PathBuf)| {
+        Entry::at(&p.name, folder.clone(), Some(p.config_file.clone()))
+    };
     Manifest { packages_dir: None, packages: packages.map(entry).collect() }.text()
 }
 

@@ -62,7 +62,10 @@ impl<'a> PinnedWorkspace<'a> {
         }
         // As overrides they also bind any Lake that a package's program starts here.
         for name in [MANIFEST, ".lake/package-overrides.json"] {
-            files::write(&folder.join(name), packages::as_paths(packages.iter().copied()))?;
+            files::write(
+                &folder.join(name),
+                packages::as_paths(packages.iter().map(|p| (*p, &p.folder))),
+            )?;
         }
 
         let home = tempfile::tempdir().on("create a folder in", &std::env::temp_dir())?;

@@ -60,7 +60,7 @@ pub fn set_up(root: &Path, project: &Path) -> Result<Synced> {
         write(RECORD.as_ref(), record.as_bytes())?;
     }
     if !lake::has_lakefile(project) {
-        let toolchain = format!("leanprover/lean4:v{}\n", tools::PINNED);
+        let toolchain = tools::toolchain_file(&tools::default_version()?);
         let new = [
             ("lean-toolchain", toolchain.as_str()),
             (".gitignore", "/.lake\n"),

@@ -7,12 +7,15 @@ use std::path::{Path, PathBuf};
 use proofgraph_model::{Result, files};
 use serde_json::json;
 
-use super::{AUDITOR, LAKEFILE, Tool, Tools, contents, tactics};
+use super::{AUDITOR, FIRST_FOR_TACTICS, LAKEFILE, Tool, Tools, contents, tactics};
 use crate::process::{self, Running};
 use crate::{Progress, store};
 
 /// The tool's output, or else the first error in compiling it.
 pub fn once(tools: &Tools, tool: Tool, progress: &dyn Progress) -> Result<Result<PathBuf, String>> {
+    if tool == Tool::Tactics && tools.toolchain.minor < FIRST_FOR_TACTICS {
+        return Ok(Err(format!("step proofs need Lean 4.{FIRST_FOR_TACTICS} or later")));
+    }
     let (package, output) = match tool {
         Tool::Tactics => ("tactics", ".lake/build".to_owned()),
         _ => ("auditor", format!(".lake/build/bin/{}", tool.target())),

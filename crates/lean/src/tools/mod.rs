@@ -11,7 +11,9 @@ use std::{fmt, fs};
 use include_dir::{Dir, include_dir};
 use proofgraph_model::{OnPath, Result};
 
-pub use toolchain::{PINNED, Toolchain};
+pub use toolchain::{
+    FIRST_FOR_TACTICS, TESTED, Toolchain, caution, default_version, toolchain_file,
+};
 
 use crate::{Progress, store};
 

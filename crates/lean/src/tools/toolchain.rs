@@ -1,6 +1,7 @@
 //! Finding Lean, or installing it.
 
 use std::ffi::OsString;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -10,13 +11,45 @@ use regex::regex;
 
 use crate::{Progress, process, store};
 
-/// The Lean version that new libraries get, and that the auditor is written for.
-pub const PINNED: &str = "4.33.0";
+/// The Lean version on which proofgraph is tested.
+pub const TESTED: &str = "4.33.0";
+/// The minor versions of Lean 4 that our programs are written for. A later one is tried.
+const KNOWN: RangeInclusive<u32> = 20..=34;
+/// The first minor version that the tactics are written for.
+pub const FIRST_FOR_TACTICS: u32 = 27;
+
+/// The version that new libraries get, and that a project with no `lean-toolchain` is taken to use.
+pub fn default_version() -> Result<String> {
+    const SETTING: &str = "PROOFGRAPH_LEAN_VERSION";
+    match std::env::var_os(SETTING).filter(|text| !text.is_empty()) {
+        Some(text) => Ok(release(&text.to_string_lossy(), SETTING)?.0),
+        None => Ok(TESTED.to_owned()),
+    }
+}
+
+/// The text of a `lean-toolchain` that names this version.
+pub fn toolchain_file(version: &str) -> String {
+    format!("leanprover/lean4:v{version}\n")
+}
+
+/// What the author of step proofs should know about the version in a `lean-toolchain`.
+pub fn caution(text: &str) -> Option<String> {
+    match release(text, "Its lean-toolchain") {
+        Err(error) => Some(format!("{error}.")),
+        Ok((version, ..FIRST_FOR_TACTICS)) => Some(format!(
+            "It uses Lean {version}, and step proofs need Lean 4.{FIRST_FOR_TACTICS} or later."
+        )),
+        Ok((version, _)) => (version != TESTED)
+            .then(|| format!("It uses Lean {version}; proofgraph is tested with Lean {TESTED}.")),
+    }
+}
 
 pub struct Toolchain {
     /// The folder that holds `bin` and `lib`.
     pub root: PathBuf,
     pub version: String,
+    /// The 33 of 4.33.0 and of its release candidates.
+    pub minor: u32,
     /// A hash that tells apart two builds of one version.
     pub build: String,
 }
@@ -25,7 +58,9 @@ impl Toolchain {
     /// The first of `$PROOFGRAPH_LEAN`, `lake` on the path, and an installation in the cache. It
     /// has to be the version that the project names.
     pub fn find(project: &Path, progress: &dyn Progress) -> Result<Self> {
-        let wanted = wanted_version(project)?;
+        let path = project.join("lean-toolchain");
+        let text = files::read_optional(&path)?.map_or_else(default_version, Ok)?;
+        let (wanted, minor) = release(&text, path.display())?;
         let root =
             match users_lake() {
                 Some(lake) => root_of(&lake, &wanted, progress).map_err(|error| {
@@ -45,15 +80,19 @@ impl Toolchain {
         let version = regex!(r#"LEAN_VERSION_STRING "([^"]+)""#).captures(&header);
         let version = version.map_or("?", |found| found.extract::<1>().1[0]);
         let build = store::digest([std::fs::read(&init).on("read", &init)?]);
-        if version != wanted {
+        // elan's name for a release counts, whatever the release says of itself.
+        let is_elans = root.ends_with(format!("leanprover--lean4---v{wanted}"));
+        if version != wanted && !is_elans {
             let message = format!(
                 "lean-toolchain asks for Lean {wanted}, but the Lean in {} is {version}",
                 root.display()
             );
-            let help = format!("put Lean {wanted} on PATH, or name its folder in PROOFGRAPH_LEAN");
+            let help = format!(
+                "put elan's `lake` or Lean {wanted} first on PATH, or name its folder in PROOFGRAPH_LEAN"
+            );
             return Err(Error::new(message).help(help));
         }
-        Ok(Self { root, version: wanted, build })
+        Ok(Self { root, version: wanted, minor, build })
     }
 
     pub fn program(&self, name: &str) -> PathBuf {
@@ -108,17 +147,24 @@ fn is_conda_prefix(root: &Path) -> bool {
     root.join("conda-meta").is_dir()
 }
 
-/// Only official releases are taken, since elan would download and run whatever else a pull request
-/// named here.
-fn wanted_version(project: &Path) -> Result<String> {
-    let path = project.join("lean-toolchain");
-    let Some(text) = files::read_optional(&path)? else { return Ok(PINNED.to_owned()) };
+/// The version and the minor version that `place` names. Only official releases are taken, since elan
+/// would download and run whatever else a pull request named there.
+fn release(text: &str, place: impl std::fmt::Display) -> Result<(String, u32)> {
     let text = text.trim_start_matches('\u{feff}').trim();
-    let release = regex!(r"^(?:leanprover/lean4:)?v?(\d+\.\d+\.\d+(?:-rc\d+)?)$").captures(text);
-    release.map(|found| found[1].to_owned()).ok_or_else(|| {
-        Error::new(format!("{} names `{text}`, which is not a release of Lean", path.display()))
-            .help(format!("write leanprover/lean4:v{PINNED}"))
-    })
+    let pattern = regex!(r"^(?:leanprover/lean4:)?v?(4\.([0-9]{1,4})\.[0-9]+(?:-rc[0-9]+)?)$");
+    let Some((_, [version, minor])) = pattern.captures(text).map(|found| found.extract()) else {
+        return Err(Error::new(format!("{place} names `{text}`, which is not a release of Lean"))
+            .help(format!("write leanprover/lean4:v{TESTED}")));
+    };
+    let (minor, first, last) = (minor.parse().unwrap_or(0), KNOWN.start(), KNOWN.end());
+    if minor < *first {
+        let message =
+            format!("{place} names Lean {version}, and proofgraph needs 4.{first} or later");
+        return Err(Error::new(message).help(format!(
+            "move to a version from 4.{first} to 4.{last}, or check the prose alone with `--no-lean`"
+        )));
+    }
+    Ok((version.to_owned(), minor))
 }
 
 fn root_of(lake: &Path, wanted: &str, progress: &dyn Progress) -> Result<PathBuf> {

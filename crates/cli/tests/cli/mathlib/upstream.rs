@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
-use crate::packages::TOOLCHAIN_FILE;
+use crate::packages::toolchain_file;
 use crate::support::{Run, Scratch, lake};
 
 /// The seconds that a download from the server's `/slow` takes.
@@ -63,7 +63,7 @@ impl Upstream {
             files.url()
         );
         files.write("mathlib/lakefile.lean", lakefile).write("mathlib/.gitignore", "/.lake\n");
-        files.write("mathlib/lean-toolchain", TOOLCHAIN_FILE);
+        files.write("mathlib/lean-toolchain", toolchain_file());
         files.write("mathlib/Cache.lean", include_str!("stand_in/Cache.lean"));
         files.write("mathlib/Mathlib.lean", "module\npublic import Mathlib.Init\n");
         let init = "module\npublic import Batteries.Used\npublic theorem base : 1 < 2 := used\n";
