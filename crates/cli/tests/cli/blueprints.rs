@@ -60,7 +60,7 @@ fn with_project(tex: &str) -> Scratch {
         scratch.write(unused, "This is no part of a library.");
     }
     scratch.write("lakefile.toml", lakefile).write("Sums.lean", "import Sums.Basic\n");
-    scratch.write("lean-toolchain", include_str!("../../../../lean/lean-toolchain"));
+    scratch.write("lean-toolchain", crate::packages::toolchain_file());
     scratch.write("Sums/Basic.lean", LEAN);
     scratch
 }

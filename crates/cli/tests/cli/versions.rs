@@ -115,3 +115,44 @@ fn a_new_library_gets_the_version_that_the_user_asks_for() {
     adopted.write("lean-toolchain", "leanprover/lean4:v4.26.0\n");
     adopted.run(&["init"]).exits(0).says("Lean 4.26.0, and step proofs need Lean 4.27 or later");
 }
+
+/// Has each thing for which the printer asks something else of each version.
+const LEAN: &str = "inductive Tree where
+  | leaf
+  | node (left right : Tree)
+def Tree.size : Tree → Nat
+  | .leaf => 1
+  | .node left right => left.size + right.size
+def halvings (n : Nat) : Nat := if _h : n ≤ 1 then 0 else halvings (n / 2) + 1
+structure Pair where
+  first : Nat
+  second : Nat
+instance : Add Pair := ⟨fun a b => ⟨a.first + b.first, a.second + b.second⟩⟩
+theorem sizes : Tree.leaf.size = halvings 1 + 1 := by rw [halvings]; rfl
+theorem pairs (a b : Pair) : (a + b).first = a.first + b.first := rfl
+theorem absurd_ (n : Nat) (h : n < 0) : n = 1 := by omega
+theorem planned : halvings 4 = 2 := sorry
+";
+
+/// This has no `module`, so it is meant to pass on every version.
+#[test]
+fn a_blueprint_is_replayed_shown_probed_and_accepted_with_elans_lean() {
+    let project = Scratch::empty();
+    let lemma = |name| format!(r"\begin{{lemma}}\label{{{name}}}\lean{{{name}}} So. \end{{lemma}}");
+    let lemmas = ["sizes", "pairs", "absurd_", "planned"].map(lemma).join("\n");
+    project.write("blueprint/src/web.tex", format!("\\begin{{document}}{lemmas}\\end{{document}}"));
+    project.write("lakefile.lean", "import Lake\nopen Lake DSL\npackage a\nlean_lib A\n");
+    project.write("lean-toolchain", crate::packages::toolchain_file()).write("A.lean", LEAN);
+    let accepted = project.accept().exits(1).says("Refused absurd_").says("vacuous");
+    accepted.says("match").says("Tree.size left + Tree.size right").says("halvings (n / 2) + 1");
+    let statuses = "sizes=verified pairs=verified absurd_=unreviewed planned=open";
+    project.check_with(&["--fresh"]).has(statuses);
+
+    // A release that elan has installed is found without running elan: here it cannot be run.
+    let elan = Scratch::empty();
+    elan.write("bin/elan", "").write("bin/lake", "").write("toolchains/other", "");
+    let installed = elan.path(&format!("toolchains/leanprover--lean4---v{}", TOOLCHAIN.version));
+    std::os::unix::fs::symlink(&TOOLCHAIN.root, installed).unwrap();
+    let mut check = project.command(&["check"]);
+    Run::of(check.env("PROOFGRAPH_LEAN", elan.root()).env("ELAN_HOME", elan.root())).exits(0);
+}

@@ -81,7 +81,7 @@ impl Toolchain {
         let version = version.map_or("?", |found| found.extract::<1>().1[0]);
         let build = store::digest([std::fs::read(&init).on("read", &init)?]);
         // elan's name for a release counts, whatever the release says of itself.
-        let is_elans = root.ends_with(format!("leanprover--lean4---v{wanted}"));
+        let is_elans = root.ends_with(elans_folder(&wanted));
         if version != wanted && !is_elans {
             let message = format!(
                 "lean-toolchain asks for Lean {wanted}, but the Lean in {} is {version}",
@@ -185,7 +185,18 @@ fn prefix(lean: &mut Command) -> Result<PathBuf> {
     root.canonicalize().on("find Lean at", &root)
 }
 
+fn elans_folder(version: &str) -> String {
+    format!("leanprover--lean4---v{version}")
+}
+
 fn through_elan(elan: &Path, wanted: &str, progress: &dyn Progress) -> Result<PathBuf> {
+    // Looking where elan keeps a release saves starting both elan and Lean.
+    let home = std::env::var_os("ELAN_HOME").map(PathBuf::from);
+    let home = home.or_else(|| Some(dirs::home_dir()?.join(".elan"))).unwrap_or_default();
+    let root = home.join("toolchains").join(elans_folder(wanted));
+    if home.is_absolute() && root.join("lib/lean/Init.olean").is_file() {
+        return root.canonicalize().on("find Lean at", &root);
+    }
     let name = format!("leanprover/lean4:v{wanted}");
     let installed = process::output(Command::new(elan).args(["toolchain", "list"]))?;
     if !installed.split_whitespace().any(|found| found == name) {
