@@ -1,6 +1,7 @@
 //! The one model that every input format becomes. It is plain data: it reads no format,
 //! and starts no process.
 
+mod citation;
 mod config;
 mod diagnostic;
 mod digest;
@@ -18,6 +19,7 @@ mod recorded;
 mod source;
 mod wording;
 
+pub use citation::*;
 pub use config::*;
 pub use diagnostic::*;
 pub use digest::*;

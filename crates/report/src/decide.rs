@@ -95,7 +95,7 @@ impl<'a> Decider<'a> {
                 && pairing.entries.iter().all(|entry| entry.is_format_1())
                 && (pairing.prose.reaches_out
                     || pairing.drawn.iter().any(|part| !part.is_reviewed)
-                    || pairing.linked.iter().any(|l| !l.is_reviewed))
+                    || pairing.linked.iter().any(|linked| linked.is_shown))
         };
         let count = self.pairings.values().flatten().filter(is_loose).count();
         (count > 0).then(|| {
@@ -233,13 +233,12 @@ impl<'a> Decider<'a> {
     }
 
     /// The changed facts and steps that keep a pairing from being green. One that fails the check by
-    /// its own review holds back only a statement that mentions it.
+    /// its own review holds back nothing.
     fn awaited_parts<'p>(&self, pairing: &'p Pairing) -> Vec<&'p str> {
         let holds_back = |part: &&Drawn| {
             let review = self.pairing(pairing.item, &part.prose.part).map(|own| own.review);
             pairing.waits_for.parts.contains(&part.prose.part)
-                && (part.is_mentioned && pairing.part == STATEMENT
-                    || !matches!(review, Some(Review::Stale(_) | Review::Rejected(_))))
+                && !matches!(review, Some(Review::Stale(_) | Review::Rejected(_)))
         };
         pairing.drawn.iter().filter(holds_back).map(|part| part.prose.part.as_str()).collect()
     }

@@ -2,12 +2,11 @@
 //! an item stays text, and a link can only lead within the site or to a web page.
 
 use maud::{Markup, PreEscaped, Render, html};
-use proofgraph_model::ItemId;
+use proofgraph_model::{ItemId, Owner, citations, fact_label, step_label};
 use proofgraph_rules::formula::Renderer;
 use pulldown_cmark::{
     Alignment, CodeBlockKind, Event, LinkType, Options, Parser, Tag, TextMergeWithOffset,
 };
-use regex::{Regex, regex};
 
 use crate::address::{At, Place, outside};
 use crate::maths;
@@ -18,20 +17,6 @@ const OPTIONS: Options =
 
 /// A link to an item with a longer title shows its short name, if it has one.
 const LONG_TITLE: usize = 80;
-
-/// The label of a fact or step.
-fn labels() -> &'static Regex {
-    regex!(r"[A-Z][0-9]+|[0-9]+\.[0-9]+")
-}
-
-/// `[F1]`, `[A2, A3]`, `step 1.1`, `steps 1.1, 1.2 and 2.1`.
-fn citations() -> &'static Regex {
-    regex!(
-        r"(?x) \[ [A-Z][0-9]+ (?: ,\s* [A-Z][0-9]+ )* \]
-        | [Ss]teps? \s+ [0-9]+\.[0-9]+
-          (?: (?: ,?\s+ (?:and|or|to) \s+ | ,\s* | \s* (?:--|–) \s* ) [0-9]+\.[0-9]+ )*"
-    )
-}
 
 /// One line of Markdown, with no link and no block in it. A blank line gives `fallback`.
 pub fn title(formulas: &Renderer, markdown: &str, fallback: &str) -> Title {
@@ -53,6 +38,24 @@ impl Place<'_> {
         let mut writer = Writer { item, ..Writer::new(&self.site.formulas, Some(self)) };
         writer.write(markdown);
         PreEscaped(writer.out)
+    }
+}
+
+fn is_label(text: &str) -> bool {
+    fact_label(text).is_some() || step_label(text).is_some()
+}
+
+/// In a table, the bar of a link has a backslash before it.
+fn target_name(written: &str) -> &str {
+    written.trim_end_matches('\\').trim()
+}
+
+fn wikilink_target<'e>(event: &'e Event) -> Option<&'e str> {
+    match event {
+        Event::Start(Tag::Link { link_type: LinkType::WikiLink { .. }, dest_url, .. }) => {
+            Some(target_name(dest_url))
+        }
+        _ => None,
     }
 }
 
@@ -90,7 +93,13 @@ impl<'a> Writer<'a> {
 
     fn write(&mut self, markdown: &str) {
         let events = Parser::new_ext(markdown, OPTIONS).into_offset_iter();
-        for (event, range) in TextMergeWithOffset::new(events) {
+        // A citation may run over the end of a line.
+        let events = events.map(|(event, range)| match event {
+            Event::SoftBreak => (Event::Text("\n".into()), range),
+            event => (event, range),
+        });
+        let mut events = TextMergeWithOffset::new(events).peekable();
+        while let Some((event, range)) = events.next() {
             match event {
                 Event::Start(tag) => {
                     let closer = self.open(tag, &markdown[range]);
@@ -100,21 +109,22 @@ impl<'a> Writer<'a> {
                     Some(Closer::Tag(tag) | Closer::Opaque(tag) | Closer::Done(tag)) => {
                         self.out += tag;
                     }
-                    Some(Closer::Text(text)) => self.text(&text),
+                    Some(Closer::Text(text)) => self.text(&text, None),
                     None => {}
                 },
                 _ if matches!(self.closers.last(), Some(Closer::Done(_))) => {}
-                Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => self.text(&text),
+                Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
+                    self.text(&text, events.peek().and_then(|(next, _)| wikilink_target(next)));
+                }
                 Event::Code(code) => {
                     self.keep_plain(&code);
                     self.out += &html! { code { (*code) } }.0;
                 }
                 Event::InlineMath(tex) => self.formula(&tex, false),
                 Event::DisplayMath(tex) => self.formula(&tex, self.place.is_some()),
-                Event::SoftBreak => self.out += "\n",
                 Event::HardBreak => self.out += "<br>",
                 Event::Rule => self.out += "<hr>",
-                Event::FootnoteReference(_) | Event::TaskListMarker(_) => {}
+                Event::SoftBreak | Event::FootnoteReference(_) | Event::TaskListMarker(_) => {}
             }
         }
     }
@@ -153,7 +163,7 @@ impl<'a> Writer<'a> {
             Tag::Emphasis => ("<em>", "</em>"),
             Tag::Strong => ("<strong>", "</strong>"),
             Tag::Link { link_type: LinkType::WikiLink { has_pothole }, dest_url, .. } => {
-                return self.wikilink(dest_url.trim_end_matches('\\').trim(), has_pothole);
+                return self.wikilink(target_name(&dest_url), has_pothole);
             }
             Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => {
                 return self.link(&dest_url, written);
@@ -202,12 +212,12 @@ impl<'a> Writer<'a> {
             return Closer::Opaque("</a>");
         }
         match written.rfind("](") {
-            Some(end) if labels().find(written).is_some_and(|label| label.range() == (1..end)) => {
-                self.text(written);
+            Some(end) if written.get(1..end).is_some_and(is_label) => {
+                self.text(written, None);
                 Closer::Done("")
             }
             Some(end) => {
-                self.text("[");
+                self.text("[", None);
                 Closer::Text(written[end..].to_owned())
             }
             None => Closer::Tag(""),
@@ -230,7 +240,8 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn text(&mut self, text: &str) {
+    /// `link` is the target of a `[[link]]` that comes directly after the text.
+    fn text(&mut self, text: &str, link: Option<&str>) {
         self.keep_plain(text);
         let rest = text.trim_start_matches(['.', ',', ';', ':', ')', '?', '!', '-']);
         let mut done = 0;
@@ -241,14 +252,23 @@ impl<'a> Writer<'a> {
             self.out.insert_str(self.formula.start, "<span class=\"tie\">");
             self.out.extend([&text[..done], "</span>"]);
         }
-        if let Some((place, id)) = self.place.zip(self.item).filter(|_| !self.is_opaque()) {
-            for citation in citations().find_iter(text) {
-                for label in labels().find_iter(citation.as_str()) {
-                    let start = citation.start() + label.start();
-                    text[done..start].render_to(&mut self.out);
-                    self.out += &place.citation(id, label.as_str(), label.as_str(), "cite").0;
-                    done = start + label.len();
-                }
+        if let Some(place) = self.place.filter(|_| !self.is_opaque()) {
+            for citation in citations(text, link.is_some()) {
+                let label = &text[citation.label.clone()];
+                let has_label =
+                    |&id: &ItemId| place.site.library[id].parts().any(|it| it.0.value == label);
+                let other = link.filter(|_| citation.owner != Owner::Own);
+                let other = other.and_then(|name| place.site.find(name)).filter(has_label);
+                let markup = match (other, self.item.filter(|_| citation.owner != Owner::Linked)) {
+                    (Some(id), _) => {
+                        html! { a.cite href={ (place.href(At::Item(id))) "#" (label) } { (label) } }
+                    }
+                    (None, Some(id)) => place.citation(id, label, label, "cite"),
+                    (None, None) => continue,
+                };
+                text[done..citation.label.start].render_to(&mut self.out);
+                self.out += &markup.0;
+                done = citation.label.end;
             }
         }
         text[done..].render_to(&mut self.out);

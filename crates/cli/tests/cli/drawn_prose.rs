@@ -1,6 +1,8 @@
 //! The prose that a statement or step draws on is reviewed with it. No Lean is run: each test names
 //! what has Lean, and each such claim has a fixed fingerprint.
 
+use std::collections::BTreeMap;
+
 use proofgraph_model::Library;
 use proofgraph_model::evidence::{Audit, Claim, Evidence, ItemEvidence};
 use proofgraph_report::lock::Lock;
@@ -10,42 +12,54 @@ use proofgraph_rules::Graph;
 
 use crate::support::Scratch;
 
-const TEX: &str = "blueprint/src/web.tex";
-const MAIN: &str = "items/lem-main.md";
+pub const TEX: &str = "blueprint/src/web.tex";
+pub const MAIN: &str = "items/lem-main.md";
 const BODY: &str = "For $n$ as in [A1], $n > 0$.\n\n## Facts & Assumptions\n\n[A1] $n > 5$.\n\n\
     [F1] Zero is [[def-small|small]], by [[lem-cited]].\n\nThroughout, $m > 7$.\n\n## Proof\n\n\
     1.1 Put $k = 1$. [algebra]\n\n1.2 Put $l = 2$. [algebra]\n\n\
     2.1 With $k$ as in step 1.1, it holds by [[lem-cited]]. [step 1.1, step 1.2] ∎\n";
 
-struct Trial {
-    files: Scratch,
+pub struct Trial {
+    pub files: Scratch,
     /// Ids of items, and `id#label` for facts and steps, with spaces between them.
-    with_lean: &'static str,
-    lock: Lock,
+    pub with_lean: &'static str,
+    /// The fingerprint of an item's Lean statement, where it is not empty.
+    pub restated: BTreeMap<&'static str, &'static str>,
+    /// Alters each claim, given its name.
+    pub adjust: fn(&str, &Library, &mut Claim),
+    pub lock: Lock,
 }
 
 impl Trial {
-    fn new(with_lean: &'static str) -> Self {
-        Self { files: Scratch::empty(), with_lean, lock: Lock::default() }
+    pub fn new(with_lean: &'static str) -> Self {
+        let (restated, lock) = Default::default();
+        Self { files: Scratch::empty(), with_lean, restated, adjust: |_, _, _| {}, lock }
     }
 
-    fn with_facts(with_lean: &'static str) -> Self {
+    pub fn with_facts(with_lean: &'static str) -> Self {
         let trial = Self::new(with_lean);
         trial.files.stating("lem-main", BODY, "").stating("lem-cited", "It is so.", "");
         trial.files.stating("def-small", "Small is below $3$.", "");
         trial
     }
 
-    fn load(&self) -> (Library, Evidence) {
+    pub fn load(&self) -> (Library, Evidence) {
         let library = proofgraph_read::load(self.files.root(), None).expect("a library").library;
-        let claim = |name: &str| Claim { fingerprint: name.to_owned(), ..Claim::default() };
+        let claim = |name: &str, fingerprint: &str| {
+            let mut claim = Claim { fingerprint: fingerprint.to_owned(), ..Claim::default() };
+            (self.adjust)(name, &library, &mut claim);
+            claim
+        };
         let names = || self.with_lean.split(' ');
         let items = names().filter_map(|name| library.resolve(name)).map(|id| {
             let prefix = format!("{}#", library[id].id);
             let labels = names().filter_map(|name| name.strip_prefix(&prefix));
-            let parts = labels.map(|label| (label.to_owned(), claim(label))).collect();
-            let audit =
-                Audit { statement: Some(claim("")), parts, has_theorem: true, ..Audit::default() };
+            let parts = labels
+                .map(|label| (label.to_owned(), claim(&format!("{prefix}{label}"), label)))
+                .collect();
+            let name = library[id].id.as_str();
+            let statement = Some(claim(name, self.restated.get(name).unwrap_or(&"")));
+            let audit = Audit { statement, parts, has_theorem: true, ..Audit::default() };
             (id, ItemEvidence::Audited(Box::new(audit)))
         });
         let evidence = Evidence { items: items.collect(), ..Evidence::default() };
@@ -53,7 +67,7 @@ impl Trial {
     }
 
     /// Accepts what needs it, and gives the prose that was shown for each such pairing.
-    fn accept(&mut self) -> Vec<String> {
+    pub fn accept(&mut self) -> Vec<String> {
         let ((library, evidence), before) = (self.load(), self.lock.clone());
         let (reviews, mut shown) = (Reviews::new(&library, &before, &evidence), Vec::new());
         for &id in evidence.items.keys() {
@@ -68,14 +82,14 @@ impl Trial {
         shown
     }
 
-    fn report(&self) -> Report {
+    pub fn report(&self) -> Report {
         let (library, evidence) = &self.load();
         let (graph, lock) = (&Graph::new(library), &self.lock);
         assemble(&Inputs { library, graph, evidence, lock, only: None, no_lean: false }, Vec::new())
     }
 
     /// The ids and labels of what is stale.
-    fn stale(&self) -> String {
+    pub fn stale(&self) -> String {
         let mut names = Vec::new();
         for item in self.report().items {
             names.extend((item.status == Status::Stale).then(|| item.id.clone()));
@@ -87,7 +101,7 @@ impl Trial {
 
     /// Makes each edit alone, and asserts what it makes stale.
     #[track_caller]
-    fn each_edit(&self, edits: &[(&str, &str, &str, &str)]) {
+    pub fn each_edit(&self, edits: &[(&str, &str, &str, &str)]) {
         for &(file, old, new, stale) in edits {
             let before = self.files.read(file);
             self.files.edit(file, old, new);
@@ -133,7 +147,11 @@ fn a_fact_or_step_gains_lean_at_no_cost_and_then_answers_for_itself() {
     trial.each_edit(&[(MAIN, "m > 7", "m > 0", "F1"), (MAIN, "k = 1", "k = 0", "1.1")]);
     trial.files.edit(MAIN, "n > 5", "n > 6");
     assert_eq!(trial.stale(), "lem-main A1");
-    assert_eq!((trial.accept().len(), trial.stale().as_str()), (1, ""));
+    assert_eq!(
+        (trial.accept().len(), trial.stale().as_str()),
+        (2, ""),
+        "the statement mentions it"
+    );
     trial.with_lean = "lem-main lem-main#2.1";
     trial.each_edit(&[(MAIN, "n > 6", "n > 0", "lem-main")]);
 }
@@ -152,8 +170,8 @@ fn an_earlier_entry_does_not_cover_a_new_fact_whose_lean_is_unreviewed() {
     let id = library.resolve("lem-main").expect("an item");
     let reviews = Reviews::new(&library, &trial.lock, &evidence);
     let statement = &reviews.pairings(id, evidence.audit(id).expect("an audit"))[0];
-    assert!(reviews.covers_as_much(statement, &trial.lock.entries[0]));
-    assert!(!reviews.covers_as_much(statement, &base));
+    assert!(reviews.covers_as_much(statement, &trial.lock.entries[0], &|_| None));
+    assert!(!reviews.covers_as_much(statement, &base, &|_| None));
 }
 
 #[test]
@@ -183,11 +201,6 @@ fn a_statement_covers_what_it_links_whatever_its_kind() {
         (MAIN, "∎", "∎\n\n## Remarks\n\nSee [[rem-all]].", ""),
         ("items/lem-cited.md", "is so", "holds", ""),
     ]);
-    trial.with_lean = "lem-user lem-main";
-    trial.accept();
-    trial.files.edit(MAIN, "n > 5", "n > 1");
-    assert_eq!(trial.stale(), "lem-main lem-user");
-    assert_eq!((trial.accept().len(), trial.stale().as_str()), (1, ""));
 }
 
 #[test]

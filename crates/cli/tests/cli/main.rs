@@ -13,6 +13,7 @@ mod blueprints;
 mod built_output;
 mod busy;
 mod cheats;
+mod cited_prose;
 mod containment;
 mod dependencies;
 mod drawn_prose;

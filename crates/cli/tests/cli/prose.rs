@@ -54,7 +54,7 @@ fn random_edits_of_the_embedded_library_cost_the_right_reviews() {
 fn fingerprints_are_those_that_locks_hold() {
     let fingerprints = |library: &Scratch| -> Vec<String> {
         let library = proofgraph_read::load(library.root(), None).expect("a library").library;
-        let prose = proofgraph_report::prose::of_item(&library.items()[0], &library.config.macros);
+        let prose = proofgraph_report::prose::of_item(&library.items()[0], &library);
         prose.iter().map(|prose| prose.fingerprint[..8].to_owned()).collect()
     };
     let (markdown, blueprint) = (Scratch::empty(), Scratch::empty());
@@ -124,6 +124,8 @@ fn all_that_a_reader_is_shown_is_shown_to_the_reviewer_and_can_go_stale() {
     library.stating("def-even", "It is twice a number.", "def Even (n : Nat) := ∃ k, n = 2 * k");
     library.check().has(STATEMENT);
     library.run(&["accept", "--only", "def-even", "--by", "another"]).exits(0);
+    // The old words never had Lean, so nothing says that the new ones mean the same.
+    library.accept().exits(0).says("Accepted 1 pairing in 1 item").says("twice a number");
     library.check().has(GREEN);
     library
         .edit("items/def-even.md", "twice", "double")

@@ -19,8 +19,9 @@ const LAYOUT: &str =
     "noindent indent smallskip medskip bigskip newline newpage clearpage centering";
 const REFERENCES: [&str; 7] = ["ref", "eqref", "cref", "Cref", "autoref", "nameref", "pageref"];
 const CITATIONS: [&str; 5] = ["cite", "citep", "citet", "parencite", "textcite"];
-/// A label directly in one of these names a place, and no text that could be followed.
-const PLACES: [&str; 2] = ["document", "proof"];
+/// From the highest to the lowest.
+const HEADINGS: [&str; 7] =
+    ["part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph"];
 
 /// Gives each node its [`Original`]. `written` is the document with only the author's macros
 /// expanded. `shown` has all expanded, and serves for a node that is not found in the former.
@@ -29,12 +30,16 @@ pub fn add(nodes: &mut [Item], works: &HashSet<String>, written: &[Token], shown
     let names =
         nodes.iter().flat_map(|node| node.aliases.iter().map(|a| &a.value).chain([&node.id]));
     let names: HashSet<_> = names.cloned().collect();
+    let results = nodes.iter().filter(|node| node.kind.is_result());
+    let results: HashSet<_> = results.map(|node| (node.span.file, node.span.start)).collect();
     let indexes = [written, shown].map(Index::of);
     for node in nodes {
         let start = (node.span.file, node.span.start);
         node.original = indexes.iter().find_map(|index| {
             let environments = index.environments.get(&start)?;
-            Some(Box::new(Writer::new(index, &names, works).statement(environments)))
+            let (links, cited) = Default::default();
+            let writer = Writer { index, nodes: &names, results: &results, works, links, cited };
+            Some(Box::new(writer.statement(environments)))
         });
     }
 }
@@ -43,20 +48,50 @@ pub fn add(nodes: &mut [Item], works: &HashSet<String>, written: &[Token], shown
 struct Index<'a> {
     /// By where they begin. Those that one macro makes begin at the same place.
     environments: BTreeMap<(FileId, u32), Vec<&'a Token>>,
-    /// The innermost environment or formula that holds each label, if it can be followed.
-    labels: HashMap<String, Option<&'a Token>>,
+    labels: HashMap<String, Holder<'a>>,
+}
+
+/// What a label names.
+#[derive(Clone, Copy)]
+enum Holder<'a> {
+    /// The innermost environment or formula that has it.
+    Block(&'a Token),
+    /// If there is none, all from the heading before it to the next that is as high.
+    Division(&'a [Token]),
+}
+
+impl<'a> Holder<'a> {
+    fn tokens(self) -> &'a [Token] {
+        match self {
+            Self::Block(token) => std::slice::from_ref(token),
+            Self::Division(tokens) => tokens,
+        }
+    }
+}
+
+fn heading_rank(token: &Token) -> Option<usize> {
+    token.command().and_then(|name| HEADINGS.iter().position(|heading| *heading == name))
+}
+
+/// The division that begins with the first of these tokens, which is a heading of this rank.
+fn division(tokens: &[Token], rank: usize) -> &[Token] {
+    let ends = |token: &Token| heading_rank(token).is_some_and(|other| other <= rank);
+    &tokens[..tokens[1..].iter().position(ends).map_or(tokens.len(), |length| length + 1)]
 }
 
 impl<'a> Index<'a> {
     fn of(tokens: &'a [Token]) -> Self {
         let mut index = Self::default();
-        index.read(tokens, None, false);
+        index.read(tokens, Holder::Division(tokens), false);
         index
     }
 
     /// A label in a formula names the whole formula, however deep it stands.
-    fn read(&mut self, tokens: &'a [Token], holder: Option<&'a Token>, in_formula: bool) {
+    fn read(&mut self, tokens: &'a [Token], mut holder: Holder<'a>, in_formula: bool) {
         for (at, token) in tokens.iter().enumerate() {
+            if let (Holder::Division(_), Some(rank)) = (holder, heading_rank(token)) {
+                holder = Holder::Division(division(&tokens[at..], rank));
+            }
             match &token.kind {
                 Kind::Command(name) if &**name == "label" => {
                     let mut cursor = Cursor::new(&tokens[at + 1..]);
@@ -71,11 +106,13 @@ impl<'a> Index<'a> {
                     }
                     let divides =
                         |token: &Token| matches!(token.command(), Some("chapter" | "section"));
-                    let is_place = PLACES.contains(&&**name) || body.iter().any(divides);
-                    let holder = Some(token).filter(|_| !is_place);
-                    self.read(body, holder, is_formula(token));
+                    let inner = match &**name == "document" || body.iter().any(divides) {
+                        true => Holder::Division(body),
+                        false => Holder::Block(token),
+                    };
+                    self.read(body, inner, is_formula(token));
                 }
-                Kind::Maths { body, .. } => self.read(body, Some(token), true),
+                Kind::Maths { body, .. } => self.read(body, Holder::Block(token), true),
                 _ => self.read(token.children(), holder, false),
             }
         }
@@ -94,17 +131,15 @@ struct Writer<'a> {
     index: &'a Index<'a>,
     /// The labels that name nodes.
     nodes: &'a HashSet<String>,
+    /// Where each node that is a result begins.
+    results: &'a HashSet<(FileId, u32)>,
     works: &'a HashSet<String>,
     links: Vec<String>,
-    /// Each environment or formula that is cited, with the label that first led to it.
-    cited: Vec<(String, &'a Token)>,
+    /// All that is cited, each with the label that first led to it.
+    cited: Vec<(String, Holder<'a>)>,
 }
 
-impl<'a> Writer<'a> {
-    fn new(index: &'a Index<'a>, nodes: &'a HashSet<String>, works: &'a HashSet<String>) -> Self {
-        Self { index, nodes, works, links: Vec::new(), cited: Vec::new() }
-    }
-
+impl Writer<'_> {
     fn statement(mut self, environments: &[&Token]) -> Original {
         let mut text = String::new();
         for environment in environments {
@@ -115,16 +150,37 @@ impl<'a> Writer<'a> {
         let mut cited = Vec::new();
         let mut done = 0;
         while let Some((label, holder)) = self.cited.get(done).cloned() {
-            let alone = std::slice::from_ref(holder);
-            text += &format!(" \\@cited {}", self.write(alone));
-            let is_it = |token: &Token| std::ptr::eq(token, holder);
+            let tokens = match holder {
+                Holder::Block(token) => vec![token.clone()],
+                Holder::Division(tokens) => self.setting(tokens),
+            };
+            text += &format!(" \\@cited {}", self.write(&tokens));
+            let is_it = |token: &Token| std::ptr::eq(token, holder.tokens().as_ptr());
             if !environments.iter().any(|own| tex::find(own.children(), &is_it).is_some()) {
-                cited.push((label, source(alone)));
+                cited.push((label, source(&tokens)));
             }
             done += 1;
         }
         let wording = text.split_whitespace().collect::<Vec<_>>().join(" ");
         Original { wording, links: self.links, cited }
+    }
+
+    /// What "as in Section 2" can lean on: all of a division but its titles, results and proofs.
+    fn setting(&self, division: &[Token]) -> Vec<Token> {
+        let (mut kept, mut cursor) = (Vec::new(), Cursor::new(division));
+        while let Some(token) = cursor.take() {
+            let is_proof = matches!(&token.kind, Kind::Environment(name, _) if &**name == "proof");
+            let is_result = matches!(token.kind, Kind::Environment(..))
+                && self.results.contains(&(token.span.file, token.span.start));
+            if heading_rank(token).is_some() {
+                cursor.flag('*');
+                cursor.optional();
+                cursor.argument();
+            } else if !is_proof && !is_result {
+                kept.push(token.clone());
+            }
+        }
+        kept
     }
 
     /// The tokens as TeX. The names of the commands that this adds start with `@`.
@@ -209,11 +265,15 @@ impl<'a> Writer<'a> {
             self.links.push(label);
             return "\\@node ".to_owned();
         }
-        let Some(&Some(holder)) = self.index.labels.get(&label) else {
+        let Some(&holder) = self.index.labels.get(&label) else {
             return format!("\\@place{{{label}}}");
         };
-        let before = rows_before(holder.children(), &label).0;
-        let known = self.cited.iter().position(|cited| std::ptr::eq(cited.1, holder));
+        let before = match holder {
+            Holder::Block(token) => rows_before(token.children(), &label).0,
+            Holder::Division(_) => 0,
+        };
+        let is_it = |cited: &(_, Holder)| std::ptr::eq(cited.1.tokens(), holder.tokens());
+        let known = self.cited.iter().position(is_it);
         let at = known.unwrap_or_else(|| {
             self.cited.push((label, holder));
             self.cited.len() - 1

@@ -39,7 +39,7 @@ pub fn acceptances(matching: &Matching, inputs: &Inputs) -> Vec<Accepted> {
     found.into_iter().map(with_definitions).collect()
 }
 
-/// Each comes with the items that its prose draws on and that have no review of their own.
+/// Each comes with the items that its prose draws on and that are shown with it.
 fn of_item<'a, 'r>(
     matching: &Matching<'a>,
     pair: Pair<'a, ItemState>,
@@ -55,6 +55,12 @@ fn of_item<'a, 'r>(
     }
     // The lock follows any alias, but one that was added to an existing item renames nothing.
     let are_same = |old: &[String], new: &[String]| old.iter().map(|id| matching.now(id)).eq(new);
+    // Whether a linked item kept its Lean is taken from the base, and not from the author's lock.
+    let earlier = |id: &str| {
+        let (old, new) = matching.items.get(id)?;
+        new.filter(|item| item.statement.pairing.is_some() && !matching.alters_unsure(id))?;
+        Some(&old.as_ref()?.statement.acceptance.as_ref()?.entry)
+    };
     let accepted = |(old, new): Pair<'a, Part>| {
         let new = new?;
         let Acceptance { reviewers, entry } = new.acceptance.as_ref()?;
@@ -62,7 +68,8 @@ fn of_item<'a, 'r>(
         let alike = known.get(&(&entry.prose, &entry.lean)).map_or(&[][..], Vec::as_slice);
         let has_lean = |old: &&&Acceptance| are_same(&old.entry.refers_to, &entry.refers_to);
         let has_prose = |old: &&&Acceptance| {
-            are_same(&old.entry.links, &entry.links) && reviews.covers_as_much(&pairing, &old.entry)
+            are_same(&old.entry.links, &entry.links)
+                && reviews.covers_as_much(&pairing, &old.entry, &earlier)
         };
         let in_force = alike.iter().filter(has_lean).filter(has_prose);
         let before: HashSet<_> = in_force.flat_map(|old| &old.reviewers).collect();
@@ -91,7 +98,7 @@ fn of_item<'a, 'r>(
             covered: cover(("accepted", entry, &by, was)),
             by,
         };
-        Some((accepted, pairing.linked.into_iter().filter(|it| !it.is_reviewed).collect()))
+        Some((accepted, pairing.linked.into_iter().filter(|it| it.is_shown).collect()))
     };
     matching.claims(pair).into_iter().filter_map(accepted).collect()
 }

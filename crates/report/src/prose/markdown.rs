@@ -1,11 +1,10 @@
 //! What some Markdown says once it is rendered, as one string. It is read with the parser that the
 //! site uses, and every event counts but those that are named here as layout.
 
-use std::collections::BTreeSet;
-
-use proofgraph_model::{digest, formula_wording};
+use proofgraph_model::{Owner, citations, digest, formula_wording};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
-use regex::{Captures, regex};
+
+use super::Labels;
 
 pub fn parse(markdown: &str) -> Parser<'_> {
     let options = Options::ENABLE_MATH | Options::ENABLE_WIKILINKS | Options::ENABLE_TABLES;
@@ -23,9 +22,28 @@ pub fn from_first_title(markdown: &str) -> Option<&str> {
     })
 }
 
+/// What a [`Wording`] has read.
+pub struct Words {
+    /// With marks in the places of links and labels.
+    pub text: String,
+    /// The target of each link.
+    pub links: Vec<String>,
+    /// The labels of its own item that it mentions.
+    pub mentions: Vec<String>,
+    pub foreign: Vec<Foreign>,
+}
+
+/// A citation of another item's fact or step.
+pub struct Foreign {
+    /// The index of the link to that item.
+    pub link: usize,
+    pub label: String,
+    /// The words could also mean this item's, and it is among the mentions too.
+    pub may_be_own: bool,
+}
+
 pub struct Wording<'a> {
-    /// The labels of the item's facts and steps.
-    labels: &'a BTreeSet<&'a str>,
+    labels: &'a Labels<'a>,
     /// Words, and marks between two NUL characters, which stand nowhere else.
     out: String,
     /// Running text that has not been searched for labels yet.
@@ -33,22 +51,23 @@ pub struct Wording<'a> {
     pub links: Vec<String>,
     pub places: Vec<String>,
     mentions: Vec<String>,
+    foreign: Vec<Foreign>,
 }
 
 impl<'a> Wording<'a> {
-    pub fn new(labels: &'a BTreeSet<&'a str>) -> Self {
-        let (out, pending, links, places, mentions) = Default::default();
-        Self { labels, out, pending, links, places, mentions }
+    pub fn new(labels: &'a Labels<'a>) -> Self {
+        let (out, pending, links, places, mentions, foreign) = Default::default();
+        Self { labels, out, pending, links, places, mentions, foreign }
     }
 
     pub fn is_label(&self, label: &str) -> bool {
-        self.labels.contains(label)
+        self.labels.contains_key(label)
     }
 
-    /// The words, the targets of the links, and the labels that are mentioned.
-    pub fn finish(mut self) -> (String, Vec<String>, Vec<String>) {
+    pub fn finish(mut self) -> Words {
         self.flush(false);
-        (self.out.split_whitespace().collect::<Vec<_>>().join(" "), self.links, self.mentions)
+        let text = self.out.split_whitespace().collect::<Vec<_>>().join(" ");
+        Words { text, links: self.links, mentions: self.mentions, foreign: self.foreign }
     }
 
     /// Adds something that is no running text, and that stands apart from it.
@@ -71,7 +90,7 @@ impl<'a> Wording<'a> {
     }
 
     fn inline(&mut self, mark: &str) {
-        self.flush(mark.starts_with("[["));
+        self.flush(false);
         self.out.extend(["\0", &mark.replace('\0', "\u{fffd}"), "\0"]);
     }
 
@@ -148,32 +167,31 @@ impl<'a> Wording<'a> {
             return Closer::Text(format!("/link {}", digest(fields)));
         };
         self.links.push(target.trim_end_matches('\\').trim().to_owned());
+        self.flush(true);
         self.inline(if has_pothole { "[[|" } else { "[[" });
         if has_pothole { Closer::Label } else { Closer::Target }
     }
 
-    /// Writes the pending text, with a mark for each label of this item that it mentions.
+    /// Writes the pending text, with a mark for each label that it cites. `link_follows` says that
+    /// the last of the links comes directly after it.
     fn flush(&mut self, link_follows: bool) {
         let text = std::mem::take(&mut self.pending).replace('\0', "\u{fffd}");
-        let mentions = regex!(
-            r"(?x) \[ [A-Z][0-9]+ (?: ,\s* [A-Z][0-9]+ )* \]
-            | (?: [Ss]teps? | [Cc]ases? ) \s+ [0-9]+\.[0-9]+
-              (?: (?: ,?\s+ (?:and|or|to|through) \s+ | ,\s* | \s* (?:--?|–) \s* ) [0-9]+\.[0-9]+ )*"
-        );
-        let masked = mentions.replace_all(&text, |found: &Captures| {
-            // In "step 1.1 of [[another-item]]" the number is not this item's.
-            let is_foreign = link_follows && text[found.get_match().end()..].trim() == "of";
-            let labels = regex!(r"[A-Z][0-9]+|[0-9]+\.[0-9]+");
-            let masked = labels.replace_all(&found[0], |label: &Captures| {
-                if is_foreign || !self.labels.contains(&label[0]) {
-                    return label[0].to_owned();
-                }
-                self.mentions.push(label[0].to_owned());
-                "\0#\0".to_owned()
-            });
-            masked.into_owned()
-        });
-        self.out += &masked;
+        let mut done = 0;
+        for citation in citations(&text, link_follows) {
+            let label = &text[citation.label.clone()];
+            let may_be_own = citation.owner != Owner::Linked && self.is_label(label);
+            if citation.owner != Owner::Own {
+                let link = self.links.len() - 1;
+                self.foreign.push(Foreign { link, label: label.to_owned(), may_be_own });
+            } else if !may_be_own {
+                continue;
+            }
+            self.mentions.extend(may_be_own.then(|| label.to_owned()));
+            let mark = if may_be_own { "\0#\0" } else { "\0@\0" };
+            self.out.extend([&text[done..citation.label.start], mark]);
+            done = citation.label.end;
+        }
+        self.out += &text[done..];
     }
 }
 

@@ -5,13 +5,15 @@
 //! Only layout, the title, remarks, sources and generated numbers are taken away. What is shown and
 //! what is hashed are written by the same calls. Stored locks depend on every character hashed.
 
+mod excerpts;
 mod format_1;
 mod markdown;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use proofgraph_model::{
-    Item, Original, Piece, Role, Section, Step, Tag, digest, formula_wording, heading_name, outline,
+    Item, Library, Original, Piece, Role, Section, Step, Tag, Text, digest, formula_wording,
+    heading_name, outline,
 };
 use regex::regex;
 
@@ -58,14 +60,38 @@ pub struct Prose {
     pub places: Vec<String>,
     /// The labels that its tags cite.
     pub cites: BTreeSet<String>,
-    /// It draws on a macro or an equation that stands outside the item.
+    /// What `text` quotes from outside the item, as in "step 1.1 of `lem-other`".
+    pub excerpts: Vec<String>,
+    /// How many bytes of `text` stand in the item itself.
+    pub own_length: usize,
+    /// It draws on a macro, an equation or an excerpt that stands outside the item.
     pub reaches_out: bool,
     pub format_1: Format1,
 }
 
+/// The facts and steps that have each label, by their positions in [`Item::parts`]. A label that is
+/// used twice has one chip, so it answers for both texts.
+type Labels<'a> = BTreeMap<&'a str, Vec<usize>>;
+
+fn labels(item: &Item) -> Labels<'_> {
+    let mut labels = Labels::new();
+    for (position, (label, _)) in item.parts().enumerate() {
+        labels.entry(&label.value).or_default().push(position);
+    }
+    labels
+}
+
+/// The text at a position in [`Item::parts`], and the step if it is one.
+fn part(item: &Item, position: usize) -> (&Text, Option<&Step>) {
+    match position.checked_sub(item.facts.len()) {
+        Some(step) => (&item.steps[step].text, Some(&item.steps[step])),
+        None => (&item.facts[position].text, None),
+    }
+}
+
 /// The prose of an item's statement, and then that of each label.
-pub fn of_item(item: &Item, macros: &BTreeMap<String, String>) -> Vec<Prose> {
-    let labels: BTreeSet<_> = item.parts().map(|(label, _)| label.value.as_str()).collect();
+pub fn of_item(item: &Item, library: &Library) -> Vec<Prose> {
+    let labels = labels(item);
     let mut statement = Draft::new(&labels);
     let role = match (item.states_falsehood, item.kind.defines()) {
         (true, _) => "false",
@@ -83,21 +109,16 @@ pub fn of_item(item: &Item, macros: &BTreeMap<String, String>) -> Vec<Prose> {
             }
         }
     }
-    let statement = statement.finish(STATEMENT, macros, format_1);
+    let statement = statement.finish(STATEMENT, library, format_1);
     let mut all = vec![Prose { uses: item.statement_uses.clone(), ..statement }];
-
-    // A label that is used twice has one chip, so it answers for both texts.
-    let mut parts: BTreeMap<&str, (Draft, Format1)> = BTreeMap::new();
-    let steps = std::iter::repeat_n(None, item.facts.len()).chain(item.steps.iter().map(Some));
-    for ((label, text), step) in item.parts().zip(steps) {
-        let (draft, _) = (parts.entry(&label.value))
-            .and_modify(|(_, format_1)| format_1.hide("a second text with this label"))
-            .or_insert_with(|| (Draft::new(&labels), Format1::of_part(text, step)));
-        draft.wording.mark("part");
-        draft.add(&text.markdown);
-        step.into_iter().for_each(|step| draft.tags(step));
+    for (label, positions) in &labels {
+        let (text, step) = part(item, positions[0]);
+        let mut format_1 = Format1::of_part(text, step);
+        if positions.len() > 1 {
+            format_1.hide("a second text with this label");
+        }
+        all.push(Draft::of_part(item, &labels, label).finish(label, library, format_1));
     }
-    all.extend(parts.into_iter().map(|(label, part)| part.0.finish(label, macros, part.1)));
     all
 }
 
@@ -112,18 +133,29 @@ struct Draft<'a> {
     wording: Wording<'a>,
     cites: BTreeSet<String>,
     stated_with: Vec<String>,
-    reaches_out: bool,
+    /// What a blueprint's statement quotes, and where in `text` that begins.
+    excerpts: Vec<String>,
+    own_length: Option<usize>,
 }
 
 impl<'a> Draft<'a> {
-    fn new(labels: &'a BTreeSet<&'a str>) -> Self {
-        let (text, cites, stated_with) = Default::default();
-        Self { text, wording: Wording::new(labels), cites, stated_with, reaches_out: false }
+    fn new(labels: &'a Labels<'a>) -> Self {
+        let (text, cites, stated_with, excerpts, own_length) = Default::default();
+        Self { text, wording: Wording::new(labels), cites, stated_with, excerpts, own_length }
+    }
+
+    fn of_part(item: &Item, labels: &'a Labels<'a>, label: &str) -> Self {
+        let mut draft = Self::new(labels);
+        for (text, step) in labels[label].iter().map(|&position| part(item, position)) {
+            draft.wording.mark("part");
+            draft.add(&text.markdown);
+            step.into_iter().for_each(|step| draft.tags(step));
+        }
+        draft
     }
 
     fn show(&mut self, markdown: &str) {
-        self.text += if self.text.is_empty() { "" } else { "\n\n" };
-        self.text += markdown.trim_start_matches('\n').trim_end();
+        add_paragraph(&mut self.text, markdown);
     }
 
     fn add(&mut self, markdown: &str) {
@@ -133,9 +165,10 @@ impl<'a> Draft<'a> {
 
     fn original(&mut self, item: &Item, original: &Original) {
         item.statement().into_iter().for_each(|text| self.show(&text.markdown));
+        self.own_length = Some(self.text.len());
         for (label, source) in &original.cited {
             self.show(&format!("It cites `{label}`: {source}"));
-            self.reaches_out = true;
+            self.excerpts.push(format!("`{label}`"));
         }
         self.wording.mark(&original.wording);
         self.wording.links.extend(original.links.iter().cloned());
@@ -204,30 +237,59 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn finish(mut self, part: &str, macros: &BTreeMap<String, String>, format_1: Format1) -> Prose {
+    fn finish(mut self, part: &str, library: &Library, format_1: Format1) -> Prose {
+        let own_length = self.own_length.unwrap_or(self.text.len());
+        let macros = &library.config.macros;
         for (name, body) in macros_in(&self.text, macros) {
-            self.show(&format!("The macro `\\{name}` stands for `{body}`."));
-            self.wording.mark(&format!("\\{name} {}", formula_wording(body)));
-            self.reaches_out = true;
+            self.show(&macro_shown(name, body));
+            self.wording.mark(&macro_wording(name, body));
         }
         let places = std::mem::take(&mut self.wording.places);
-        let (words, links, mentions) = self.wording.finish();
-        let Self { text, cites, stated_with, reaches_out, .. } = self;
-        let (part, fingerprint) = (part.to_owned(), digest(["prose", &words]));
+        let Self { mut text, wording, cites, mut stated_with, excerpts: mut names, .. } = self;
+        let mut words = wording.finish();
+
+        let excerpts = excerpts::cited_by(&words, library);
+        let quoted = excerpts.shown.join("\n\n");
+        excerpts.shown.iter().for_each(|excerpt| add_paragraph(&mut text, excerpt));
+        words.text += &excerpts.words;
+        for (name, body) in macros_in(&quoted, macros) {
+            add_paragraph(&mut text, &macro_shown(name, body));
+            words.text.extend(["\0", &macro_wording(name, body), "\0"]);
+        }
+        if excerpts.entered_by.iter().any(|link| stated_with.contains(link)) {
+            stated_with.extend(excerpts.links.iter().cloned());
+        }
+        words.links.extend(excerpts.links);
+        names.extend(excerpts.names);
         Prose {
-            part,
+            part: part.to_owned(),
+            reaches_out: text.len() > own_length,
             text,
-            fingerprint,
-            links,
+            fingerprint: digest(["prose", &words.text]),
+            links: words.links,
             stated_with,
             uses: Vec::new(),
-            mentions,
+            mentions: words.mentions,
             places,
             cites,
-            reaches_out,
+            excerpts: names,
+            own_length,
             format_1,
         }
     }
+}
+
+fn add_paragraph(text: &mut String, markdown: &str) {
+    *text += if text.is_empty() { "" } else { "\n\n" };
+    *text += markdown.trim_start_matches('\n').trim_end();
+}
+
+fn macro_shown(name: &str, body: &str) -> String {
+    format!("The macro `\\{name}` stands for `{body}`.")
+}
+
+fn macro_wording(name: &str, body: &str) -> String {
+    format!("\\{name} {}", formula_wording(body))
 }
 
 /// The name and body of each of the library's macros that some text uses, at any depth.

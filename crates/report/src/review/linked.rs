@@ -1,15 +1,16 @@
-//! The items that some prose links. Their words are part of what it says. A statement draws on all
-//! that it links, and a proof only on definitions, since it merely cites results.
+//! The items that some prose links. Their words are part of what it says. A statement or an
+//! assumption draws on all that it links, and an argument only on definitions, since it merely
+//! cites results.
 //!
-//! An entry records a hash of each. An item that is reviewed beside its own Lean needs no other
-//! reader: its hash may differ once it is accepted again, and its own entry records what it links.
+//! An entry records a hash of each. Where one has changed, `rewording` decides whether that item's
+//! own review is enough.
 
-use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use proofgraph_model::evidence::Form;
+use proofgraph_model::evidence::{Claim, Form};
 use proofgraph_model::{ItemId, Kind};
 
-use super::{Drawn, Pairing, Reviews};
+use super::{Drawn, Earlier, Pairing, Review, Reviews};
 use crate::lock::{Entry, STATEMENT};
 use crate::prose::Prose;
 
@@ -23,6 +24,10 @@ pub struct Linked<'a> {
     pub parts: Vec<Drawn<'a>>,
     /// It has Lean, and its present prose was accepted.
     pub is_reviewed: bool,
+    /// Some words link it, and not only a blueprint's `\uses`.
+    pub is_named: bool,
+    /// The reviewer of the prose that draws on it has to read it.
+    pub is_shown: bool,
 }
 
 impl Linked<'_> {
@@ -32,49 +37,103 @@ impl Linked<'_> {
     }
 
     fn texts(&self) -> Vec<&Prose> {
-        [self.prose].into_iter().chain(self.parts.iter().map(|part| part.prose)).collect()
+        texts(self.prose, &self.parts)
     }
 }
 
-/// The names that some prose leads to, with those of the `parts` that have no review. Each comes
-/// with whether it is followed whatever its kind.
-fn leads<'p>(prose: &'p Prose, parts: &[Drawn<'p>]) -> Vec<(&'p String, bool)> {
-    let stated = prose.stated_with.iter().chain(&prose.uses).map(|name| (name, true));
-    let mut leads: Vec<_> = stated.chain(prose.links.iter().map(|name| (name, false))).collect();
+/// The texts whose hash stands for an item: its statement, and all that this draws on.
+pub(super) fn texts<'p>(statement: &'p Prose, parts: &[Drawn<'p>]) -> Vec<&'p Prose> {
+    [statement].into_iter().chain(parts.iter().map(|part| part.prose)).collect()
+}
+
+/// One link or `\uses`.
+#[derive(Clone, Copy)]
+struct Lead<'p> {
+    name: &'p String,
+    /// It is part of a claim, and so is followed whatever the kind of its target.
+    is_stated: bool,
+    is_named: bool,
+}
+
+/// Where some prose leads, with those of the `parts` that have no review. `only_assumes` says that
+/// it is a fact or step with no argument in it.
+fn leads<'p>(prose: &'p Prose, parts: &[Drawn<'p>], only_assumes: bool) -> Vec<Lead<'p>> {
+    let link = |is_stated| move |name| Lead { name, is_stated, is_named: true };
+    let mut leads: Vec<_> = prose.stated_with.iter().map(link(true)).collect();
+    leads.extend(prose.uses.iter().map(|name| Lead { name, is_stated: true, is_named: false }));
+    leads.extend(prose.links.iter().map(link(only_assumes)));
     for part in parts.iter().filter(|part| !part.is_reviewed) {
-        let is_stated = part.is_mentioned && prose.part == STATEMENT;
-        leads.extend(part.prose.links.iter().map(|name| (name, is_stated)));
+        leads.extend(
+            part.prose.links.iter().map(link(part.is_mentioned && prose.part == STATEMENT)),
+        );
     }
     leads
 }
 
 impl Reviews<'_> {
-    /// The items that some prose of the item `from` leads to, the nearest first. `was_followed`
+    /// The items that a pairing of the item `from` leads to, the nearest first. `was_followed`
     /// names other items that are to be followed too.
     pub(super) fn linked<'r>(
         &'r self,
         from: ItemId,
-        prose: &Prose,
+        (prose, claim): (&Prose, &Claim),
         parts: &[Drawn],
         was_followed: impl Fn(ItemId) -> bool,
     ) -> Vec<Linked<'r>> {
-        // An item's link to itself leads to a statement that has its own review.
-        let mut seen = HashSet::from([from]);
-        let (mut linked, mut unread) = (Vec::new(), VecDeque::from(leads(prose, parts)));
-        while let Some((name, is_stated)) = unread.pop_front() {
-            let Some(id) = self.library.resolve(name) else { continue };
+        let (mut linked, mut places) = (Vec::new(), HashMap::new());
+        let mut unread = VecDeque::from(leads(prose, parts, claim.form == Form::Assumed));
+        while let Some(Lead { name, is_stated, is_named }) = unread.pop_front() {
+            // An item's link to itself leads to a statement that has its own review.
+            let Some(id) = self.library.resolve(name).filter(|&id| id != from) else { continue };
             let (name, kind) = (self.library[id].id.as_str(), self.library[id].kind);
-            if (is_stated || kind.defines() || was_followed(id)) && seen.insert(id) {
+            if !(is_stated || kind.defines() || was_followed(id)) {
+                continue;
+            }
+            let is_new = !places.contains_key(&id);
+            if is_new {
                 let prose = &self.prose(id)[0];
                 let parts = self.drawn_up_to(id, prose, |_| false);
-                if !self.has_own_review(id) {
-                    unread.extend(leads(prose, &parts));
-                }
                 let is_reviewed = self.is_reviewed(id);
-                linked.push(Linked { id, name, kind, prose, parts, is_reviewed });
+                places.insert(id, linked.len());
+                linked.push(Linked {
+                    id,
+                    name,
+                    kind,
+                    prose,
+                    parts,
+                    is_reviewed,
+                    is_named: false,
+                    is_shown: !is_reviewed,
+                });
+            }
+            let found = &mut linked[places[&id]];
+            if is_new || is_named && !found.is_named {
+                found.is_named |= is_named;
+                found.is_shown |= is_named && !kind.defines();
+                unread.extend(self.onward(found));
             }
         }
         linked
+    }
+
+    /// Where a linked item leads in turn. A definition that has a review of its own ends the chain.
+    /// A result passes on what its claim draws on, since "the hypotheses of" it may lie there.
+    fn onward<'r>(&self, linked: &Linked<'r>) -> Vec<Lead<'r>> {
+        let mut leads = leads(linked.prose, &linked.parts, false);
+        if self.has_own_review(linked.id) {
+            leads.retain(|lead| lead.is_stated && linked.is_named && !linked.kind.defines());
+        }
+        leads
+    }
+
+    /// Shows with a stale pairing each linked item that changed since its entry.
+    pub(super) fn show_changed_items(&self, pairing: &mut Pairing) {
+        let Review::Stale(entry) = pairing.review else { return };
+        for linked in &mut pairing.linked {
+            let recorded = entry.definitions.get(linked.name);
+            linked.is_shown |=
+                recorded.is_some_and(|hash| !self.had_hash(linked.id, &linked.texts(), hash));
+        }
     }
 
     fn is_reviewed(&self, id: ItemId) -> bool {
@@ -98,8 +157,11 @@ impl Reviews<'_> {
     }
 
     /// What an entry records of some items.
-    pub(super) fn item_hashes(&self, linked: &[Linked]) -> BTreeMap<String, String> {
-        linked.iter().map(|it| (it.name.to_owned(), self.hash(it.id, &it.texts()))).collect()
+    pub(super) fn item_hashes<'l>(
+        &self,
+        linked: impl IntoIterator<Item = &'l Linked<'l>>,
+    ) -> BTreeMap<String, String> {
+        linked.into_iter().map(|it| (it.name.to_owned(), self.hash(it.id, &it.texts()))).collect()
     }
 
     /// The `\uses` of the pairing, and of each item that it answers for, by the id of the user.
@@ -132,36 +194,43 @@ impl Reviews<'_> {
     /// else why the pairing has to be reviewed again. `parts` are those that the entry answers for.
     pub(super) fn compare_linked(
         &self,
-        &Pairing { item, prose, .. }: &Pairing,
+        &Pairing { item, prose, claim, .. }: &Pairing,
         parts: &[Drawn],
         entry: &Entry,
+        earlier: Option<Earlier>,
     ) -> Result<Vec<ItemId>, String> {
         let recorded: BTreeMap<_, _> = (entry.definitions.iter())
             .filter_map(|(name, hash)| Some((self.library.resolve(name)?, hash)))
             .collect();
         // A definition cannot leave a proof's review by taking another kind.
-        let linked = self.linked(item, prose, parts, |id| recorded.contains_key(&id));
-        let unreviewed = || linked.iter().filter(|linked| !linked.is_reviewed);
-        let mut names =
-            unreviewed().flat_map(|it| leads(it.prose, &it.parts)).chain(leads(prose, parts));
-        let is_gone = |(name, _): &(&String, bool)| {
+        let linked = self.linked(item, (prose, claim), parts, |id| recorded.contains_key(&id));
+        let own = leads(prose, parts, claim.form == Form::Assumed);
+        let onward = linked.iter().flat_map(|linked| self.onward(linked));
+        let is_gone = |name: &&String| {
             entry.definitions.contains_key(*name) && self.library.resolve(name).is_none()
         };
-        if let Some((name, _)) = names.find(is_gone) {
+        if let Some(name) = onward.chain(own.clone()).map(|lead| lead.name).find(is_gone) {
             return Err(format!("{name}, which its prose links, was deleted"));
         }
         let users = linked.iter().map(|it| it.id).filter(|&id| !self.has_own_review(id));
         if let Some(name) = self.lost_edge(&Vec::from_iter(users.chain([item])), entry) {
             return Err(format!("a \\uses of {name}, which has no accepted Lean, was removed"));
         }
-        let is_same = |it: &&Linked| {
-            recorded.get(&it.id).is_some_and(|hash| self.had_hash(it.id, &it.texts(), hash))
-        };
-        let changed = unreviewed().filter(|linked| !is_same(linked));
-        let wait = |&Linked { id, name, kind, .. }: &Linked| match self.has_own_review(id) {
-            true => Ok(id),
-            false => Err(format!("the {} {name}, which its prose links, changed", kind.name())),
-        };
-        changed.map(wait).collect()
+        let mut awaited = Vec::new();
+        for it @ &Linked { id, name, kind, .. } in &linked {
+            let is_own_link = |lead: &Lead| lead.is_named && self.id_of(lead.name) == name;
+            let is_spared = match recorded.get(&id) {
+                Some(hash) if self.had_hash(id, &it.texts(), hash) => continue,
+                Some(hash) => self.spares_its_user(it, claim, hash, earlier),
+                // A definition or a `\uses` may come into the chain under a review of its own.
+                None => kind.defines() || !own.iter().any(is_own_link),
+            };
+            if !is_spared || !self.has_own_review(id) {
+                let what = if recorded.contains_key(&id) { "changed" } else { "came into it" };
+                return Err(format!("the {} {name}, which its prose links, {what}", kind.name()));
+            }
+            awaited.extend((!it.is_reviewed).then_some(id));
+        }
+        Ok(awaited)
     }
 }

@@ -2,19 +2,30 @@
 
 use std::collections::BTreeSet;
 
-use proofgraph_model::ItemId;
+use proofgraph_model::evidence::Claim;
+use proofgraph_model::{ItemId, listed_up_to};
 
-use super::{Awaited, Pairing, Review, Reviews};
+use super::{Awaited, Earlier, Pairing, Review, Reviews};
 use crate::lock::{Entry, STATEMENT, Verdict};
 use crate::prose::Prose;
 
 /// How many digits of its prose fingerprint name a fact or step.
 const NAME_DIGITS: usize = 16;
+/// The most excerpts that a reason names.
+const MOST_NAMED: usize = 3;
 
 /// Whether the entry has the fingerprint of this prose, wherever its links lead.
 pub(super) fn has_words(prose: &Prose, entry: &Entry) -> bool {
     entry.prose
         == *if entry.is_format_1() { &prose.format_1.fingerprint } else { &prose.fingerprint }
+}
+
+/// Whether the prose quotes something, and the entry recorded the same text before any quotation.
+fn has_own_text(prose: &Prose, entry: &Entry) -> bool {
+    let rest =
+        entry.text.as_ref().and_then(|old| old.strip_prefix(&prose.text[..prose.own_length]));
+    let is_quotation = |rest: &str| rest.is_empty() || rest.starts_with("\n\nIt cites ");
+    !prose.excerpts.is_empty() && rest.is_some_and(is_quotation)
 }
 
 type Likeness<'a> = dyn Fn(&Pairing, &Entry) -> bool + 'a;
@@ -47,7 +58,11 @@ impl Reviews<'_> {
     }
 
     /// Whether the entry has the fingerprint of the pairing's Lean.
-    pub fn has_lean(&self, Pairing { claim, .. }: &Pairing, entry: &Entry) -> bool {
+    pub fn has_lean(&self, pairing: &Pairing, entry: &Entry) -> bool {
+        self.has_claim(pairing.claim, entry)
+    }
+
+    pub(super) fn has_claim(&self, claim: &Claim, entry: &Entry) -> bool {
         if entry.is_format_1() {
             return entry.lean == claim.format_1.fingerprint;
         }
@@ -92,7 +107,12 @@ impl Reviews<'_> {
     }
 
     /// Compares what the prose's fingerprint leaves out. It gives what there is to wait for.
-    fn compare_context(&self, pairing: &Pairing, entry: &Entry) -> Result<Awaited, Objection> {
+    fn compare_context(
+        &self,
+        pairing: &Pairing,
+        entry: &Entry,
+        earlier: Option<Earlier>,
+    ) -> Result<Awaited, Objection> {
         if entry.is_format_1() {
             let hid =
                 pairing.prose.format_1.hid.as_ref().map(|what| format!("it did not cover {what}"));
@@ -107,21 +127,22 @@ impl Reviews<'_> {
         }
         let mut covered = pairing.drawn.clone();
         covered.retain(|part| !parts.contains(&part.prose.part));
-        let items = self.compare_linked(pairing, &covered, entry).map_err(Objection::Changed)?;
+        let items =
+            self.compare_linked(pairing, &covered, entry, earlier).map_err(Objection::Changed)?;
         Ok(Awaited { items, parts })
     }
 
     /// Whether an entry from another lock answers for all the prose that the pairing's own does.
-    pub fn covers_as_much(&self, pairing: &Pairing, entry: &Entry) -> bool {
+    pub fn covers_as_much(&self, pairing: &Pairing, entry: &Entry, earlier: Earlier) -> bool {
         let is_awaited = |label: &String| pairing.waits_for.parts.contains(label);
         self.has_prose(pairing.prose, entry)
-            && (self.compare_context(pairing, entry).ok().as_ref())
+            && (self.compare_context(pairing, entry, Some(earlier)).ok().as_ref())
                 .is_some_and(|awaited| awaited.parts.iter().all(is_awaited))
     }
 
     /// Whether nothing but its Lean keeps a stale entry from being in force.
     pub fn differs_only_in_lean(&self, pairing: &Pairing, entry: &Entry) -> bool {
-        self.has_prose(pairing.prose, entry) && self.compare_context(pairing, entry).is_ok()
+        self.has_prose(pairing.prose, entry) && self.compare_context(pairing, entry, None).is_ok()
     }
 
     /// Finds the reviews of each of an item's pairings.
@@ -133,7 +154,7 @@ impl Reviews<'_> {
                     self.has_prose(pairing.prose, entry) && self.has_lean(pairing, entry)
                 })
                 .filter(|entry| !(entry.accepts() && pairing.claim.unshowable.is_some()))
-                .filter_map(|entry| Some((entry, self.compare_context(pairing, entry).ok()?)))
+                .filter_map(|entry| Some((entry, self.compare_context(pairing, entry, None).ok()?)))
                 .collect();
             // A rejection comes first, since it outweighs any number of acceptances.
             found.sort_by_key(|(e, waits)| {
@@ -186,13 +207,19 @@ impl Reviews<'_> {
         }
         let what = match (self.has_prose(pairing.prose, entry), self.has_lean(pairing, entry)) {
             (true, true) => {
-                return match self.compare_context(pairing, entry) {
+                return match self.compare_context(pairing, entry, None) {
                     Err(Objection::Changed(what)) => format!("{what} {since}"),
                     Err(Objection::Partial(why)) => {
                         format!("{by} accepted it on {date} with an earlier release, and {why}")
                     }
                     Ok(_) => format!("it changed {since}"),
                 };
+            }
+            (false, true) if has_own_text(pairing.prose, entry) => {
+                let cited = listed_up_to(MOST_NAMED, &pairing.prose.excerpts);
+                return format!(
+                    "it cites {cited}, which {by} was not shown in these words on {date}"
+                );
             }
             (false, true) => return format!("its prose changed {since}"),
             (true, false) if *old == new => {

@@ -5,6 +5,7 @@ mod linked;
 mod matching;
 mod parts;
 mod record;
+mod rewording;
 
 use std::collections::HashMap;
 use std::sync::OnceLock;
@@ -15,6 +16,7 @@ use proofgraph_model::{ItemId, Library};
 pub use self::linked::Linked;
 pub use self::parts::Drawn;
 pub use self::record::Signature;
+pub use self::rewording::Earlier;
 use crate::lock::{Entry, Lock, STATEMENT};
 use crate::prose::{self, Prose};
 
@@ -81,11 +83,11 @@ impl Pairing<'_> {
     }
 
     /// All the prose that a reviewer is shown, as Markdown: its own, and that of the facts, steps
-    /// and items that it draws on and that have no review of their own.
+    /// and items that it draws on and that no other review answers for.
     pub fn shown_prose(&self) -> String {
-        let unreviewed = self.linked.iter().filter(|linked| !linked.is_reviewed);
+        let shown = self.linked.iter().filter(|linked| linked.is_shown);
         let text = self.prose.text.clone() + &self.shown_parts(|_| false);
-        unreviewed.fold(text, |text, linked| text + "\n\n" + &linked.shown())
+        shown.fold(text, |text, linked| text + "\n\n" + &linked.shown())
     }
 
     /// A paragraph for each fact and step that it answers for, but for those that are shown apart.
@@ -128,7 +130,7 @@ impl<'a> Reviews<'a> {
 
     /// The prose of the item's statement, and then that of each of its labels.
     pub fn prose(&self, id: ItemId) -> &[Prose] {
-        let of_item = || prose::of_item(&self.library[id], &self.library.config.macros);
+        let of_item = || prose::of_item(&self.library[id], self.library);
         self.prose[id.index()].get_or_init(of_item)
     }
 
@@ -168,7 +170,7 @@ impl<'a> Reviews<'a> {
                 item: id,
                 part: &prose.part,
                 prose,
-                linked: self.linked(id, prose, &drawn, |_| false),
+                linked: self.linked(id, (prose, claim), &drawn, |_| false),
                 drawn,
                 claim,
                 review: Review::Missing,
@@ -177,6 +179,7 @@ impl<'a> Reviews<'a> {
             })
             .collect();
         self.review(id, &mut pairings);
+        pairings.iter_mut().for_each(|pairing| self.show_changed_items(pairing));
         pairings
     }
 

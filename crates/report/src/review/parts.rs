@@ -1,5 +1,6 @@
 //! The facts and steps that some prose draws on: those that it mentions and, for a statement, every
-//! fact. Where they have no review of their own, its reviewer answers for them.
+//! fact. Where they have no review of their own, its reviewer answers for them. So does a
+//! statement's for those that it mentions, since "for $n$ as in \[A1\]" makes them part of the claim.
 //!
 //! An entry records a hash of each beside its own fingerprint, so that one may gain Lean at no cost.
 
@@ -17,7 +18,7 @@ pub struct Drawn<'a> {
     pub prose: &'a Prose,
     /// The text leads to it by labels. Otherwise it is drawn on only for being among the facts.
     pub is_mentioned: bool,
-    /// It has Lean, and its present prose was accepted.
+    /// Its own review answers for it: it has Lean, and its present prose was accepted.
     pub is_reviewed: bool,
 }
 
@@ -45,7 +46,8 @@ impl Reviews<'_> {
         prose: &'r Prose,
         is_reviewed: impl Fn(&Prose) -> bool,
     ) -> Vec<Drawn<'r>> {
-        let facts = self.library[id].facts.iter().filter(|_| prose.part == STATEMENT);
+        let is_statement = prose.part == STATEMENT;
+        let facts = self.library[id].facts.iter().filter(|_| is_statement);
         let facts = facts.map(|fact| &fact.label.value).collect();
         let (mut drawn, mut seen) = (Vec::new(), HashSet::from([&prose.part]));
         for (mut unread, is_mentioned) in
@@ -53,7 +55,7 @@ impl Reviews<'_> {
         {
             while let Some(label) = unread.pop_front() {
                 if let Some(prose) = self.prose_of(id, label).filter(|_| seen.insert(label)) {
-                    let is_reviewed = is_reviewed(prose);
+                    let is_reviewed = !(is_statement && is_mentioned) && is_reviewed(prose);
                     drawn.push(Drawn { prose, is_mentioned, is_reviewed });
                     unread.extend(prose.mentions.iter().filter(|_| !is_reviewed));
                 }
@@ -85,12 +87,14 @@ impl Reviews<'_> {
         let mut lost: BTreeMap<_, _> = entry.parts.iter().map(|(l, h)| (h, l)).collect();
         let recorded: HashSet<_> = entry.parts.values().collect();
         let (mut awaited, mut new_facts) = (Vec::new(), 0);
-        for &Drawn { prose, is_reviewed, .. } in drawn {
+        for &Drawn { prose, is_reviewed, is_mentioned } in drawn {
             let label = &prose.part;
             if let Some(hash) =
                 self.hashes(id, &[prose]).into_iter().find(|hash| recorded.contains(hash))
             {
                 lost.remove(&hash);
+            } else if is_mentioned && of.part == STATEMENT {
+                return Err(format!("{label}, which it mentions, changed"));
             } else if self.part_has_lean(id, label) {
                 new_facts += usize::from(fact_label(label).is_some());
                 awaited.extend((!is_reviewed).then(|| label.clone()));

@@ -6,7 +6,7 @@ use proofgraph_model::evidence::Audit;
 use proofgraph_model::{ItemId, digest};
 
 use super::matching::has_words;
-use super::{Pairing, Review, Reviews};
+use super::{Linked, Pairing, Review, Reviews};
 use crate::lock::{Entry, FORMAT, Lock, STATEMENT, Verdict};
 
 /// How many digits are kept of a hash that can make nothing green.
@@ -56,7 +56,28 @@ impl Reviews<'_> {
         let (text, says) = (Some(pairing.prose.text.clone()), pairing.says());
         let (definitions, uses) = (self.item_hashes(&pairing.linked), self.edges(pairing));
         let parts = self.part_hashes(pairing.item, &pairing.drawn);
-        self.entry(pairing, audit, Entry { text, says, parts, definitions, uses, ..review })
+        let mut entry = Entry { text, says, parts, definitions, uses, ..review };
+        if pairing.part == STATEMENT && entry.accepts() {
+            let old = if let Review::Stale(old) = pairing.review { Some(old) } else { None };
+            entry.wordings = self.wordings(pairing.item, old);
+        }
+        self.entry(pairing, audit, entry)
+    }
+
+    /// An entry in the current format that is in force, with what has been accepted since by other
+    /// reviews, among which are those of the `new` pairings.
+    fn renewed(&self, pairing: &Pairing, audit: &Audit, old: &Entry, new: &[Pairing]) -> Entry {
+        let mut entry = old.clone();
+        let is_new = |label: &String| new.iter().any(|other| other.part == label);
+        if pairing.part == STATEMENT && old.accepts() && pairing.waits_for.parts.iter().all(is_new)
+        {
+            entry.wordings = self.wordings(pairing.item, Some(old));
+        }
+        let recorded: HashSet<_> = old.definitions.keys().map(|name| self.id_of(name)).collect();
+        let unrecorded =
+            |it: &&Linked| it.is_reviewed && it.is_named && !recorded.contains(it.name);
+        entry.definitions.extend(self.item_hashes(pairing.linked.iter().filter(unrecorded)));
+        self.entry(pairing, audit, entry)
     }
 
     /// Writes one item's entries into `lock`: an acceptance for each of `new`, and the reviews in
@@ -88,7 +109,7 @@ impl Reviews<'_> {
                 let review = Entry { replaces: replaced(old), ..old.clone() };
                 entries.push(match old.is_format_1() {
                     true => self.first_entry(pairing, audit, review),
-                    false => self.entry(pairing, audit, review),
+                    false => self.renewed(pairing, audit, old, new),
                 });
                 placed.push(old);
             }

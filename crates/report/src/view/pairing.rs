@@ -24,8 +24,8 @@ pub fn render(
 
         let is_shown_apart = |label: &str| pairings.iter().any(|other| other.part == label);
         let mut prose = pairing.prose.text.clone() + &pairing.shown_parts(is_shown_apart);
-        let unreviewed = pairing.linked.iter().filter(|linked| !linked.is_reviewed);
-        let (new, old): (Vec<_>, Vec<_>) = unreviewed.partition(|linked| read.insert(linked.id));
+        let shown = pairing.linked.iter().filter(|linked| linked.is_shown);
+        let (new, old): (Vec<_>, Vec<_>) = shown.partition(|linked| read.insert(linked.id));
         prose.extend(new.iter().map(|linked| format!("\n\n{}", linked.shown())));
         if !old.is_empty() {
             let names: Vec<_> = old.iter().map(|linked| linked.name).collect();
