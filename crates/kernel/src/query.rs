@@ -1,63 +1,67 @@
 //! Questions about the subterms of a term, for callers that walk one.
 //!
-//! A caller starts with [`Checker::enter`], and calls [`Checker::under`] at each binder. Every node
-//! that is asked about is checked first, so an ill-typed one gives an error, not a wrong answer.
+//! A caller starts with [`Checker::context_of`], and extends the context at each binder. The term is
+//! taken to be well typed: nothing is checked, and the answers on any other term mean nothing.
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::infer::Mode;
-use crate::value::{Context, Value};
-use crate::{Checker, ConstId, Node, NodeId, Term};
+use crate::value::{Context, Form, Value};
+use crate::{Checker, Node, NodeId, Term};
+
+impl Term {
+    /// Every node once with its id, children first.
+    pub fn numbered_nodes(&self) -> impl Iterator<Item = (NodeId, &Node)> {
+        (0..).map(NodeId).zip(self.nodes())
+    }
+
+    /// Every bound variable that is loose in the node has an index below this.
+    pub fn loose_bound(&self, node: NodeId) -> u32 {
+        self.entry(node).map_or(0, |entry| entry.loose.bound)
+    }
+}
 
 impl<'a> Checker<'a> {
     /// The context at the root of a term that has the given number of universe parameters.
-    pub fn enter(&mut self, term: &'a Term, universes: u32) -> Result<Context> {
+    pub fn context_of(&mut self, term: &'a Term, universes: u32) -> Result<Context> {
         let levels = self.params(universes)?;
         Ok(self.values.root(term, levels))
     }
 
-    /// The context for the body of a `Lam`, `Pi` or `Let`.
-    pub fn under(&mut self, binder: NodeId, context: Context) -> Result<Context> {
-        match self.entry(binder, context)?.node {
-            Node::Lam(domain, _) | Node::Pi(domain, _) => {
-                self.check_sort(domain, context)?;
-                let domain = self.eval(domain, context)?;
-                let variable = self.values.variable(self.values.total_rank(context), domain);
-                Ok(self.values.extend(context, variable, None))
-            }
-            Node::Let(ty, value, _) => self.enter_let(ty, value, context, Mode::Check),
-            _ => Err(Error::Malformed),
-        }
+    /// The context under a binder whose variable has the type `ty`, and no known value.
+    pub fn assume(&mut self, ty: NodeId, context: Context) -> Result<Context> {
+        let ty = self.eval(ty, context)?;
+        let variable = self.values.variable(self.values.total_rank(context), ty);
+        Ok(self.values.extend(context, variable, None))
     }
 
-    pub fn infer(&mut self, node: NodeId, context: Context) -> Result<Value> {
-        self.infer_node(node, context, Mode::Check)
-    }
-
-    pub fn value(&mut self, node: NodeId, context: Context) -> Result<Value> {
-        self.infer(node, context)?;
-        self.eval(node, context)
+    /// The context under a binder whose variable stands for a node in some context.
+    pub fn define(&mut self, value: (NodeId, Context), context: Context) -> Result<Context> {
+        let value = self.eval(value.0, value.1)?;
+        Ok(self.values.extend(context, value, None))
     }
 
     pub fn is_proof(&mut self, node: NodeId, context: Context) -> Result<bool> {
-        let ty = self.infer(node, context)?;
+        let ty = self.infer_node(node, context, Mode::Trust)?;
         self.is_proposition(ty)
     }
 
     /// Whether the node has the type `Prop`.
     pub fn is_statement(&mut self, node: NodeId, context: Context) -> Result<bool> {
-        let ty = self.infer(node, context)?;
+        let ty = self.infer_node(node, context, Mode::Trust)?;
         Ok(self.whnf(ty)? == Value::PROP)
     }
 
-    /// Whether two values are definitionally equal, and have equal types.
-    pub fn are_equal(&mut self, a: Value, b: Value) -> Result<bool> {
-        Ok(self.have_equal_types(a, b)? && self.equal(a, b)?)
-    }
-
-    /// The constant at the head of a value after reduction, with its arguments.
-    pub fn reduced_head(&mut self, value: Value) -> Result<Option<(ConstId, Vec<Value>)>> {
-        let value = self.whnf(value)?;
-        let arguments = self.arguments(value)?.into_vec();
-        Ok(self.values.head_constant(value).map(|(id, _)| (id, arguments)))
+    /// Whether the node is a sort, or a function type that ends in one.
+    pub fn ends_in_sort(&mut self, node: NodeId, context: Context) -> Result<bool> {
+        let mut ty = self.eval(node, context)?;
+        loop {
+            self.spend(1)?;
+            ty = self.whnf(ty)?;
+            if !self.values.form(ty).is_pi() {
+                return Ok(matches!(self.values.form(ty), Form::Sort(_)));
+            }
+            let variable = self.variable_for(ty, ty)?;
+            ty = self.instantiate(ty, variable)?;
+        }
     }
 }

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 
 /// A node of one [`Term`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct NodeId(u32);
+pub struct NodeId(pub(crate) u32);
 
 /// A universe level of one [`Term`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -10,6 +10,7 @@ use crate::lake::manifest::bare;
 use crate::{Evidence, ItemEvidence};
 
 /// Each such name, without guillemets, with the modules that declare it.
+#[derive(Default)]
 pub struct Ambiguous(BTreeMap<String, BTreeSet<String>>);
 
 impl Ambiguous {
@@ -38,7 +39,9 @@ impl Ambiguous {
                 let Some(modules) = self.0.get(&bare(&name.value)) else { continue };
                 let modules = Vec::from_iter(modules.iter().map(String::as_str)).join(" and in ");
                 let message = format!("`{}` is ambiguous: it is declared in {modules}", name.value);
-                evidence.diagnostics.retain(|found| found.span != Some(name.span));
+                evidence
+                    .diagnostics
+                    .retain(|found| found.code != "dead-name" || found.span != Some(name.span));
                 let error =
                     Diagnostic::error("ambiguous-name", &message).item(&item.id).at(name.span);
                 evidence.diagnostics.push(error.help(

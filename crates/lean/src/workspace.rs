@@ -7,7 +7,7 @@ use proofgraph_model::{
     Diagnostic, Error, FileId, Format, ItemId, Library, Result, SourceFile, Span, listed_up_to,
 };
 
-use crate::ambiguity::Ambiguous;
+use crate::audit::probe::{self, Target};
 use crate::evidence::Gathered;
 use crate::lake::build::Outcome;
 use crate::lake::modules::Module;
@@ -42,6 +42,8 @@ pub struct Workspace<'a> {
     pub(crate) project: Option<Project<'a>>,
     /// The built modules that no other imports, where the prose's names were looked up.
     tops: Vec<ModuleName>,
+    /// The declarations of the audited items.
+    targets: Vec<Target>,
 }
 
 /// What one build and audit found.
@@ -49,15 +51,15 @@ struct Examined {
     modules: Vec<Module>,
     outcomes: Vec<Outcome>,
     audit: audit::Audit,
-    ambiguous: Ambiguous,
     /// The files of the libraries under examination that no module of theirs imports.
     orphans: Vec<(ModuleName, PathBuf)>,
 }
 
 /// Each id with each declaration that its prose names.
-fn named(library: &Library, wanted: impl Fn(ItemId) -> bool) -> Vec<(String, String)> {
-    let items = library.iter().filter(|(id, _)| wanted(*id)).map(|(_, item)| item);
-    let pairs = items
+fn named(library: &Library) -> Vec<(String, String)> {
+    let pairs = library
+        .items()
+        .iter()
         .flat_map(|item| item.lean_names.iter().map(|name| (item.id.clone(), name.value.clone())));
     pairs.collect()
 }
@@ -75,7 +77,7 @@ impl<'a> Workspace<'a> {
             Format::SavedPage | Format::Blueprint => ItemFiles::default(),
         };
         let folder = source::project_folder(library);
-        Self { folder, files, progress, project: None, tops: Vec::new() }
+        Self { folder, files, progress, project: None, tops: Vec::new(), targets: Vec::new() }
     }
 
     /// Gathers the evidence, and adds the Lean files to the library's sources.
@@ -120,7 +122,7 @@ impl<'a> Workspace<'a> {
             let limits = library.config.limits;
             let project =
                 Project::open(&library.root, &self.folder, limits, options, self.progress)?;
-            let examined = match named(library, |_| true) {
+            let examined = match named(library) {
                 named if named.is_empty() => {
                     let modules = selection::of_items(&project, &self.files, options.only.as_ref());
                     examine_modules(&project, modules, &[], options.fresh)
@@ -142,7 +144,7 @@ impl<'a> Workspace<'a> {
     fn run(&mut self, library: &mut Library, options: &Options) -> Result<Evidence> {
         let (project, examined) = self.examine(library, options)?;
         let project = &*self.project.insert(project);
-        let Examined { modules, outcomes, audit, ambiguous, orphans } = examined;
+        let Examined { modules, outcomes, audit, orphans } = examined;
         let by_name = library.items().iter().any(|item| !item.lean_names.is_empty());
         self.tops = tops(&modules, &outcomes);
 
@@ -154,7 +156,7 @@ impl<'a> Workspace<'a> {
         let mut evidence =
             Gathered { library, modules, outcomes, audit: &audit, files: &files, homes: &homes }
                 .evidence_with_texts(project, options.fresh)?;
-        ambiguous.report(library, &mut evidence);
+        audit.ambiguous.report(library, &mut evidence);
 
         let (version, sandboxed) =
             (project.tools.toolchain.version.clone(), process::has_sandbox());
@@ -201,6 +203,7 @@ impl<'a> Workspace<'a> {
                 warning.at(span).help("`proofgraph sync` renews the files that nobody has edited"),
             );
         }
+        self.targets = probe::targets(audit);
         Ok(evidence)
     }
 
@@ -209,12 +212,13 @@ impl<'a> Workspace<'a> {
         let Some(project) = self.project.as_ref().filter(|_| !items.is_empty()) else {
             return Ok(Vec::new());
         };
-        let named = named(library, |id| items.contains(&id));
-        let modules = match named.is_empty() {
+        let modules = match items.iter().all(|&id| library[id].lean_names.is_empty()) {
             true => items.iter().filter_map(|id| self.files.owned.get(id).cloned()).collect(),
             false => self.tops.clone(),
         };
-        audit::probe::probe(project, &modules, &named)
+        let is_wanted =
+            |target: &&Target| library.resolve(&target.id).is_some_and(|id| items.contains(&id));
+        probe::probe(project, &modules, &Vec::from_iter(self.targets.iter().filter(is_wanted)))
     }
 }
 
@@ -229,14 +233,8 @@ fn examine_modules(
     if let Some(file) = project.changed_file() {
         return Err(Error::new(format!("{} changed during the build", file.display())));
     }
-    let mut audit = audit::run(project, &modules, &outcomes, &[], fresh)?;
-    let ambiguous = Ambiguous::among(named.iter().map(|(_, name)| name.as_str()), &audit);
-    if !named.is_empty() {
-        let named: Vec<_> =
-            named.iter().filter(|pair| !ambiguous.contains(&pair.1)).cloned().collect();
-        audit = audit::run(project, &modules, &outcomes, &named, false)?;
-    }
-    Ok(Examined { modules, outcomes, audit, ambiguous, orphans: Vec::new() })
+    let audit = audit::run(project, &modules, &outcomes, named, fresh)?;
+    Ok(Examined { modules, outcomes, audit, orphans: Vec::new() })
 }
 
 /// Looks for the declarations in the likeliest libraries and, if one is not there, in all of them.
@@ -255,7 +253,7 @@ fn examine_names(
         (&library.config.lean.libraries, named.iter().map(|pair| pair.1.as_str()));
     let likeliest = selection::libraries(project, chosen, &names.clone().collect::<Vec<_>>())?;
     let examined = examine(&likeliest)?;
-    let sought = names.filter(|name| !examined.ambiguous.contains(name)).count();
+    let sought = names.filter(|name| !examined.audit.ambiguous.contains(name)).count();
     match selection::all_libraries(project, &likeliest) {
         _ if examined.audit.missing.is_some() => Ok(examined),
         Some(all) if chosen.is_empty() && examined.audit.named.tags.len() < sought => examine(&all),

@@ -7,7 +7,7 @@ use proofgraph_kernel::{
 use crate::Name;
 use crate::error::{Fault, Result};
 use crate::object::{Field, Object};
-use crate::term::{Resolve, Universes, read_term};
+use crate::term::{Annotations, Resolve, Universes, read_annotated, read_term};
 
 const AXIOM: u8 = 0;
 const DEFINITION: u8 = 1;
@@ -17,6 +17,17 @@ const QUOTIENT: u8 = 4;
 const INDUCTIVE: u8 = 5;
 const CONSTRUCTOR: u8 = 6;
 const RECURSOR: u8 = 7;
+
+/// A constant with the names in it, which a fingerprint needs and a kernel does not.
+#[derive(Debug)]
+pub struct Written {
+    pub universes: Vec<Name>,
+    /// For a definition, all that were defined together with it, itself included.
+    pub group: Vec<Name>,
+    pub ty: (Term, Annotations),
+    /// Missing if it has none, or if that was not asked for.
+    pub value: Option<(Term, Annotations)>,
+}
 
 /// A stored constant whose terms have not been read.
 #[derive(Clone, Copy)]
@@ -76,6 +87,34 @@ impl<'a> Stored<'a> {
         read_term(self.details.field(1)?, &self.universes()?, resolve).map(Some)
     }
 
+    pub fn written(self, resolve: Resolve, with_value: bool) -> Result<Written> {
+        let universes = self.universes()?;
+        let read = |root| -> Result<_> {
+            let mut annotations = Annotations::default();
+            Ok((read_annotated(root, &universes, resolve, Some(&mut annotations))?, annotations))
+        };
+        let has_value = with_value && matches!(self.kind, DEFINITION | THEOREM | OPAQUE);
+        Ok(Written {
+            universes: self.header.field(1)?.list(Field::name)?,
+            group: match self.kind {
+                DEFINITION => self.details.field(3)?.list(Field::name)?,
+                _ => Vec::new(),
+            },
+            ty: read(self.header.field(2)?)?,
+            value: has_value.then(|| read(self.details.field(1)?)).transpose()?,
+        })
+    }
+
+    /// Whether it is neither `unsafe` nor `partial`.
+    pub fn is_safe(self) -> Result<bool> {
+        Ok(match self.kind {
+            THEOREM | QUOTIENT => true,
+            DEFINITION => self.details.byte(0, 3)? == 1,
+            INDUCTIVE | RECURSOR => !self.details.flag(1)?,
+            _ => !self.details.flag(0)?,
+        })
+    }
+
     /// `own` finds a constant of the same module, which is where a type's recursors are.
     pub fn constant(
         self,
@@ -85,15 +124,15 @@ impl<'a> Stored<'a> {
         let (details, universes) = (self.details, self.universes()?);
         let count = |position| details.field(position)?.count();
         let constants = |position| details.field(position)?.list(resolve);
-        let (kind, is_unsafe) = match self.kind {
-            AXIOM => (Kind::Axiom, details.flag(0)?),
-            DEFINITION => (Kind::Definition(hint(details.field(2)?)?), details.byte(0, 3)? != 1),
-            THEOREM => (Kind::Theorem, false),
-            OPAQUE => (Kind::Opaque, details.flag(0)?),
+        let kind = match self.kind {
+            AXIOM => Kind::Axiom,
+            DEFINITION => Kind::Definition(hint(details.field(2)?)?),
+            THEOREM => Kind::Theorem,
+            OPAQUE => Kind::Opaque,
             QUOTIENT => {
                 use Primitive::{Quot, QuotInd, QuotLift, QuotMk};
                 let role = [Quot, QuotMk, QuotLift, QuotInd][usize::from(details.byte(0, 4)?)];
-                (Kind::Quotient(role), false)
+                Kind::Quotient(role)
             }
             INDUCTIVE => {
                 let inductive = Inductive {
@@ -104,7 +143,7 @@ impl<'a> Stored<'a> {
                     recursors: recursors(&details.field(3)?.list(Field::name)?, own),
                     recursive: details.flag(0)?,
                 };
-                (Kind::Inductive(inductive), details.flag(1)?)
+                Kind::Inductive(inductive)
             }
             CONSTRUCTOR => {
                 let constructor = Constructor {
@@ -113,7 +152,7 @@ impl<'a> Stored<'a> {
                     params: count(3)?,
                     fields: count(4)?,
                 };
-                (Kind::Constructor(constructor), details.flag(0)?)
+                Kind::Constructor(constructor)
             }
             _ => {
                 let rules = details.field(6)?.list(|rule| {
@@ -133,11 +172,11 @@ impl<'a> Stored<'a> {
                     rules,
                     k: details.flag(0)?,
                 };
-                (Kind::Recursor(recursor), details.flag(1)?)
+                Kind::Recursor(recursor)
             }
         };
         let ty = read_term(self.header.field(2)?, &universes, resolve)?;
-        Ok(Constant { universes: universes.len() as u32, ty, kind, safe: !is_unsafe })
+        Ok(Constant { universes: universes.len() as u32, ty, kind, safe: self.is_safe()? })
     }
 }
 

@@ -17,9 +17,11 @@ mod object;
 mod search;
 mod term;
 
+pub use declaration::Written;
 pub use error::{Error, Fault};
 pub use index::{Index, Listing};
 pub use library::{Address, Library, Member, ModuleId, Origin};
 pub use module::{Module, parts_of};
 pub use name::{Component, Name};
 pub use search::SearchPath;
+pub use term::{Annotations, Binder, Brackets};

@@ -17,7 +17,7 @@ use fixedbitset::FixedBitSet;
 use proofgraph_kernel::{ConstId, Constant, Environment, Primitives, Term};
 use rustc_hash::FxHashMap;
 
-use crate::declaration::Stored;
+use crate::declaration::{Stored, Written};
 use crate::error::{Error, Fault, Result};
 use crate::object::Field;
 use crate::{Component, Listing, Module, Name};
@@ -149,6 +149,19 @@ impl Library {
 
     pub fn name(&self, id: ConstId) -> std::result::Result<Name, Error> {
         self.name_of(id).map_err(|fault| self.error(self.locate(id).0, fault))
+    }
+
+    /// A constant with the names in it. Nothing of this is kept.
+    pub fn written(&self, id: ConstId, with_value: bool) -> std::result::Result<Written, Error> {
+        let (module, _) = self.locate(id);
+        let resolve = |name: Field| self.resolve_field(module, name);
+        let written = self.stored(id).and_then(|stored| stored.written(&resolve, with_value));
+        written.map_err(|fault| self.error(module, fault))
+    }
+
+    /// Whether a constant is marked `unsafe` or `partial`. Its terms need not be readable.
+    pub fn is_unsafe(&self, id: ConstId) -> bool {
+        self.stored(id).and_then(Stored::is_safe).is_ok_and(|is_safe| !is_safe)
     }
 
     /// The constant that a name means in a module.

@@ -1,5 +1,6 @@
 //! Lean's hierarchical names.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::path::PathBuf;
 
@@ -13,6 +14,15 @@ pub struct Name(pub Vec<Component>);
 pub enum Component {
     Text(String),
     Number(BigUint),
+}
+
+impl Component {
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            Self::Number(_) => None,
+        }
+    }
 }
 
 impl Name {
@@ -41,13 +51,42 @@ impl Name {
         Self(self.0.iter().cloned().chain([Component::Text(text.into())]).collect())
     }
 
+    /// The last component, if it is a text.
+    pub fn last_text(&self) -> Option<&str> {
+        self.0.last()?.text()
+    }
+
+    /// Whether it is one that a macro made, and that nobody can write.
+    pub fn has_macro_scopes(&self) -> bool {
+        self.0.iter().rev().find_map(Component::text) == Some("_hyg")
+    }
+
+    pub fn without_macro_scopes(&self) -> Self {
+        let mark = self.0.iter().rposition(|component| component.text() == Some("_@"));
+        let end = if self.has_macro_scopes() { mark.unwrap_or(0) } else { self.0.len() };
+        Self(self.0[..end].to_vec())
+    }
+
+    /// The name as its author wrote it. Lean puts `_private.MODULE.0` before a private one.
+    pub fn without_private_prefix(&self) -> Self {
+        if self.0.first().and_then(Component::text) != Some("_private") {
+            return self.clone();
+        }
+        let number = self.0.iter().position(|component| component.text().is_none());
+        let end = number.filter(|&at| self.0[at] == Component::Number(BigUint::ZERO));
+        Self(self.0[end.map_or(0, |at| at + 1)..].to_vec())
+    }
+
+    /// Lean's own order, `Name.cmp`. It compares the kinds of the components from the end, then the
+    /// lengths, and only then the components from the start.
+    pub fn cmp_as_lean(&self, other: &Self) -> Ordering {
+        let kinds = |name: &Self| Vec::from_iter(name.0.iter().rev().map(|c| c.text().is_some()));
+        kinds(self).cmp(&kinds(other)).then_with(|| self.cmp(other))
+    }
+
     /// The components, if none is a number.
     pub fn texts(&self) -> Option<Vec<&str>> {
-        let texts = self.0.iter().map(|component| match component {
-            Component::Text(text) => Some(text.as_str()),
-            Component::Number(_) => None,
-        });
-        texts.collect()
+        self.0.iter().map(Component::text).collect()
     }
 
     /// Where the module of this name is, inside a folder of compiled modules. A name that would
@@ -74,14 +113,21 @@ impl Name {
     }
 }
 
-/// Writes the name as Lean source, with `«»` around a component that is not an identifier.
+/// Writes the name as Lean's `Name.toString` does: with `«»` around a component that is not an
+/// identifier, unless it is a name that no source could have.
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let last = self.0.iter().rev().find_map(Component::text).unwrap_or_default();
+        let first = self.0.first().and_then(Component::text).unwrap_or_default();
+        let is_unwritable = last.contains('✝')
+            || matches!(last, "_inaccessible" | "_hyg")
+            || first.starts_with(['#', '?']);
+        let is_bare = |text: &str| is_unwritable || is_identifier(text) || text.contains('»');
         for (position, component) in self.0.iter().enumerate() {
             f.write_str(if position == 0 { "" } else { "." })?;
             match component {
                 Component::Number(number) => write!(f, "{number}")?,
-                Component::Text(text) if is_identifier(text) => f.write_str(text)?,
+                Component::Text(text) if is_bare(text) => f.write_str(text)?,
                 Component::Text(text) => write!(f, "«{text}»")?,
             }
         }

@@ -68,8 +68,14 @@ impl<'a> Object<'a> {
 
     /// A one-byte scalar that is below `bound`.
     pub fn byte(self, position: usize, bound: u8) -> Result<u8> {
-        let byte = self.scalars()?.map(|bytes| bytes[position]).filter(|&byte| byte < bound);
-        byte.ok_or_else(|| self.damaged("an object with a flag"))
+        let word = u64::from(self.fields) + position as u64 / 8;
+        if u64::from(self.size) > 8 + 8 * word {
+            let byte = self.word(word)?.word.to_le_bytes()[position % 8];
+            if byte < bound {
+                return Ok(byte);
+            }
+        }
+        Err(self.damaged("an object with a flag"))
     }
 
     pub fn flag(self, position: usize) -> Result<bool> {

@@ -1,12 +1,12 @@
 //! From Lean's `Expr` and `Level` objects to the kernel's terms. Sharing is kept.
 
 use proofgraph_kernel::{ConstId, LevelId, LevelNode, Node, NodeId, Term, TermBuilder};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Name;
 use crate::error::{Fault, Result};
 use crate::image::Place;
-use crate::object::Field;
+use crate::object::{Field, Object};
 
 const DEEPEST_TERM: u32 = 1 << 18;
 
@@ -16,10 +16,45 @@ pub(crate) type Resolve<'r> = &'r dyn Fn(Field) -> Result<ConstId>;
 /// The position of each universe parameter of a declaration.
 pub(crate) type Universes = FxHashMap<Name, u32>;
 
+/// How a bound variable was written.
+#[derive(Clone, Debug)]
+pub struct Binder {
+    pub name: Name,
+    pub brackets: Brackets,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Brackets {
+    Explicit,
+    Implicit,
+    StrictImplicit,
+    Instance,
+}
+
+/// What is stored with a term, and means nothing to a kernel.
+#[derive(Debug, Default)]
+pub struct Annotations {
+    /// The variable of each `Lam`, `Pi` and `Let`.
+    pub binders: FxHashMap<NodeId, Binder>,
+    /// The applications whose function has metadata around it.
+    pub wrapped: FxHashSet<NodeId>,
+}
+
 pub(crate) fn read_term(root: Field, universes: &Universes, resolve: Resolve) -> Result<Term> {
+    read_annotated(root, universes, resolve, None)
+}
+
+/// Reads a term, and fills in `annotations` if there are any.
+pub(crate) fn read_annotated(
+    root: Field,
+    universes: &Universes,
+    resolve: Resolve,
+    annotations: Option<&mut Annotations>,
+) -> Result<Term> {
     let mut reader = Reader {
         universes,
         resolve,
+        annotations,
         builder: TermBuilder::default(),
         nodes: FxHashMap::with_capacity_and_hasher(112, Default::default()),
         levels: FxHashMap::default(),
@@ -29,9 +64,30 @@ pub(crate) fn read_term(root: Field, universes: &Universes, resolve: Resolve) ->
     Ok(reader.builder.finish(root))
 }
 
+impl Annotations {
+    fn note(&mut self, id: NodeId, object: Object) -> Result<()> {
+        use Brackets::{Explicit, Implicit, Instance, StrictImplicit};
+        let brackets = match object.tag {
+            5 if object.field(0)?.object()?.tag == 10 => {
+                self.wrapped.insert(id);
+                return Ok(());
+            }
+            // The first eight bytes of an expression's scalars are what Lean caches about it.
+            6 | 7 => {
+                [Explicit, Implicit, StrictImplicit, Instance][usize::from(object.byte(8, 4)?)]
+            }
+            8 => Explicit,
+            _ => return Ok(()),
+        };
+        self.binders.insert(id, Binder { name: object.field(0)?.name()?, brackets });
+        Ok(())
+    }
+}
+
 struct Reader<'r> {
     universes: &'r Universes,
     resolve: Resolve<'r>,
+    annotations: Option<&'r mut Annotations>,
     builder: TermBuilder,
     nodes: FxHashMap<Place, NodeId>,
     levels: FxHashMap<u64, LevelId>,
@@ -88,7 +144,11 @@ impl Reader<'_> {
             }
             _ => return Err(object.damaged("a term without free variables or metavariables")),
         };
-        self.builder.node(node).map_err(|_| Fault::TooLarge("a term"))
+        let id = self.builder.node(node).map_err(|_| Fault::TooLarge("a term"))?;
+        if let Some(annotations) = &mut self.annotations {
+            annotations.note(id, object)?;
+        }
+        Ok(id)
     }
 
     fn level(&mut self, field: Field) -> Result<LevelId> {

@@ -1,10 +1,11 @@
-import Auditor.Marks
+import Lean
 import Auditor.Scan
 
 /-!
 # Erasing what has no bearing on a statement
 
-Fingerprints are taken of the erased term, and the erased term is what a reviewer is shown.
+The erased term is what a reviewer is shown, and what that text must be read back as. It leaves out
+the same things as a fingerprint does.
 -/
 
 namespace Auditor
@@ -19,6 +20,17 @@ def erasedProof (statement : Expr) : Expr := .app (.const ``lcProof []) statemen
 
 def isErasedProof (e : Expr) : Bool := e.isAppOfArity ``lcProof 1
 
+/-- What a mark in a definition stands for. The project's copy of the tactics is not trusted, so the
+mark is unfolded like any other definition. -/
+def withoutMark? (env : Environment) (e : Expr) : Option Expr := do
+  guard (e.isAppOf `Proofgraph.mark && e.getAppNumArgs ≥ 6)
+  let .defnInfo { levelParams, value, .. } ← env.find? `Proofgraph.mark | none
+  let arguments := e.getAppArgs
+  let body := (value.instantiateLevelParams levelParams e.getAppFn.constLevels!).beta (arguments.extract 0 6)
+  -- The mark's body is a function that ignores its one argument.
+  let .app (.lam _ _ (.app rest proof) _) ignored := body | none
+  return (rest.instantiate1 ignored).beta (#[proof.instantiate1 ignored] ++ arguments.extract 6 arguments.size)
+
 /-- Erases proofs, marks, metadata, the default values of parameters and the position of each
 `sorry`. With `keepsNames`, a hypothesis that `e` itself binds is left in place where it is used. -/
 partial def erase (e : Expr) (keepsNames := false) : MetaM Expr := do
@@ -30,8 +42,7 @@ where
       if let .mdata _ e := e then return ← visit outer e
       if keepsNames && e.isFVar && !outer.containsFVar e then return e
       if ← isProofTerm e then return erasedProof (← inferType e)
-      if let some mark := mark? (← getEnv) e then
-        return ← visit outer (mark.rest.beta (#[mark.proof] ++ mark.arguments))
+      if let some rest := withoutMark? (← getEnv) e then return ← visit outer rest
       if e.isOptParam || e.isAutoParam then return ← visit outer e.appFn!.appArg!
       if e.isAppOf ``sorryAx && e.getAppNumArgs ≥ 2 then
         let type ← inferType e

@@ -1,4 +1,4 @@
-import Auditor.Flow
+import Auditor.Route
 
 /-!
 # Looking for vacuous statements
@@ -11,12 +11,18 @@ only ever refuse an acceptance: no verdict depends on it.
 namespace Auditor
 open Lean Meta
 
+/-- A declaration of an item, with the route through its proof if that has marks. -/
+structure Target where
+  id : String
+  declaration : String
+  route : Option Route
+  deriving FromJson
+
 structure Probe where
   folders : List System.FilePath
   /-- Each as its components. -/
   modules : Array (Array String)
-  /-- Ids, each with a declaration that its prose names. -/
-  named : Array (String × String)
+  targets : Array Target
   deriving FromJson
 
 structure Vacuous where
@@ -48,34 +54,29 @@ def probeClaim (scope : Array Expr) (known : Bool) (claim : Expr) : MetaM (Optio
     if known && !(← assumed.anyM isProof) then return none
     contradict (hidden ++ (xs.drop assumed.size).map (·.fvarId!))
 
-def probeDeclaration (found : IO.Ref (Array Vacuous)) (id : String) (name : Name) : MetaM Unit := do
-  let some info := (← getEnv).find? name | return
+def probeDeclaration (found : IO.Ref (Array Vacuous)) (target : Target) : MetaM Unit := do
+  let id := target.id
+  let some info := (← getEnv).find? target.declaration.toName | return
   unless ← isProp info.type do return
   if let some tactic ← probeClaim #[] true info.type then
     return ← found.modify (·.push ⟨id, "", tactic⟩)
   let sound ← IO.mkRef (#[] : Array (Array Expr))
-  let flow : Flow Expr := {
-    enter := fun _ x => pure x
-    site := fun scope mark _ => do
-      match ← probeClaim scope ((← sound.get).contains scope) mark.claim with
-      | some tactic => found.modify (·.push ⟨id, mark.label, tactic⟩)
-      | none => sound.modify (·.push scope)
-      return 0 }
-  (info.value? (allowOpaque := true)).forM (discard <| flow.run ·)
+  let (some route, some proof) := (target.route, info.value? (allowOpaque := true)) | return
+  route.follow proof pure (fun name => name) (fun _ _ => pure ()) fun scope { label, claim, .. } => do
+    let scope := scope.map (·.2)
+    match ← probeClaim scope ((← sound.get).contains scope) claim with
+    | some tactic => found.modify (·.push ⟨id, label, tactic⟩)
+    | none => sound.modify (·.push scope)
 
 def Probe.run (probe : Probe) : IO (Array Vacuous) := do
   searchPathRef.set probe.folders
   unsafe enableInitializersExecution
   let modules := probe.modules.map (·.foldl Name.str .anonymous)
   let env ← importModules (modules.map ({ module := · })) {} (loadExts := true) (leakEnv := true)
-  let tags := modules.flatMap fun module =>
-    env.header.moduleData[(env.getModuleIdx? module).get!]!.constants.filterMap fun info =>
-      info.value? (allowOpaque := true) >>= tag?
   let found ← IO.mkRef #[]
   let context : Core.Context := { fileName := "", fileMap := default, maxHeartbeats := 3000 * 1000 }
-  let named := probe.named.map fun (id, name) => (id, name.toName)
-  let tasks ← (tags ++ named).mapM fun (id, name) =>
-    let run := tryCatchRuntimeEx (probeDeclaration found id name) fun _ => pure ()
+  let tasks ← probe.targets.mapM fun target =>
+    let run := tryCatchRuntimeEx (probeDeclaration found target) fun _ => pure ()
     IO.asTask (discard <| run.run'.toIO context { env })
   tasks.forM fun task => do IO.ofExcept (← IO.wait task)
   found.get

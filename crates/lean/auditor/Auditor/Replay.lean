@@ -11,21 +11,14 @@ A rejected declaration costs only itself and what rests on it.
 namespace Auditor
 open Lean
 
-/-- One declaration, or one inductive block with its constructors and recursors. -/
-structure Block where
-  name : Name
-  members : Array ConstantInfo
-  scan : Scan
-  rejected : Option String := none
-
 structure Replay where
   env : Kernel.Environment
   /-- The module from which each constant beyond `Init` was added. -/
   origin : Std.HashMap Name (Option Nat) := {}
   /-- The blocks that nobody has begun to replay. -/
   waiting : Std.HashMap Name (Array ConstantInfo) := {}
-  /-- In the order of replay. -/
-  blocks : Array Block := #[]
+  /-- For each constant that has been replayed, why it was rejected, if it was. -/
+  verdicts : Std.HashMap Name (Option String) := {}
   /-- A name that means two different things in what the module reaches. -/
   clash : Option String := none
 
@@ -86,14 +79,16 @@ def isDerived (env : Kernel.Environment) (stored : ConstantInfo) : Bool :=
   | .inductInfo _, _ | .ctorInfo _, _ | .recInfo _, _ => false
   | _, _ => true
 
-def check (env : Kernel.Environment) (block : Block) : ExceptT String IO Kernel.Environment := do
+/-- Checks one declaration, or one inductive block with its constructors and recursors. -/
+def check (env : Kernel.Environment) (members : Array ConstantInfo) (found : Scan) :
+    ExceptT String IO Kernel.Environment := do
   let honest (info : ConstantInfo) := (info.name :: info.levelParams).all honestName
-  if block.scan.forged || !block.members.all honest then throw "its stored form is damaged"
-  match env.addDeclCore 0 0 (← declarationOf block.members) none with
+  if found.forged || !members.all honest then throw "its stored form is damaged"
+  match env.addDeclCore 0 0 (← declarationOf members) none with
   | .error (.declTypeMismatch ..) => throw "its proof or value does not have the stated type"
   | .error error => throw (← (error.toMessageData {}).toString)
   | .ok checked =>
-    unless block.members.all fun info => !env.constants.contains info.name && isDerived checked info
+    unless members.all fun info => !env.constants.contains info.name && isDerived checked info
       do throw "its constructors or recursors are not those that the kernel derives"
     return checked
 
@@ -101,23 +96,24 @@ def check (env : Kernel.Environment) (block : Block) : ExceptT String IO Kernel.
 partial def World.replayBlock (world : World) (own : Nat) (name : Name) : ReplayM Unit := do
   let some members := (← get).waiting[name]? | return
   modify fun s => { s with waiting := s.waiting.erase name }
-  let block : Block := { name, members, scan := scan (members.flatMap (termsOf true)) }
-  for used in block.scan.constants do
+  let found := scan (members.flatMap (termsOf true))
+  for used in found.constants do
     if world.init.contains used then continue
     if let some entry := world.resolve own used then
       if entry.module == own then world.replayBlock own (world.blockOf entry)
       else world.supply own own used
   let env := (← get).env
-  let (env, rejected) ← match ← (check env block).run with
+  let (env, rejected) ← match ← (check env members found).run with
     | .ok env => pure (env, none)
     | .error why =>
       -- A rejected theorem keeps its statement, so that each step is judged alone.
       let kept := members.filter (·.isTheorem) |>.foldl (init := env) fun env info =>
         (env.addDeclCore 0 0 (.axiomDecl (asAxiom info)) none).toOption.getD env
       pure (kept, some why)
-  modify fun s => { s with env, blocks := s.blocks.push { block with rejected } }
+  modify fun s => { s with env, verdicts := members.foldl (·.insert ·.name rejected) s.verdicts }
 
-def World.replay (world : World) (own : Nat) : IO Replay := do
+/-- For each constant of a module, in the order in which they are stored, why it is rejected. -/
+def World.replay (world : World) (own : Nat) : IO (Array (Option String)) := do
   let some constants := world.loaded[own]? | throw (.userError "its build output cannot be read")
   let mut start : Replay := { env := world.init.toKernelEnv }
   let mut order := #[]
@@ -129,12 +125,9 @@ def World.replay (world : World) (own : Nat) : IO Replay := do
     start := { start with
       origin := start.origin.insert info.name own
       waiting := start.waiting.alter block fun members => (members.getD #[]).push info }
-  let run : ReplayM Unit := do
-    (order.qsort (·.cmp · |>.isLT)).forM (world.replayBlock own)
-    world.modules[own]!.named.forM fun (_, name) => world.supply own own name.toName
-  let (_, done) ← run.run start
+  let (_, done) ← (order.forM (world.replayBlock own)).run start
   if let some clash := done.clash then throw (.userError clash)
-  return done
+  return constants.map fun info => done.verdicts.getD info.name (some "`Init` declares it too")
 
 /-- Replays one trusted declaration on all that it mentions, which is taken on trust here. -/
 def World.replayTrusted (world : World) (name : Name) : ExceptT String IO Unit := do
@@ -160,6 +153,6 @@ def World.replayTrusted (world : World) (name : Name) : ExceptT String IO Unit :
     | true, .defnInfo v => pure #[.defnInfo { v with name := again }]
     | true, _ => throw "it is part of `Init`, where Lean can replay only theorems and definitions"
   if info.hasValue true && found.constants.contains name then throw "it rests on itself"
-  discard <| check env { name, members, scan := found }
+  discard <| check env members found
 
 end Auditor

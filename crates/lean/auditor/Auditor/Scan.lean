@@ -1,4 +1,5 @@
-import Lean
+import Lean.Expr
+import Lean.Util.PtrSet
 
 /-!
 # Scanning terms
@@ -10,20 +11,9 @@ each node: the kernel believes that data, and a module could have written anythi
 namespace Auditor
 open Lean
 
-/-- A `Proofgraph.failure` mark. It explains a failure and never decides one. -/
-structure Failure where
-  label : String
-  message : String
-  line : Nat
-  column : Nat
-  deriving ToJson
-
 structure Scan where
   constants : NameSet := {}
   variables : Array FVarId := #[]
-  /-- It has a `sorry` that Lean put in the place of something it rejected. -/
-  synthetic : Bool := false
-  failures : Array Failure := #[]
   /-- The cached data of some node is false. -/
   forged : Bool := false
 
@@ -66,10 +56,6 @@ def honestNode (e : Expr) : Bool :=
 def Scan.note (scan : Scan) : Expr → Scan
   | .const name _ | .proj name .. => { scan with constants := scan.constants.insert name }
   | .fvar id => { scan with variables := scan.variables.push id }
-  | .app (.app (.const ``sorryAx _) _) (.const ``true _) => { scan with synthetic := true }
-  | .app (.app (.app (.app (.const `Proofgraph.failure _) (.lit (.strVal label)))
-      (.lit (.strVal message))) (.lit (.natVal line))) (.lit (.natVal column)) =>
-    { scan with failures := scan.failures.push ⟨label, message, line % 2 ^ 31, column % 2 ^ 31⟩ }
   | _ => scan
 
 private unsafe def scanShared (terms : Array Expr) : Scan := Id.run do

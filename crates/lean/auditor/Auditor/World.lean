@@ -1,3 +1,4 @@
+import Lean
 import Auditor.Scan
 
 /-!
@@ -16,8 +17,6 @@ structure Module where
   name : String
   parts : Array System.FilePath
   imports : Array Nat
-  /-- Ids, each with a declaration that its prose names. A module with these has no parts. -/
-  named : Array (String × String)
   deriving FromJson, Inhabited
 
 structure Setup where
@@ -37,8 +36,6 @@ structure Entry where
   info : ConstantInfo
   /-- What the kernel may look up when it meets this constant. -/
   needs : Thunk (Array Name)
-  /-- For a constant of a trusted dependency, the module that declares it. -/
-  dependency : Option Name := none
   deriving Inhabited
 
 /-- The terms of a constant. Without `proofs`, those that the kernel never unfolds are left out. -/
@@ -80,12 +77,11 @@ def readTrusted (setup : Setup) (init : Environment) : IO (Std.HashMap Name Entr
     let parts := #[path, path.addExtension "server", path.addExtension "private"]
     let data ← readModule (← parts.filterM (·.pathExists))
     if setup.reached.isNone then stack := stack ++ data.imports.map (·.module)
-    let dependency := if paths[0]? == some path then none else some name
     for info in data.constants do
       if let some { info := other, .. } := table[info.name]? then
         unless info.isTheorem && other.isTheorem && info.toConstantVal == other.toConstantVal do
           disputed := disputed.push info.name
-      else table := table.insert info.name { Entry.of none info with dependency }
+      else table := table.insert info.name (.of none info)
   return disputed.foldl (·.erase ·) table
 
 structure World where

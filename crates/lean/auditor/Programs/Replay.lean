@@ -1,11 +1,11 @@
 import Auditor.Lines
-import Auditor.Report
+import Auditor.Replay
 
 /-!
 # The replay program
 
 Reads a `Setup` on one line of standard input, and then lines that each list modules by number.
-For each module it writes one line: its report, or why there is none.
+For each module it writes one line: the verdict on each of its constants, or why there are none.
 
 With the argument `appeal`, it reads a `Setup` and the name of a trusted constant, and writes whether
 Lean's kernel accepts that, and why not.
@@ -13,12 +13,7 @@ Lean's kernel accepts that, and why not.
 
 open Lean Auditor
 
-/-- A name as its components, in the form that `kernel/names.rs` describes. -/
-def encodeName : Name → Array String
-  | .anonymous => #[]
-  | .str parent text => (encodeName parent).push s!"s{text}"
-  | .num parent number => (encodeName parent).push s!"n{number}"
-
+/-- A name from its components, each with `s` before a string and `n` before a number. -/
 def decodeName (components : Array String) : Name :=
   components.foldl (init := .anonymous) fun parent component =>
     let rest := toString (component.drop 1)
@@ -30,13 +25,11 @@ def audit : IO Unit := do
   repeat
     let some (wanted : Array Nat) ← readLine? (Array Nat) | return
     world ← world.load wanted
-    let tasks ← wanted.mapM fun own => IO.asTask (Subject.report ⟨world, own⟩)
+    let tasks ← wanted.mapM fun own => IO.asTask (world.replay own)
     for own in wanted, task in tasks do
       match ← IO.wait task with
       | .error why => writeLine <| json% { module: $own, refused: $(toString why) }
-      | .ok (report, names) =>
-        let names := names.toArray.map fun name => (toString name, encodeName name)
-        writeLine <| json% { module: $own, report: $report, names: $names }
+      | .ok verdicts => writeLine <| json% { module: $own, rejections: $verdicts }
 
 def appeal : IO Unit := do
   let some (setup : Setup) ← readLine? Setup | return

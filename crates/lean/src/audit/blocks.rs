@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::Audited;
-use super::facts::{Block, Meaning, OldMeaning, Reference};
 use crate::store;
+use proofgraph_audit::{Block, Meaning, OldMeaning, Reference};
 
 pub struct Node<'a> {
     pub module: usize,
@@ -19,8 +19,8 @@ pub struct Node<'a> {
 #[derive(Default)]
 pub struct Blocks<'a> {
     pub nodes: Vec<Node<'a>>,
-    /// The definitions that could be instances, by their shapes.
-    pub by_shape: BTreeMap<&'a str, Vec<usize>>,
+    /// The definitions that could be instances, by the heads of their types.
+    pub instances: BTreeMap<&'a str, Vec<usize>>,
     /// The blocks whose name another has too, if one of them is private.
     pub namesakes: Vec<usize>,
     index: HashMap<(&'a str, &'a str), usize>,
@@ -41,8 +41,8 @@ impl<'a> Blocks<'a> {
         for (index, &Node { block, .. }) in blocks.nodes.iter().enumerate() {
             let Some(face) = &block.face else { continue };
             by_name.entry(&block.shown_name).or_default().push(index);
-            if let Some(shape) = &face.shape {
-                blocks.by_shape.entry(&shape.heads).or_default().push(index);
+            if let Some(instance) = &face.instance {
+                blocks.instances.entry(&instance.heads).or_default().push(index);
             }
         }
         let is_private =

@@ -2,11 +2,9 @@
 //! statement and definition that it reaches, stay as they were.
 
 pub mod blocks;
-pub mod facts;
-mod origins;
 pub mod printer;
 pub mod probe;
-mod process;
+mod replay;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -17,9 +15,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use self::blocks::Blocks;
-use self::facts::Facts;
-use self::origins::Origins;
-use self::process::Auditor;
+use self::replay::Replay;
+use crate::ambiguity::Ambiguous;
 use crate::kernel::{self, Tally};
 use crate::lake::Project;
 use crate::lake::build::Outcome;
@@ -27,6 +24,7 @@ use crate::lake::modules::Modules;
 use crate::source::ModuleName;
 use crate::store;
 use crate::tools::{Missing, Tool};
+use proofgraph_audit::Facts;
 
 #[derive(Deserialize, Serialize)]
 pub struct Audited {
@@ -59,6 +57,8 @@ pub struct Audit {
     pub modules: Vec<Option<Result<Audited, Refusal>>>,
     /// The tags that the prose itself gives.
     pub named: Facts,
+    /// The prose's names that were not looked up, because several modules declare them.
+    pub ambiguous: Ambiguous,
     /// Why nothing at all was audited.
     pub missing: Option<Missing>,
     /// How many modules were replayed.
@@ -102,7 +102,7 @@ impl Audit {
         let key = |index: usize, audited: &Audited| {
             let outside: BTreeSet<_> =
                 audited.facts.references().filter(|r| r.0 != audited.name).collect();
-            let names = outside.iter().map(|reference| &reference.1).chain(&audited.facts.trusted);
+            let names = outside.iter().map(|reference| &reference.1).chain(&audited.facts.pinned);
             let in_scope = names
                 .filter_map(|name| Some((name, declarers.get(name.as_str())?)))
                 .flat_map(|(name, all)| {
@@ -141,13 +141,9 @@ fn pinned_imports(modules: &Modules) -> Vec<BTreeSet<ModuleName>> {
     pinned
 }
 
-/// What the auditor is told. After the modules comes one more, for the names that the prose gives.
-fn setup(
-    project: &Project,
-    modules: &Modules,
-    outcomes: &[Outcome],
-    named: &[(String, String)],
-) -> Value {
+/// What the Lean programs are told. After the modules comes one more, in whose scope the prose's
+/// names are looked up.
+fn setup(project: &Project, modules: &Modules, outcomes: &[Outcome]) -> Value {
     let mut entries = Vec::new();
     for (module, outcome) in modules.iter().zip(outcomes) {
         let parts = match outcome {
@@ -155,11 +151,10 @@ fn setup(
             _ => &[],
         };
         let name = module.name.to_string();
-        entries
-            .push(json!({ "name": name, "parts": parts, "imports": module.imports, "named": [] }));
+        entries.push(json!({ "name": name, "parts": parts, "imports": module.imports }));
     }
     let all: Vec<_> = (0..modules.len()).collect();
-    entries.push(json!({ "name": "the prose", "parts": [], "imports": all, "named": named }));
+    entries.push(json!({ "name": "the prose", "parts": [], "imports": all }));
     let imports: BTreeSet<_> =
         modules.iter().flat_map(|m| &m.trusted_imports).map(|n| &n.0).collect();
     let folders = kernel::pinned_folders(project);
@@ -188,10 +183,11 @@ pub fn run(
     let mut audit = Audit {
         modules: Vec::new(),
         named: Facts::default(),
+        ambiguous: Ambiguous::default(),
         missing: project.tool(Tool::Replay)?.err(),
         replayed: 0,
         pinned_tally: Tally::default(),
-        setup: setup(project, modules, outcomes, named),
+        setup: setup(project, modules, outcomes),
         scopes: scopes(modules),
         pinned: pinned_imports(modules),
     };
@@ -210,19 +206,14 @@ pub fn run(
         audit.modules.push(known.map(Ok));
     }
 
-    let setup = audit.setup.clone();
-    let mut auditor = Auditor { project, setup, origins: Origins::new(project), running: None };
+    let mut replay = Replay { project, setup: audit.setup.clone(), running: None };
     let mut kernel = kernel::OnDemand::new(project, modules, outcomes);
-    // Reaching from the prose's names along with the modules saves starting the auditor again.
-    let names: Vec<_> = named.iter().map(|(_, name)| name.as_str()).collect();
-    let prose = [modules.len()];
     let mut is_new = FixedBitSet::with_capacity(modules.len());
     loop {
         let total = audit.replayed + wanted.len();
         if !wanted.is_empty() {
-            let from = [&wanted[..], &prose].concat();
-            let kernel = kernel.get()?.reach(&from, &names, &audit.pinned_roots())?;
-            auditor.audit(kernel, &wanted, &mut |index, verdict| {
+            let kernel = kernel.get()?.reach(&wanted, &[], &audit.pinned_roots())?;
+            replay.audit(kernel, &wanted, &mut |index, verdict| {
                 let name = modules[index].name.to_string();
                 audit.replayed += 1;
                 project.progress.advance("Replaying", audit.replayed, total, &name);
@@ -245,15 +236,18 @@ pub fn run(
             break;
         }
     }
+    drop(replay);
+    audit.ambiguous = Ambiguous::among(named.iter().map(|(_, name)| name.as_str()), &audit);
+    let mut named = named.to_vec();
+    named.retain(|(_, name)| !audit.ambiguous.contains(name));
     let built = (0..modules.len()).map(|index| (modules[index].name.to_string(), hash_of(index)));
     let imports =
         (&audit.setup["trustedImports"], modules.iter().map(|m| &m.imports).collect::<Vec<_>>());
     let named_key = store::digest([json!([named, built.collect::<Vec<_>>(), imports]).to_string()]);
     let is_looked_up = !named.is_empty() && cache.named.iter().all(|kept| kept.0 != named_key);
     if is_looked_up {
-        let mut verdict = Ok(Facts::default());
-        let kernel = kernel.get()?.reach(&prose, &names, &audit.pinned_roots())?;
-        auditor.audit(kernel, &prose, &mut |_, found| verdict = found)?;
+        let (prose, names) = (modules.len(), Vec::from_iter(named.iter().map(|pair| &*pair.1)));
+        let verdict = kernel.get()?.reach(&[prose], &names, &BTreeSet::new())?.named(prose, &named);
         let facts = verdict.map_err(|(Refusal::Rejected(why) | Refusal::Stopped(why))| {
             proofgraph_model::Error::new(format!("cannot look up the prose's Lean names: {why}"))
         })?;

@@ -9,13 +9,13 @@ use serde_json::json;
 
 use super::Audit;
 use super::blocks::Blocks;
-use super::facts::Reference;
 use crate::lake::Project;
 use crate::lake::modules::Modules;
 use crate::process::Running;
 use crate::source::ModuleName;
 use crate::store;
 use crate::tools::Tool;
+use proofgraph_audit::{Reference, Route};
 
 /// A statement, definition, local or claim, as `auditor/Auditor/Printer/Shown.lean` prints it.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -52,13 +52,12 @@ pub struct Answer {
     pub failure: Option<String>,
 }
 
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
+#[derive(Clone, Copy)]
+pub enum Kind<'r> {
     Statement,
     Definition,
-    /// The locals and marks in the values of the declarations.
-    Proofs,
+    /// The locals and marks on the route through each declaration's value.
+    Proofs(&'r [&'r Route]),
 }
 
 /// The module in whose scope texts are being printed.
@@ -127,12 +126,12 @@ impl<'a> Printer<'a> {
         };
         // An instance that has a rival, or that an item adds to a type from elsewhere, is spelt out.
         let is_own = |node: usize| blocks.nodes[node].module == index;
-        let inferable = blocks.by_shape.values().filter_map(|rivals| {
+        let inferable = blocks.instances.values().filter_map(|rivals| {
             let mut rivals = rivals.iter().filter(is_in_scope);
             let (&node, None) = (rivals.next()?, rivals.next()) else { return None };
-            let about = &blocks.nodes[node].block.face.as_ref()?.shape.as_ref()?.about;
+            let about = &blocks.nodes[node].block.face.as_ref()?.instance.as_ref()?.about;
             let is_at_home = about.iter().filter_map(|about| blocks.find(about)).any(is_own);
-            (!is_own(node) || is_at_home).then(|| reference(node))
+            (!about.is_empty() && !is_own(node) || is_at_home).then(|| reference(node))
         });
         let inferable: Vec<_> = inferable.collect();
         // A constant is shown with its module if another in scope has its name.
@@ -140,7 +139,7 @@ impl<'a> Printer<'a> {
         let names: Vec<_> = imports.iter().map(|name| &name.0).collect();
         let tools = [&self.project.tools.id, &self.project.pins()];
         // Whether one instance contests another depends on what each of them means.
-        let instances = blocks.by_shape.values().flatten().filter(is_in_scope);
+        let instances = blocks.instances.values().flatten().filter(is_in_scope);
         let instances: Vec<_> = instances.map(|&node| &blocks.nodes[node].identity).collect();
         let all = json!([tools, names, inferable, instances, namesakes.collect::<Vec<_>>()]);
         self.subject = Some(Subject {
@@ -159,6 +158,12 @@ impl<'a> Printer<'a> {
     /// The texts of some declarations. `identity` is the hash of all that is in them.
     pub fn print(&mut self, kind: Kind, declarations: &[Reference], identity: &str) -> Answer {
         let subject = self.subject.take().unwrap_or_default();
+        // An edited proof has another route to the same claims, so the routes are not in the key.
+        let (kind, routes) = match kind {
+            Kind::Statement => ("statement", &[][..]),
+            Kind::Definition => ("definition", &[][..]),
+            Kind::Proofs(routes) => ("proofs", routes),
+        };
         let key = store::digest([&subject.key, &json!([kind, declarations]).to_string(), identity]);
         let used = self.used.entry(subject.name.clone()).or_default();
         let earlier = self.earlier.get_mut(&subject.name).and_then(|answers| answers.remove(&key));
@@ -166,7 +171,8 @@ impl<'a> Printer<'a> {
         let answer = used.get(&key).cloned().unwrap_or_else(|| {
             let Subject { index, inferable, .. } = &subject;
             let request = json!({
-                "subject": index, "inferable": inferable, "kind": kind, "declarations": declarations
+                "subject": index, "inferable": inferable, "kind": kind, "declarations": declarations,
+                "routes": routes,
             });
             let total = self.modules.len().max(1);
             let job = declarations.first().map_or("", |declaration| &declaration.1);
@@ -209,7 +215,6 @@ impl<'a> Printer<'a> {
         let started = self.project.start_tool(Tool::Printer, &[]);
         let mut running = started.map_err(|error| error.to_string())?;
         let mut setup = self.audit.setup.clone();
-        setup["clean"] = json!([]);
         setup["imports"] = imports.iter().map(|name| json!(name.0)).collect();
         running.send(&setup.to_string());
         reply::<bool>(&mut running).map(|_| running)

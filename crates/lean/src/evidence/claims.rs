@@ -8,7 +8,7 @@ use super::fingerprint::Fingerprints;
 use super::shown::Texts;
 use super::support::Graph;
 use super::{Claim, Form, Support, format_1};
-use crate::audit::facts::{Basis, Facts, Meaning, Reference, Site, Tag};
+use proofgraph_audit::{Basis, Facts, Meaning, Reference, Site, Tag};
 
 pub struct Claims<'a> {
     pub graph: &'a Graph<'a>,
@@ -166,7 +166,11 @@ impl<'a> Claims<'a> {
             let used = basis.uses.iter().filter_map(|used| self.graph.blocks.find(used));
             for node in used.filter(|&node| nodes[node].module == module && blocks.insert(node)) {
                 bases.push(
-                    nodes[node].block.conclusion.as_ref().unwrap_or(&nodes[node].block.basis),
+                    nodes[node]
+                        .block
+                        .proof
+                        .as_ref()
+                        .map_or(&nodes[node].block.basis, |proof| &proof.conclusion),
                 );
             }
             let unseen = basis.sites.iter().filter(|&&site| sites.insert(site));

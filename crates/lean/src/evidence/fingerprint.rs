@@ -10,8 +10,8 @@ use proofgraph_model::Format;
 
 use super::claims::{Claims, form_of};
 use super::{Claim, Form};
-use crate::audit::facts::{Meaning, Site};
 use crate::store;
+use proofgraph_audit::{Meaning, Site};
 
 pub struct Fingerprints<'a> {
     claims: &'a Claims<'a>,

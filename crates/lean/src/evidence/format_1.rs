@@ -3,8 +3,8 @@
 use super::claims::{Claims, form_of};
 use super::fingerprint::hash_set;
 use super::{Form, Format1};
-use crate::audit::facts::Site;
 use crate::store;
+use proofgraph_audit::Site;
 
 pub fn statement(claims: &Claims) -> Format1 {
     let blocks = &claims.graph.blocks;

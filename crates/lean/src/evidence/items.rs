@@ -10,7 +10,6 @@ use super::shown::Texts;
 use super::support::Graph;
 use super::{Audit, Evidence, Fault, ItemEvidence, Support, Written, kernels};
 use crate::audit::blocks::Blocks;
-use crate::audit::facts::{Facts, Tag};
 use crate::audit::printer::Printer;
 use crate::audit::{self, Refusal};
 use crate::lake::Project;
@@ -18,6 +17,7 @@ use crate::lake::build::Outcome;
 use crate::lake::modules::Modules;
 use crate::source::Outline;
 use crate::store;
+use proofgraph_audit::{Facts, Tag};
 
 /// All that one run found out. The slices have an entry for each module.
 pub(crate) struct Gathered<'a> {

@@ -6,7 +6,8 @@ use proofgraph_model::Diagnostic;
 
 use super::Fault;
 use crate::audit::Audit;
-use crate::kernel::{Finding, Tally};
+use crate::kernel::Tally;
+use proofgraph_audit::Finding;
 
 pub fn vouched(audit: &Audit) -> Tally {
     let mut tally = audit.pinned_tally;

@@ -11,8 +11,8 @@ mod support;
 
 pub(crate) use proofgraph_model::evidence::*;
 
-use crate::audit::facts::Block;
 pub(crate) use items::Gathered;
+use proofgraph_audit::Block;
 
 /// Why the kernels do not both accept a block.
 fn fault_of(block: &Block) -> Option<Fault> {

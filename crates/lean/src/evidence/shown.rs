@@ -6,9 +6,9 @@ use std::rc::Rc;
 
 use super::claims::{Claims, form_of};
 use super::{Claim, Form};
-use crate::audit::facts::{Reference, Tag};
 use crate::audit::printer::{Answer, Kind, Printer, Shown};
 use crate::store;
+use proofgraph_audit::{Reference, Tag};
 
 /// The texts of one item.
 pub struct Texts<'p, 'a> {
@@ -149,16 +149,22 @@ impl<'p, 'a> Texts<'p, 'a> {
         let (facts, blocks) = (claims.facts, &claims.graph.blocks);
         let module =
             self.printer.as_ref().map(|printer| printer.subject_name()).unwrap_or_default();
-        let proofs = facts.blocks.iter().filter(|block| block.conclusion.is_some());
-        let declarations: Vec<_> =
-            proofs.map(|block| (module.to_owned(), block.name.clone())).collect();
-        let locals =
-            facts.locals.iter().map(|local| (&local.name, &local.meaning, &local.meaning.locals));
-        let sites = facts.sites.iter().map(|site| (&site.form, &site.meaning, &site.scope));
+        let proofs = facts.blocks.iter().filter_map(|block| {
+            Some(((module.to_owned(), block.name.clone()), &block.proof.as_ref()?.route))
+        });
+        let (declarations, routes): (Vec<_>, Vec<_>) = proofs.unzip();
+        let locals = facts
+            .locals
+            .iter()
+            .map(|local| (local.name.clone(), &local.meaning, &local.meaning.locals));
+        let sites = facts
+            .sites
+            .iter()
+            .map(|site| (format!("{} {:?}", site.form, site.label), &site.meaning, &site.scope));
         let identity = store::digest(locals.chain(sites).map(|(word, meaning, scope)| {
             format!("{word} {} {:?} {scope:?}", blocks.identity_of(meaning), meaning.locals)
         }));
-        let mut answer = self.print(Kind::Proofs, &declarations, &identity);
+        let mut answer = self.print(Kind::Proofs(&routes), &declarations, &identity);
         if (answer.locals.len(), answer.texts.len()) != (facts.locals.len(), facts.sites.len()) {
             answer = Answer { failure: answer.failure, ..Answer::default() };
         }

@@ -7,8 +7,8 @@ use proofgraph_model::{ItemId, Library};
 
 use super::{Fault, Support};
 use crate::audit::blocks::Blocks;
-use crate::audit::facts::{Basis, Meaning, Reference, SORRY};
-use crate::kernel::Finding;
+use proofgraph_audit::Finding;
+use proofgraph_audit::{Basis, Meaning, Reference, SORRY};
 
 const PLACEHOLDER: &str = "Proofgraph.Unstated";
 

@@ -1,11 +1,10 @@
 //! Asking Lean's kernel about a pinned declaration that ours does not accept.
 
 use proofgraph_model::Result;
-use proofgraph_olean::Name;
+use proofgraph_olean::{Component, Name};
 use serde_json::json;
 
 use super::catalog::pinned_folders;
-use super::names::encode;
 use crate::lake::Project;
 use crate::tools::Tool;
 
@@ -22,7 +21,11 @@ pub fn appeal(
         "reached": reached,
     });
     running.send(&setup.to_string());
-    running.send(&json!(encode(&name.unwrap_or_default())).to_string());
+    let encode = |component: &Component| match component {
+        Component::Text(text) => format!("s{text}"),
+        Component::Number(number) => format!("n{number}"),
+    };
+    running.send(&json!(Vec::from_iter(name.unwrap_or_default().0.iter().map(encode))).to_string());
     let answer = std::iter::from_fn(|| running.next_line())
         .find_map(|line| serde_json::from_str::<(bool, String)>(&line).ok());
     Ok(match (answer, running.overruns.pop()) {

@@ -17,8 +17,8 @@ pub struct Catalog {
     /// The library's module for each built module of the project, by its index. One more, after
     /// the last, imports them all: the prose's names are resolved in that.
     pub ids: HashMap<usize, ModuleId>,
-    /// The same by their names, as the auditor's facts give them.
-    pub names: HashMap<String, ModuleId>,
+    /// The name of each of those, as facts give it.
+    pub names: HashMap<ModuleId, String>,
     /// Why some of the project's modules cannot be read. They are in the library, but empty.
     pub unreadable: HashMap<usize, String>,
     indexes: Indexes,
@@ -75,7 +75,7 @@ impl Catalog {
             .members(&Vec::from_iter(roots), &|origin, parts| indexes.of(origin).listing(parts))
             .map_err(cannot_read)?;
 
-        // As for the auditor, the tactics declare nothing that a proof may use.
+        // As for the replay, the tactics declare nothing that a proof may use.
         let list = |&(_, module, parts): &(usize, &Module, &Vec<PathBuf>)| match module.is_tactics()
         {
             true => Ok(Listing::default()),
@@ -92,7 +92,7 @@ impl Catalog {
                 unreadable.insert(index, error.to_string());
                 Listing::default()
             });
-            // The auditor takes the imports from the source, whatever the compiled module says.
+            // The replay takes the imports from the source, whatever the compiled module says.
             let own =
                 module.imports.iter().filter(|&&i| matches!(outcomes[i], Outcome::Built { .. }));
             let own = own.map(|&import| &modules[import].name);
@@ -105,7 +105,7 @@ impl Catalog {
         add(modules.len(), Name::default(), Vec::new(), all);
 
         let names =
-            built.iter().map(|(index, module, _)| (module.name.to_string(), ids[index])).collect();
+            built.iter().map(|(index, module, _)| (ids[index], module.name.to_string())).collect();
         let library = Library::new(members).map_err(cannot_read)?;
         Ok(Self { library, ids, names, unreadable, indexes })
     }

@@ -1,76 +1,56 @@
-//! Our kernel's verdict on the declarations of one of the project's modules.
+//! Our kernel's verdicts on one of the project's modules, and the facts that have both kernels'.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use proofgraph_kernel::{Checked, ConstId, Error, Limits, check, check_closure, declaration_of};
+use proofgraph_audit::{Auditor, Facts, Finding, Surroundings, Verdict};
+use proofgraph_kernel::{ConstId, Error, Limits, check, check_closure, declaration_of};
+use proofgraph_olean::ModuleId;
 
-use super::names::{Spellings, decode};
-use super::{Finding, Kernel, explain, is_pinned, name_of};
+use super::{Kernel, explain, name_of};
 use crate::audit::Refusal;
-use crate::audit::facts::{Block, Facts, SORRY};
+use crate::lake;
 
 /// Declarations that need more memory than this are checked again, one at a time.
 const BYTES_SIDE_BY_SIDE: usize = 1 << 29;
 
-/// The declarations for which each printed name may stand. `None` is a name that we cannot resolve.
-type Meanings<'s> = HashMap<&'s str, Vec<Option<ConstId>>>;
+/// Our kernel's verdict on each declaration of a module.
+pub struct Verdicts(HashMap<ConstId, Result<(), Error>>);
+
+impl Surroundings for Kernel<'_> {
+    fn module_name(&self, module: ModuleId) -> String {
+        self.catalog.names.get(&module).cloned().unwrap_or_default()
+    }
+
+    fn origin(&self, module: ModuleId) -> String {
+        self.origins.of(self.catalog.library.member(module).name.to_string())
+    }
+
+    fn findings(&self, declaration: ConstId) -> Vec<Finding> {
+        let unchecked = || {
+            let name = name_of(&self.catalog.library, declaration);
+            vec![Finding::Rejected(name, "no kernel has checked it".to_owned())]
+        };
+        self.pinned.findings(declaration).map_or_else(unchecked, |found| found.cloned().collect())
+    }
+}
 
 impl Kernel<'_> {
-    /// Completes the auditor's facts on a module that [`Self::reach`] has been given. Whatever we
-    /// cannot match with those facts counts as not accepted.
-    pub fn judge(
-        &self,
-        module: usize,
-        facts: &mut Facts,
-        names: &Spellings,
-    ) -> Result<(), Refusal> {
-        let library = &self.catalog.library;
+    /// The library's module for one that [`Self::reach`] has been given.
+    fn reached_module(&self, module: usize) -> Result<ModuleId, Refusal> {
         if let Some(why) = self.catalog.unreadable.get(&module) {
             return Err(Refusal::Rejected(why.clone()));
         }
-        let (Some(&id), Some(roots)) = (self.catalog.ids.get(&module), self.roots.get(&module))
-        else {
-            return Err(Refusal::Rejected("proofgraph's kernel has not read it".to_owned()));
-        };
-        let mut meanings = Meanings::new();
-        for (printed, components) in names {
-            let found = decode(components).and_then(|name| library.resolve(id, &name).ok());
-            meanings.entry(printed).or_default().push(found.map(|id| declaration_of(library, id)));
-        }
-        facts.pinned_roots = roots.iter().map(|&root| library.address(root)).collect();
-        facts.note_findings(|name| self.findings(name, &meanings));
-
-        let declaration = |block: &Block| match meanings.get(block.name.as_str())?[..] {
-            [Some(only)] if library.locate(only).0 == id => Some(only),
-            _ => None,
-        };
-        let accepted = facts.blocks.iter().filter(|block| block.rejected.is_none());
-        let checked = self.check_own(accepted.filter_map(declaration).collect())?;
-        for block in facts.blocks.iter_mut().filter(|block| block.rejected.is_none()) {
-            block.disputed = match declaration(block).and_then(|id| checked.get(&id)) {
-                Some(checked) => self.objection(block, checked),
-                None => Some("it does not find the declaration".to_owned()),
-            };
-        }
-        Ok(())
+        let id = self.catalog.ids.get(&module).filter(|_| self.roots.contains_key(&module));
+        id.copied().ok_or_else(|| Refusal::Rejected("proofgraph has not read it".to_owned()))
     }
 
-    /// All that is found in and beneath the pinned constant that a printed name stands for.
-    fn findings(&self, name: &str, meanings: &Meanings) -> Vec<Finding> {
-        let unchecked =
-            || vec![Finding::Rejected(name.to_owned(), "no kernel has checked it".to_owned())];
-        let of = |id: &Option<ConstId>| match id.and_then(|id| self.pinned.findings(id)) {
-            Some(findings) => findings.cloned().collect(),
-            None => unchecked(),
-        };
-        meanings.get(name).map_or_else(unchecked, |ids| ids.iter().flat_map(of).collect())
-    }
-
-    /// Checks some declarations of one module, within the limits that its replay had.
-    fn check_own(&self, own: BTreeSet<ConstId>) -> Result<HashMap<ConstId, Checked>, Refusal> {
+    /// Checks the declarations of one module, within the limits that its replay has.
+    pub fn check(&self, module: usize) -> Result<Verdicts, Refusal> {
         let (library, given) = (&self.catalog.library, self.project.limits);
+        let constants = library.constants(self.reached_module(module)?);
+        let own: BTreeSet<_> = constants.map(|id| declaration_of(library, id)).collect();
         let alone = (given.memory_mb as usize).saturating_mul(1 << 20);
         let within = |bytes| Limits { bytes, ..Limits::default() };
         let (start, time) = (Instant::now(), Duration::from_secs(given.seconds));
@@ -89,33 +69,49 @@ impl Kernel<'_> {
             let limit = format!("proofgraph's kernel took more than {} seconds", given.seconds);
             return Err(Refusal::Stopped(limit));
         }
-        Ok(checked.into_iter().map(|one| (one.members[0], one)).collect())
+        Ok(Verdicts(checked.into_iter().map(|one| (one.members[0], one.verdict)).collect()))
     }
 
-    /// Why we do not vouch for a block that Lean accepts. Statuses are joined along the auditor's
-    /// account of what it rests on, so that account must leave out nothing that we found.
-    fn objection(&self, block: &Block, checked: &Checked) -> Option<String> {
+    /// The facts on a module. `rejections` has Lean's verdict on each of its constants, in the order
+    /// in which they are stored. A constant without a verdict from each kernel is not accepted.
+    pub fn facts(
+        &self,
+        module: usize,
+        ours: &Verdicts,
+        rejections: &[Option<String>],
+    ) -> Result<Facts, Refusal> {
         let library = &self.catalog.library;
-        if let Err(error) = checked.verdict {
-            return Some(explain(library, checked.members[0], error));
-        }
-        if checked.is_axiom != block.is_axiom || checked.members.len() != block.members.len() {
-            return Some("it reads another kind of declaration".to_owned());
-        }
-        let is_told = |finding: &Finding| {
-            block.basis.findings.iter().any(|(told, _)| told == finding)
-                || block.basis.gap && matches!(finding, Finding::Axiom(name) if name == SORRY)
+        let rejection = |&member: &ConstId| {
+            let verdict = rejections.get(library.locate(member).1 as usize).cloned();
+            verdict.unwrap_or_else(|| Some("Lean did not replay it".to_owned()))
         };
-        let is_accounted_for = |&&used: &&ConstId| {
-            if is_pinned(library, used) {
-                return self.pinned.findings(used).is_some_and(|mut found| found.all(is_told));
-            }
-            let (home, _) = library.locate(used);
-            let is_home =
-                |(name, _): &(String, String)| self.catalog.names.get(name) == Some(&home);
-            block.basis.uses.iter().any(is_home)
+        let verdict = |id, members: &[ConstId]| {
+            let rejected = members.iter().find_map(rejection);
+            let checked = ours.0.get(&id).copied().unwrap_or(Err(Error::Unavailable(id)));
+            let disputed = checked.err().filter(|_| rejected.is_none());
+            Verdict { rejected, disputed: disputed.map(|error| explain(library, id, error)) }
         };
-        let missed = checked.uses.iter().find(|used| !is_accounted_for(used))?;
-        Some(format!("it takes `{}` for another declaration", name_of(library, *missed)))
+        let mut facts = self.audit(module, |auditor| auditor.facts(&verdict))?;
+        for failure in facts.blocks.iter_mut().flat_map(|block| &mut block.failures) {
+            failure.message = lake::brief(&failure.message);
+        }
+        Ok(facts)
+    }
+
+    /// The tags that the prose gives. `module` is the one that imports all others.
+    pub fn named(&self, module: usize, named: &[(String, String)]) -> Result<Facts, Refusal> {
+        self.audit(module, |auditor| auditor.named(named))
+    }
+
+    fn audit(
+        &self,
+        module: usize,
+        take: impl FnOnce(&Auditor) -> Result<Facts, proofgraph_audit::Error>,
+    ) -> Result<Facts, Refusal> {
+        let library = &self.catalog.library;
+        let facts = take(&Auditor::new(library, self.reached_module(module)?, self));
+        let facts = facts.map_err(|error| Refusal::Rejected(error.to_string()))?;
+        let pinned_roots = self.roots[&module].iter().map(|&root| library.address(root)).collect();
+        Ok(Facts { pinned_roots, ..facts })
     }
 }

@@ -1,13 +1,13 @@
 //! The second kernel's part in an audit. `docs/kernel.md` describes it for users.
 //!
-//! Before the auditor replays a module, [`Kernel::reach`] checks all the pinned code beneath it.
-//! Afterwards, [`Kernel::judge`] checks the declarations that Lean accepted, and adds its verdicts
-//! to the module's facts. They are cached with those, so a module that is not replayed costs nothing.
+//! Before Lean replays a module, [`Kernel::reach`] checks all the pinned code beneath it. While Lean
+//! is at work, [`Kernel::check`] checks the module itself. [`Kernel::facts`] then takes its facts, with
+//! both verdicts in them. They are cached, so a module that is not replayed costs nothing.
 
 mod appeal;
 mod catalog;
 mod judge;
-mod names;
+mod origins;
 mod pinned;
 mod records;
 
@@ -19,44 +19,33 @@ use proofgraph_model::Result;
 pub use proofgraph_model::evidence::Tally;
 use proofgraph_olean::{Address, Library, Name, Origin};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use self::catalog::Catalog;
 pub use self::catalog::pinned_folders;
-pub use self::names::Spellings;
+use self::origins::Origins;
 use self::pinned::Pinned;
 use crate::lake::Project;
 use crate::lake::build::Outcome;
 use crate::lake::modules::Modules;
 use crate::store;
 
-/// The check of a blueprint is up to four audits, each with its own roots.
+/// The check of a blueprint is up to two audits, each with its own roots, and `--only` has others.
 const TALLIES_KEPT: usize = 6;
 
 /// Changes whenever the kernel, or the form of what is cached about it, may have changed.
 pub fn version() -> String {
-    format!("{}-2", proofgraph_kernel::VERSION)
+    format!("{}-3", proofgraph_kernel::VERSION)
 }
 
 fn cache_folder() -> Result<PathBuf> {
     Ok(store::cache_folder()?.join("kernel").join(version()))
 }
 
-/// What is worth telling about a pinned declaration, which is named first.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
-pub enum Finding {
-    /// It is an axiom other than the standard three.
-    Axiom(String),
-    /// Neither kernel accepts it, for this reason.
-    Rejected(String, String),
-    /// Only Lean's kernel accepts it. Ours does not, for this reason.
-    Doubted(String, String),
-}
-
 pub struct Kernel<'a> {
     project: &'a Project<'a>,
     catalog: Catalog,
     pinned: Pinned,
+    origins: Origins,
     /// For each module that has been reached from, the pinned declarations that it uses directly.
     roots: HashMap<usize, BTreeSet<ConstId>>,
 }
@@ -80,7 +69,8 @@ impl<'a> OnDemand<'a> {
             None => {
                 let catalog = Catalog::open(self.project, self.modules, self.outcomes)?;
                 let (pinned, roots) = (Pinned::new(&catalog)?, HashMap::new());
-                Kernel { project: self.project, catalog, pinned, roots }
+                let origins = Origins::new(self.project);
+                Kernel { project: self.project, catalog, pinned, origins, roots }
             }
         };
         Ok(self.kernel.insert(kernel))
@@ -142,7 +132,7 @@ impl Kernel<'_> {
         Ok(self)
     }
 
-    /// The pinned modules beyond `Init` that have been reached. The auditor needs no others.
+    /// The pinned modules beyond `Init` that have been reached. The replay needs no others.
     pub fn reached(&self) -> Vec<Vec<&str>> {
         self.pinned.module_names(&self.catalog)
     }

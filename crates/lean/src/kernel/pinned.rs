@@ -11,8 +11,9 @@ use proofgraph_olean::{ModuleId, Name};
 use super::appeal::appeal;
 use super::catalog::Catalog;
 use super::records::Records;
-use super::{Finding, Tally, explain, name_of};
+use super::{Tally, explain, name_of};
 use crate::lake::Project;
+use proofgraph_audit::Finding;
 
 const STANDARD_AXIOMS: [&str; 3] = ["propext", "Classical.choice", "Quot.sound"];
 

@@ -76,19 +76,16 @@ fn subterms_are_typed_in_their_context() {
     for (name, is_proof) in [("Subtype.val", false), ("Subtype.property", true)] {
         let term = library.value(find(name)).unwrap();
         let mut checker = Checker::new(&library, Limits::default());
-        let (mut node, mut context) = (term.root(), checker.enter(term, 1).unwrap());
-        while let Some(&Node::Lam(_, body)) = term.node(node) {
-            (node, context) = (body, checker.under(node, context).unwrap());
+        let (mut node, mut context) = (term.root(), checker.context_of(term, 1).unwrap());
+        let mut are_sorts = Vec::new();
+        while let Some(&Node::Lam(domain, body)) = term.node(node) {
+            assert_eq!(checker.is_statement(domain, context), Ok(false));
+            are_sorts.push(checker.ends_in_sort(domain, context).unwrap());
+            (node, context) = (body, checker.assume(domain, context).unwrap());
         }
+        assert_eq!(are_sorts, [true, true, false]);
         assert_eq!(checker.is_proof(node, context), Ok(is_proof));
-        assert_eq!(checker.is_statement(node, context), Ok(false));
-        let Some(&Node::Proj(_, _, of)) = term.node(node) else { panic!("{name} projects") };
-        let ty = checker.infer(of, context).unwrap();
-        assert_eq!(checker.reduced_head(ty).unwrap().unwrap().0, find("Subtype"));
-        let (field, whole) =
-            (checker.value(node, context).unwrap(), checker.value(of, context).unwrap());
-        assert_eq!(checker.are_equal(field, whole), Ok(false));
-        let outside = checker.enter(term, 1).unwrap();
-        assert_eq!(checker.infer(node, outside), Err(Error::LooseVariable));
+        let outside = checker.context_of(term, 1).unwrap();
+        assert_eq!(checker.is_proof(node, outside), Err(Error::LooseVariable));
     }
 }

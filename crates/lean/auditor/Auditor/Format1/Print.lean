@@ -182,8 +182,8 @@ partial def application (e : Expr) : PrintM (Nat × String) := do
 
 partial def bare (e : Expr) : PrintM (Nat × String) := do
   if !e.isFVar && (← isProofTerm e) then return (1024, "⋯")
-  if let some mark := mark? (← getEnv) e then
-    return ← bare (mark.rest.beta (#[mark.proof] ++ mark.arguments))
+  if let some rest := withoutMark? (← getEnv) e then
+    return ← bare rest
   let binder (sign separator : String) (next : Expr → MetaM (Option Expr)) := do
     let text ← withBinders next e fun xs body => return s!"{sign} {xs}{separator} {← shown 0 body}"
     return (0, text)

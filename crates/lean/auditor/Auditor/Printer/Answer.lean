@@ -1,4 +1,3 @@
-import Auditor.Flow
 import Auditor.Printer.Steps
 
 /-!
@@ -23,9 +22,11 @@ structure Request where
   kind : String
   /-- Each with the module that declares it, which is empty for pinned code. -/
   declarations : Array (String × String)
+  /-- For `proofs`, the route through each of them. -/
+  routes : Array Route
   deriving FromJson
 
-/-- The locals and marks are in the order of the report on the module. -/
+/-- The locals and marks are in the order of the routes. -/
 structure Answer where
   texts : Array Shown := #[]
   locals : Array Shown := #[]
@@ -61,27 +62,24 @@ def showDeclaration (isStatement : Bool) (entry : Entry) : ScopeM Shown := do
   if entry.module.isNone && shown.unshowable.isSome then shownBy context (signatureText "def" info)
   else return shown
 
-def showProof (entry : Entry) (answer : IO.Ref Answer) : ScopeM Unit := do
+def showProof (entry : Entry) (route : Route) (answer : IO.Ref Answer) : ScopeM Unit := do
   let universes := (← supply entry).levelParams
   let some value := entry.info.value? (allowOpaque := true) | return
   let value := value.instantiateLevelParams entry.info.levelParams (universes.map .param)
   let context := { universes, home := entry.module, isOdd := hasOddCharacter value }
-  let value ← supplyTerm entry.module value
-  controlAt MetaM fun run => do
-    let flow : Flow (Nat × Expr) := {
-      enter := fun scope x => do
-        let shown ← run (shownBy context (scopedLocalText scope x))
-        answer.modifyGet fun a => ((a.locals.size, x), { a with locals := a.locals.push shown })
-      site := fun _ mark _ => do
-        let shown ← run (shownBy context (claimText mark))
-        answer.modifyGet fun a => (a.texts.size, { a with texts := a.texts.push shown }) }
-    discard <| flow.run value
+  let first := (← answer.get).locals.size
+  let onLocal scope x := do
+    let shown ← shownBy context (scopedLocalText (scope.map fun (at_, x) => (first + at_, x)) x)
+    answer.modify fun a => { a with locals := a.locals.push shown }
+  route.follow value (supplyTerm entry.module) (plainName `x) onLocal fun _ mark => do
+    let shown ← shownBy context (claimText mark)
+    answer.modify fun a => { a with texts := a.texts.push shown }
 
 def Request.run (request : Request) : ScopeM Answer := do
   let answer ← IO.mkRef {}
-  for (module, name) in request.declarations do
+  for ((module, name), index) in request.declarations.zipIdx do
     let entry ← findDeclaration module name
-    if request.kind == "proofs" then showProof entry answer
+    if let some route := request.routes[index]? then showProof entry route answer
     else
       let shown ← showDeclaration (request.kind == "statement") entry
       answer.modify fun a => { a with texts := a.texts.push shown }

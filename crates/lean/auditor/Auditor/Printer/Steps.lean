@@ -1,4 +1,4 @@
-import Auditor.Marks
+import Auditor.Route
 import Auditor.Printer.Shown
 
 /-!

@@ -1,15 +1,13 @@
-//! The auditor process: contained, read-only, and started again if a module brings it down.
+//! The process that runs Lean's kernel: contained, read-only, and started again if a module brings
+//! it down.
 
-use std::collections::HashSet;
-
+use proofgraph_audit::Facts;
 use proofgraph_model::Result;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Refusal;
-use super::facts::Facts;
-use super::origins::Origins;
-use crate::kernel::{Kernel, Spellings};
+use crate::kernel::Kernel;
 use crate::lake::Project;
 use crate::process::Running;
 use crate::tools::Tool;
@@ -17,29 +15,25 @@ use crate::tools::Tool;
 #[derive(Deserialize)]
 struct Answer {
     module: usize,
-    report: Option<Facts>,
+    /// For each constant, why Lean's kernel does not accept it.
+    rejections: Option<Vec<Option<String>>>,
     refused: Option<String>,
-    #[serde(default)]
-    names: Spellings,
 }
 
-pub struct Auditor<'a> {
+pub struct Replay<'a> {
     pub project: &'a Project<'a>,
     /// The `Setup` of `auditor/Auditor/World.lean`.
     pub setup: Value,
-    pub origins: Origins,
     pub running: Option<Running>,
 }
 
-type Verdict = Result<Facts, Refusal>;
-
-impl Auditor<'_> {
-    /// Passes on both kernels' verdict for each of the modules, which `kernel` has reached from.
+impl Replay<'_> {
+    /// Passes on the facts on each of the modules, which `kernel` has reached from.
     pub fn audit(
         &mut self,
         kernel: &Kernel,
         modules: &[usize],
-        take: &mut dyn FnMut(usize, Verdict),
+        take: &mut dyn FnMut(usize, Result<Facts, Refusal>),
     ) -> Result<()> {
         let reached = json!(kernel.reached());
         if self.setup["reached"] != reached {
@@ -52,15 +46,18 @@ impl Auditor<'_> {
         running.send(&json!(modules).to_string());
         let mut left = modules;
         let mut noise = String::new();
-        while let Some(&next) = left.first() {
-            let Some(line) = running.next_line() else { break };
-            match serde_json::from_str::<Answer>(&line) {
-                Ok(answer) if answer.module == next => {
-                    take(next, self.verdict(kernel, answer));
-                    left = &left[1..];
-                }
-                _ => noise = line,
-            }
+        while let Some(&module) = left.first() {
+            let ours = kernel.check(module);
+            let answer = std::iter::from_fn(|| running.next_line()).find_map(|line| {
+                let answer = serde_json::from_str::<Answer>(&line).ok();
+                noise = line;
+                answer.filter(|answer| answer.module == module)
+            });
+            let Some(Answer { rejections, refused, .. }) = answer else { break };
+            let rejections = rejections.ok_or(Refusal::Rejected(refused.unwrap_or_default()));
+            take(module, rejections.and_then(|leans| kernel.facts(module, &ours?, &leans)));
+            noise.clear();
+            left = &left[1..];
         }
         match (left, modules) {
             ([], _) => self.running = Some(running),
@@ -68,9 +65,7 @@ impl Auditor<'_> {
                 module,
                 Err(match running.overruns.pop() {
                     Some(overrun) => Refusal::Stopped(overrun.limit),
-                    None => {
-                        Refusal::Rejected(format!("the auditor crashed on it {}", noise.trim()))
-                    }
+                    None => Refusal::Rejected(format!("Lean crashed on it {}", noise.trim())),
                 }),
             ),
             // Modules are replayed side by side, so the culprit shows only when it is alone.
@@ -86,19 +81,5 @@ impl Auditor<'_> {
         let mut running = self.project.start_tool(Tool::Replay, &[])?;
         running.send(&self.setup.to_string());
         Ok(running)
-    }
-
-    fn verdict(&mut self, kernel: &Kernel, answer: Answer) -> Verdict {
-        let Some(mut facts) = answer.report else {
-            return Err(Refusal::Rejected(answer.refused.unwrap_or_default()));
-        };
-        // Blocks are told apart by their printed names.
-        let mut names = HashSet::new();
-        if let Some(block) = facts.blocks.iter().find(|block| !names.insert(&block.name)) {
-            return Err(Refusal::Rejected(format!("two declarations print as `{}`", block.name)));
-        }
-        kernel.judge(answer.module, &mut facts, &answer.names)?;
-        facts.settle(&mut self.origins);
-        Ok(facts)
     }
 }

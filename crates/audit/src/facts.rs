@@ -1,12 +1,10 @@
-//! What the auditor says of one module: direct facts only. `auditor/Auditor/Report.lean` writes it.
+//! What an audit says of one module.
 
-pub use proofgraph_model::evidence::Failure;
+use proofgraph_model::evidence::Failure;
 use proofgraph_olean::Address;
 use serde::{Deserialize, Serialize};
 
-use super::origins::Origins;
-use crate::kernel::Finding;
-use crate::store;
+use crate::Route;
 
 pub const SORRY: &str = "sorryAx";
 
@@ -15,18 +13,27 @@ pub type Reference = (String, String);
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Facts {
-    /// In the order of replay.
+    /// A block comes after those that it uses.
     pub blocks: Vec<Block>,
     pub tags: Vec<Tag>,
     pub locals: Vec<Local>,
     /// A site comes after those that it uses.
     pub sites: Vec<Site>,
-    /// Every trusted constant that the module names.
-    #[serde(default)]
-    pub trusted: Vec<String>,
+    /// Every pinned constant that the module names.
+    pub pinned: Vec<String>,
     /// The pinned declarations from which our kernel walked.
-    #[serde(default)]
     pub pinned_roots: Vec<Address>,
+}
+
+/// What is worth telling about a pinned declaration, which is named first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+pub enum Finding {
+    /// It is an axiom other than the standard three.
+    Axiom(String),
+    /// Neither kernel accepts it, for this reason.
+    Rejected(String, String),
+    /// Only Lean's kernel accepts it. Ours does not, for this reason.
+    Doubted(String, String),
 }
 
 /// One declaration, or one inductive type with its constructors and recursors.
@@ -44,20 +51,22 @@ pub struct Block {
     pub disputed: Option<String>,
     pub basis: Basis,
     pub face: Option<Face>,
-    /// For a block with marks in it, what its conclusion uses.
-    pub conclusion: Option<Basis>,
+    pub proof: Option<Proof>,
     pub failures: Vec<Failure>,
+}
+
+/// The value of a block that has marks in it.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Proof {
+    pub conclusion: Basis,
+    pub route: Route,
 }
 
 /// What a term uses directly.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Basis {
     pub uses: Vec<Reference>,
-    /// Trusted constants. [`Facts::note_findings`] turns them into `findings`.
-    #[serde(default, skip_serializing)]
-    trusted: Vec<String>,
-    /// What our kernel found in or under a trusted constant, with that constant.
-    #[serde(default)]
+    /// What our kernel found in or under a pinned constant, with that constant.
     pub findings: Vec<(Finding, String)>,
     pub sites: Vec<usize>,
     /// It has a `sorry`.
@@ -74,33 +83,31 @@ pub struct Face {
     pub meaning: Meaning,
     /// The inductive types that it declares.
     pub types: Vec<String>,
-    pub shape: Option<Shape>,
+    pub instance: Option<InstanceType>,
     /// It has a name that Lean made up, which can change when something else is edited.
     pub is_auxiliary: bool,
 }
 
-/// What a definition would be an instance of. Two of one shape compete for the same symbols.
+/// What a definition would be an instance of. Two with the same heads compete for the
+/// same symbols.
 #[derive(Clone, Debug, Deserialize, Serialize)]
-pub struct Shape {
+pub struct InstanceType {
     /// The class, and the head of each of its arguments.
     pub heads: String,
     /// Those of the heads that are the project's.
     pub about: Vec<Reference>,
 }
 
-/// A term without its proofs, as `auditor/Auditor/Meaning.lean` writes it.
+/// A term without its proofs, in both lock formats.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Meaning {
-    /// After [`Facts::settle`], the hash of the text and of `origins`.
+    /// The hash of its text, and of where each constant of a pinned package comes from.
     pub text: String,
     /// The block of each of the project's constants that the text numbers.
     pub uses: Vec<Reference>,
     /// The index in [`Facts::locals`] of each free variable that the text numbers.
     pub locals: Vec<usize>,
-    /// Each constant of a trusted dependency, with the module that declares it.
-    #[serde(default, skip_serializing)]
-    origins: Vec<(String, String)>,
-    /// The names and kinds of its binders. After [`Facts::settle`], their hash.
+    /// The hash of the names and brackets of its binders.
     pub spelling: String,
     pub format_1: OldMeaning,
 }
@@ -108,7 +115,7 @@ pub struct Meaning {
 /// A term as lock format 1 took it.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct OldMeaning {
-    /// After [`Facts::settle`], the hash of the text.
+    /// The hash of its text.
     pub text: String,
     pub uses: Vec<Reference>,
 }
@@ -158,13 +165,6 @@ pub struct Site {
 }
 
 impl Facts {
-    fn bases_mut(&mut self) -> impl Iterator<Item = &mut Basis> {
-        let blocks =
-            self.blocks.iter_mut().flat_map(|b| b.conclusion.iter_mut().chain([&mut b.basis]));
-        let tags = self.tags.iter_mut().map(|tag| &mut tag.basis);
-        blocks.chain(tags).chain(self.sites.iter_mut().map(|site| &mut site.basis))
-    }
-
     /// Every block of the project that the module names.
     pub fn references(&self) -> impl Iterator<Item = &Reference> {
         self.blocks.iter().flat_map(|block| &block.basis.uses)
@@ -179,38 +179,5 @@ impl Facts {
         let mut findings = bases.flat_map(|basis| &basis.findings);
         blocks.clone().all(|block| block.rejected.is_none() && block.disputed.is_none())
             && !findings.any(|(finding, _)| matches!(finding, Finding::Rejected(..)))
-    }
-
-    /// Adds to a fresh report what lies in and under each trusted constant.
-    pub fn note_findings(&mut self, find: impl Fn(&str) -> Vec<Finding>) {
-        let mut trusted = Vec::new();
-        for basis in self.bases_mut() {
-            for name in std::mem::take(&mut basis.trusted) {
-                basis.findings.extend(find(&name).into_iter().map(|found| (found, name.clone())));
-                trusted.push(name);
-            }
-        }
-        trusted.sort();
-        trusted.dedup();
-        self.trusted = trusted;
-    }
-
-    /// Shrinks a fresh report to what is kept.
-    pub fn settle(&mut self, origins: &mut Origins) {
-        for failure in self.blocks.iter_mut().flat_map(|block| &mut block.failures) {
-            failure.message = crate::lake::brief(&failure.message);
-        }
-        let faces = self.blocks.iter_mut().flat_map(|block| &mut block.face);
-        let meanings = (faces.map(|face| &mut face.meaning))
-            .chain(self.tags.iter_mut().map(|tag| &mut tag.meaning))
-            .chain(self.locals.iter_mut().map(|local| &mut local.meaning))
-            .chain(self.sites.iter_mut().map(|site| &mut site.meaning));
-        for meaning in meanings {
-            let pinned = std::mem::take(&mut meaning.origins).into_iter();
-            let pinned = pinned.flat_map(|(name, module)| [name, origins.of(module)]);
-            meaning.text = store::digest([meaning.text.clone()].into_iter().chain(pinned));
-            meaning.spelling = store::digest([&meaning.spelling]);
-            meaning.format_1.text = store::digest([&meaning.format_1.text]);
-        }
     }
 }
