@@ -48,11 +48,21 @@ pub struct Block {
     /// Why Lean's kernel did not accept it.
     pub rejected: Option<String>,
     /// Why ours did not, if Lean's did.
-    pub disputed: Option<String>,
+    pub disputed: Option<Dispute>,
     pub basis: Basis,
     pub face: Option<Face>,
     pub proof: Option<Proof>,
     pub failures: Vec<Failure>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Dispute {
+    pub why: String,
+    /// The hash of the block's terms, proofs included. It is missing if they cannot be read, or rest
+    /// on something that cannot be checked.
+    pub terms: Option<String>,
+    /// Our kernel would say the same again, whatever the limits and the other files.
+    pub is_lasting: bool,
 }
 
 /// The value of a block that has marks in it.
@@ -177,7 +187,9 @@ impl Facts {
         let bases =
             blocks.clone().map(|block| &block.basis).chain(self.tags.iter().map(|t| &t.basis));
         let mut findings = bases.flat_map(|basis| &basis.findings);
-        blocks.clone().all(|block| block.rejected.is_none() && block.disputed.is_none())
-            && !findings.any(|(finding, _)| matches!(finding, Finding::Rejected(..)))
+        blocks.clone().all(|block| {
+            block.rejected.is_none()
+                && block.disputed.as_ref().is_none_or(|dispute| dispute.is_lasting)
+        }) && !findings.any(|(finding, _)| matches!(finding, Finding::Rejected(..)))
     }
 }

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::DfsPostOrder;
 use proofgraph_kernel::{
-    ConstId, Environment, Hint, Kind, LevelNode, Node, Term, TermBuilder, declaration_of,
+    ConstId, Environment, Error as KernelError, Hint, Kind, LevelNode, Node, Term, TermBuilder,
+    declaration_of,
 };
 use proofgraph_model::digest;
 use proofgraph_model::evidence::Failure;
@@ -13,7 +14,7 @@ use proofgraph_olean::{Annotations, Component, Library, ModuleId, Name, Origin, 
 
 use crate::error::{Error, MALFORMED, Result};
 use crate::facts::{
-    Basis, Block, Face, Facts, Finding, InstanceType, Meaning, OldMeaning, Reference, Tag,
+    Basis, Block, Dispute, Face, Facts, Finding, InstanceType, Meaning, OldMeaning, Reference, Tag,
 };
 use crate::flow::Flow;
 use crate::lines::{Lines, is_own, name_text};
@@ -41,7 +42,7 @@ pub struct Verdict {
     /// Why Lean's kernel did not accept it.
     pub rejected: Option<String>,
     /// Why ours did not, if Lean's did.
-    pub disputed: Option<String>,
+    pub disputed: Option<(KernelError, String)>,
 }
 
 /// Takes the facts on one module.
@@ -149,18 +150,22 @@ impl<'a> Auditor<'a> {
         Ok(ordered)
     }
 
+    /// The types of some constants, and the rules of the recursors among them.
+    fn terms<'t>(&'t self, members: &'t [ConstId]) -> impl Iterator<Item = &'t Term> {
+        members.iter().filter_map(|&member| self.library.constant(member)).flat_map(|constant| {
+            let rules = match &constant.kind {
+                Kind::Recursor(recursor) => &recursor.rules[..],
+                _ => &[],
+            };
+            [&constant.ty].into_iter().chain(rules.iter().map(|rule| &rule.value))
+        })
+    }
+
     /// What cannot be read mentions nothing. Our kernel does not accept it.
     fn scan(&self, id: ConstId, members: Vec<ConstId>) -> Result<Declaration> {
         let value = self.library.value_once(id);
-        let mut terms = Vec::from_iter(value.as_deref());
-        for constant in members.iter().filter_map(|&member| self.library.constant(member)) {
-            terms.push(&constant.ty);
-            if let Kind::Recursor(recursor) = &constant.kind {
-                terms.extend(recursor.rules.iter().map(|rule| &rule.value));
-            }
-        }
         let (mut uses, mut failures) = (Uses::default(), Vec::new());
-        for term in terms {
+        for term in self.terms(&members).chain(value.as_deref()) {
             for node in term.nodes() {
                 uses.note(&self.known, term, node);
                 failures.extend(scan::failure(&self.known, term, node));
@@ -186,13 +191,13 @@ impl<'a> Auditor<'a> {
             is_axiom: matches!(self.kind(*id), Some(Kind::Axiom)),
             is_checkable: !self.library.is_unsafe(*id),
             rejected: verdict.rejected,
-            disputed: verdict.disputed,
+            disputed: verdict.disputed.map(|(error, why)| self.dispute(declaration, error, why)),
             basis: self.basis(uses)?,
             face: None,
             proof: None,
             failures: failures.clone(),
         };
-        let is_unreadable = block.disputed.is_some() && self.library.problem(*id).is_some();
+        let is_unreadable = block.disputed.as_ref().is_some_and(|it| it.terms.is_none());
         if block.rejected.is_some() || is_unreadable {
             return Ok(block);
         }
@@ -211,6 +216,30 @@ impl<'a> Auditor<'a> {
             block.proof = Some(crate::Proof { conclusion: self.basis(&conclusion)?, route });
         }
         Ok(block)
+    }
+
+    fn dispute(&self, declaration: &Declaration, error: KernelError, why: String) -> Dispute {
+        let text = |node: &Node| match node {
+            Node::Const(id, levels) => Ok(format!("{:?} {levels:?}", self.library.name(*id)?)),
+            Node::Proj(id, field, of) => {
+                Ok(format!("{:?} {field} {of:?}", self.library.name(*id)?))
+            }
+            _ => Ok(format!("{node:?}")),
+        };
+        let hash = || -> Result<String> {
+            let value = self.library.value_once(declaration.id);
+            let terms = self.terms(&declaration.members).chain(value.as_deref());
+            let texts = terms.flat_map(|term| {
+                term.nodes().map(text).chain([Ok(format!("{:?}", term.levels()))])
+            });
+            Ok(digest(texts.collect::<Result<Vec<_>>>()?))
+        };
+        let is_whole = !matches!(
+            error,
+            KernelError::Unavailable(_) | KernelError::Cycle | KernelError::Unsafe(_)
+        );
+        let is_lasting = is_whole && error != KernelError::OutOfMemory;
+        Dispute { why, terms: hash().ok().filter(|_| is_whole), is_lasting }
     }
 
     fn face(&self, declaration: &Declaration) -> Result<Face> {

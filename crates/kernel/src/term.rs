@@ -96,6 +96,11 @@ impl Term {
         self.levels.get(id.0 as usize).copied()
     }
 
+    /// Every level once, parts first.
+    pub fn levels(&self) -> &[LevelNode] {
+        &self.levels
+    }
+
     /// Every node once, children first.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = &Node> {
         self.entries.iter().map(|entry| &entry.node)

@@ -119,15 +119,19 @@ impl<'a> Workspace<'a> {
     fn examine(&self, library: &Library, options: &Options) -> Result<(Project<'a>, Examined)> {
         let mut restarts = 0;
         loop {
-            let limits = library.config.limits;
-            let project =
-                Project::open(&library.root, &self.folder, limits, options, self.progress)?;
+            let project = Project::open(
+                &library.root,
+                &self.folder,
+                &library.config,
+                options,
+                self.progress,
+            )?;
             let examined = match named(library) {
                 named if named.is_empty() => {
                     let modules = selection::of_items(&project, &self.files, options.only.as_ref());
-                    examine_modules(&project, modules, &[], options.fresh)
+                    examine_modules(&project, modules, &[])
                 }
-                named => examine_names(&project, library, &named, options.fresh),
+                named => examine_names(&project, library, &named),
             };
             let Some(file) = project.changed_file() else { return Ok((project, examined?)) };
             let message = format!("{} changed during the check", file.display());
@@ -155,7 +159,7 @@ impl<'a> Workspace<'a> {
         let (modules, outcomes) = (&modules[..], &outcomes[..]);
         let mut evidence =
             Gathered { library, modules, outcomes, audit: &audit, files: &files, homes: &homes }
-                .evidence_with_texts(project, options.fresh)?;
+                .evidence_with_texts(project)?;
         audit.ambiguous.report(library, &mut evidence);
 
         let (version, sandboxed) =
@@ -227,13 +231,12 @@ fn examine_modules(
     project: &Project,
     modules: Vec<Module>,
     named: &[(String, String)],
-    fresh: bool,
 ) -> Result<Examined> {
     let outcomes = project.build(&modules)?;
     if let Some(file) = project.changed_file() {
         return Err(Error::new(format!("{} changed during the build", file.display())));
     }
-    let audit = audit::run(project, &modules, &outcomes, named, fresh)?;
+    let audit = audit::run(project, &modules, &outcomes, named)?;
     Ok(Examined { modules, outcomes, audit, orphans: Vec::new() })
 }
 
@@ -242,12 +245,11 @@ fn examine_names(
     project: &Project,
     library: &Library,
     named: &[(String, String)],
-    fresh: bool,
 ) -> Result<Examined> {
     let examine = |libraries: &[_]| {
         let modules = selection::of_libraries(project, libraries);
         let orphans = selection::left_out(libraries.iter().copied(), &modules);
-        Ok(Examined { orphans, ..examine_modules(project, modules, named, fresh)? })
+        Ok(Examined { orphans, ..examine_modules(project, modules, named)? })
     };
     let (chosen, names) =
         (&library.config.lean.libraries, named.iter().map(|pair| pair.1.as_str()));

@@ -98,6 +98,9 @@ pub struct LeanSettings {
     pub imports: Vec<String>,
     /// The `lean_lib`s in which a blueprint's names are looked up, if not the usual ones.
     pub libraries: Vec<String>,
+    /// The project's declarations for which Lean's kernel is enough, each with the hash that
+    /// `kernels-disagree` gives for it.
+    pub kernel_exceptions: BTreeMap<String, String>,
 }
 
 /// What `check --base` puts up with. Only the base's settings count.

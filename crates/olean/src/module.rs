@@ -93,7 +93,7 @@ impl Module {
     }
 }
 
-fn root_of(image: &Image) -> Result<Object<'_>> {
+pub(crate) fn root_of(image: &Image) -> Result<Object<'_>> {
     let root = Object::at(image, image.root()?)?;
     if (root.tag, root.fields) == (0, 5) { Ok(root) } else { Err(root.damaged("a module's data")) }
 }

@@ -6,9 +6,13 @@ use crate::error::{Fault, Result};
 use crate::image::{Bignums, Image, Place};
 use crate::{Component, Name};
 
+const LAST_CONSTRUCTOR: u8 = 243;
 const ARRAY: u8 = 246;
+const SCALAR_ARRAY: u8 = 248;
 const STRING: u8 = 249;
 const BIGNUM: u8 = 250;
+const THUNK: u8 = 251;
+const TASK: u8 = 252;
 
 const LONGEST_NAME: usize = 1 << 14;
 const LONGEST_LIST: usize = 1 << 12;
@@ -153,6 +157,29 @@ impl<'a> Field<'a> {
         let length = object.word(0)?.word;
         self.image.require_room(object.place.plus(24), length.saturating_mul(8))?;
         (0..length).map(|position| object.word(2 + position)).collect()
+    }
+
+    /// The fields and the other data of an object of any kind.
+    pub fn contents(self) -> Result<(Vec<Field<'a>>, Vec<u8>)> {
+        let object = self.object()?;
+        let bytes = |start, length| self.image.bytes(object.place.plus(start), length);
+        Ok(match object.tag {
+            ..=LAST_CONSTRUCTOR => {
+                let fields =
+                    (0..object.fields).map(|at| object.field(at)).collect::<Result<_>>()?;
+                let start = 8 + 8 * u64::from(object.fields);
+                (fields, bytes(start, u64::from(object.size).saturating_sub(start))?)
+            }
+            ARRAY => (self.array()?, Vec::new()),
+            // The header has the size of an element where a constructor's has its number of fields.
+            SCALAR_ARRAY => {
+                (Vec::new(), bytes(24, object.word(0)?.word.saturating_mul(object.fields.into()))?)
+            }
+            STRING => (Vec::new(), self.string()?.into()),
+            BIGNUM => (Vec::new(), self.number()?.to_bytes_le()),
+            THUNK | TASK => (vec![object.word(0)?], Vec::new()),
+            _ => return Err(object.damaged("an object that can be stored")),
+        })
     }
 
     pub fn list<T>(mut self, mut read: impl FnMut(Self) -> Result<T>) -> Result<Vec<T>> {

@@ -53,6 +53,35 @@ fn the_projects_own_declarations_need_both_kernels() {
 }
 
 #[test]
+fn an_exception_covers_one_declaration_as_it_was_approved() {
+    let library = Scratch::new();
+    let lean = format!(
+        "def zero := 0\n{}\n@[item] theorem t : 1 = 1 := (fun _ => rfl) huge",
+        HUGE.replace(") 0 =", ") zero =")
+    );
+    library.item("lem-a", &[], &[], &lean).accept();
+    let refused = library.commit().check();
+    let help = refused.findings("kernels-disagree").into_iter().find_map(|it| it["help"].as_str());
+    let line = regex::regex!(r#""huge" = "\w+""#).find(help.unwrap()).unwrap().as_str();
+    let config = library.read("library.toml");
+    library.write("library.toml", format!("{config}\n[lean.kernel_exceptions]\n{line}\n"));
+    library.accept().exits(0);
+    let excepted = library.check();
+    excepted.exits(0).has("lem-a=verified");
+    assert!(excepted.findings("kernel-exception")[0]["message"].to_string().contains("huge"));
+    assert_eq!(vouched(&excepted), vouched(&refused));
+    let changes = library.gate(&[]).exits(1).rows("settings", &["change"]);
+    assert!(changes[0].contains("`huge` is let through"), "{changes:?}");
+
+    for (old, new) in [("140000000", "140000001"), ("zero := 0", "zero := 3")] {
+        library.edit("lean/Items/lem-a.lean", old, new).check().exits(1).has("lem-a=failed");
+        library.edit("lean/Items/lem-a.lean", new, old);
+    }
+    library.edit("lean/Items/lem-a.lean", "def zero", "def other := 1\ndef zero");
+    library.check().exits(0).has("lem-a=verified");
+}
+
+#[test]
 fn pinned_code_is_checked_as_far_as_it_is_reached() {
     let dependency = format!(
         "module\npublic section\n{HUGE}

@@ -59,12 +59,11 @@ fn a_program_that_does_not_compile_costs_only_what_needs_it() {
     let cache = Cache::copied();
     let accept = || cache.run(&library, &["accept", "--all", "--by", "a test"]);
 
-    cache.outdate("Interfaces");
     cache.outdate("Probe");
     library.item("lem-b", &["lem-a"], &[], "@[item] theorem b : 2 = 1 + 1 := a.symm");
     let checked = cache.check(&library);
     checked.has("lem-a=verified lem-b=unreviewed");
-    assert!(has_note(&checked, &lacks("interface reader")) && !has_note(&checked, "probe"));
+    assert!(!has_note(&checked, "probe"));
     accept().exits(0).says(&lacks("vacuity probe")).says("IO.ofAnotherVersion");
 
     cache.outdate("Printer");

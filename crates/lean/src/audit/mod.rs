@@ -2,6 +2,7 @@
 //! statement and definition that it reaches, stay as they were.
 
 pub mod blocks;
+mod exceptions;
 pub mod printer;
 pub mod probe;
 mod replay;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use self::blocks::Blocks;
+use self::exceptions::Disagreement;
 use self::replay::Replay;
 use crate::ambiguity::Ambiguous;
 use crate::kernel::{self, Tally};
@@ -59,6 +61,7 @@ pub struct Audit {
     pub named: Facts,
     /// The prose's names that were not looked up, because several modules declare them.
     pub ambiguous: Ambiguous,
+    pub disagreements: Vec<Disagreement>,
     /// Why nothing at all was audited.
     pub missing: Option<Missing>,
     /// How many modules were replayed.
@@ -168,12 +171,11 @@ pub fn run(
     modules: &Modules,
     outcomes: &[Outcome],
     named: &[(String, String)],
-    fresh: bool,
 ) -> Result<Audit> {
     let path = project.state.join("audit");
     let key = store::digest([&project.tools.id, &kernel::version(), &project.pins()]);
     let mut cache: Cache = store::load(&path);
-    if fresh || cache.key != key {
+    if project.fresh || cache.key != key {
         cache = Cache { key, ..Cache::default() };
     }
     let hash_of = |index: usize| match &outcomes[index] {
@@ -184,6 +186,7 @@ pub fn run(
         modules: Vec::new(),
         named: Facts::default(),
         ambiguous: Ambiguous::default(),
+        disagreements: Vec::new(),
         missing: project.tool(Tool::Replay)?.err(),
         replayed: 0,
         pinned_tally: Tally::default(),
@@ -259,6 +262,7 @@ pub fn run(
         save(&path, &cache, &audit)?;
     }
     audit.named = cache.named.into_iter().find(|kept| kept.0 == named_key).unwrap_or_default().1;
+    audit.make_exceptions(&project.kernel_exceptions);
     audit.pinned_tally = kernel.tally(&audit.pinned_roots(), &cache.key)?;
     Ok(audit)
 }

@@ -97,8 +97,9 @@ pub struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(project: &'a Project, modules: &'a Modules, audit: &'a Audit, fresh: bool) -> Self {
-        let earlier = if fresh { Cache::new() } else { store::load(&project.state.join("shown")) };
+    pub fn new(project: &'a Project, modules: &'a Modules, audit: &'a Audit) -> Self {
+        let earlier =
+            if project.fresh { Cache::new() } else { store::load(&project.state.join("shown")) };
         let (subject, process, used) = (None, None, Cache::new());
         Self { project, modules, audit, subject, process, earlier, used, has_news: false }
     }

@@ -17,7 +17,7 @@ use crate::lake::build::Outcome;
 use crate::lake::modules::Modules;
 use crate::source::Outline;
 use crate::store;
-use proofgraph_audit::{Facts, Tag};
+use proofgraph_audit::{Block, Facts, Tag};
 
 /// All that one run found out. The slices have an entry for each module.
 pub(crate) struct Gathered<'a> {
@@ -36,8 +36,8 @@ impl Gathered<'_> {
         self.gather(None)
     }
 
-    pub fn evidence_with_texts(&self, project: &Project, fresh: bool) -> Result<Evidence> {
-        let mut printer = Printer::new(project, self.modules, self.audit, fresh);
+    pub fn evidence_with_texts(&self, project: &Project) -> Result<Evidence> {
+        let mut printer = Printer::new(project, self.modules, self.audit);
         let evidence = self.gather(Some(&mut printer));
         printer.save()?;
         Ok(evidence)
@@ -48,6 +48,7 @@ impl Gathered<'_> {
         let blocks = Blocks::new(self.audit.audited());
         evidence.vouched = kernels::vouched(self.audit);
         evidence.diagnostics.extend(kernels::doubts(self.audit));
+        evidence.diagnostics.extend(self.exceptions());
         let tags = self.tags(&mut evidence.diagnostics);
         let mut tagged = vec![Vec::new(); blocks.nodes.len()];
         for (&item, tags) in &tags {
@@ -116,6 +117,20 @@ impl Gathered<'_> {
             Some(item) => error.item(&item.id).related(item.span, "the item"),
             None => error,
         }
+    }
+
+    /// A warning for each declaration that only Lean's kernel vouches for.
+    fn exceptions(&self) -> impl Iterator<Item = Diagnostic> {
+        self.audit.disagreements.iter().filter(|found| found.is_excepted).map(|found| {
+            let message = format!("only Lean's kernel accepts `{}`, by an exception", found.name);
+            let span = self.declaration(found.module, &found.name);
+            Diagnostic::warning("kernel-exception", message).at(span)
+        })
+    }
+
+    /// Where a declaration seems to be written.
+    fn declaration(&self, module: usize, name: &str) -> Span {
+        self.mention(module, name.rsplit('.').find(|part| !part.starts_with('_')).unwrap_or(name))
     }
 
     /// The tags that count: those in the item's own file, and those that its prose gives.
@@ -192,13 +207,18 @@ impl Gathered<'_> {
                 Err(ItemEvidence::Failed(report("replay-failed", top(), why)))
             }
             (_, Some(Ok(audited))) => {
-                for (name, fault) in rejections(&audited.facts) {
-                    let written = name.rsplit('.').find(|part| !part.starts_with('_'));
-                    report(
-                        fault.code(),
-                        self.mention(module, written.unwrap_or(name)),
-                        fault.to_string(),
-                    );
+                for (block, fault) in rejections(&audited.facts) {
+                    let span = self.declaration(module, &block.shown_name);
+                    let mut error = self.error(module, fault.code(), span, fault.to_string());
+                    let mut all = self.audit.disagreements.iter();
+                    if let Some(it) = all.find(|it| it.module == module && it.name == block.name) {
+                        let line = format!("{} = \"{}\"", toml::Value::from(&*it.name), it.hash);
+                        error = error.help(format!(
+                            "to rely on Lean's kernel alone for it, put {line} under \
+                             [lean.kernel_exceptions] in library.toml"
+                        ));
+                    }
+                    diagnostics.push(error);
                 }
                 Ok(Some(&audited.facts))
             }
@@ -312,10 +332,10 @@ impl Gathered<'_> {
 }
 
 /// The declarations that claim to be checked and that a kernel rejects.
-fn rejections(facts: &Facts) -> impl Iterator<Item = (&str, Fault)> {
+fn rejections(facts: &Facts) -> impl Iterator<Item = (&Block, Fault)> {
     facts
         .blocks
         .iter()
         .filter(|block| block.is_checkable)
-        .filter_map(|block| Some((block.shown_name.as_str(), super::fault_of(block)?)))
+        .filter_map(|block| Some((block, super::fault_of(block)?)))
 }

@@ -16,6 +16,7 @@ pub fn vouched(audit: &Audit) -> Tally {
         tally.leans += 1;
         tally.ours += usize::from(block.disputed.is_none());
     }
+    tally.ours -= audit.disagreements.iter().filter(|found| found.is_excepted).count();
     tally
 }
 

@@ -17,6 +17,6 @@ use proofgraph_audit::Block;
 /// Why the kernels do not both accept a block.
 fn fault_of(block: &Block) -> Option<Fault> {
     let name = || block.shown_name.clone();
-    let disputed = || Some(Fault::Disputed(name(), block.disputed.clone()?));
+    let disputed = || Some(Fault::Disputed(name(), block.disputed.as_ref()?.why.clone()));
     block.rejected.clone().map(|why| Fault::Rejected(name(), why)).or_else(disputed)
 }

@@ -89,7 +89,10 @@ impl Kernel<'_> {
             let rejected = members.iter().find_map(rejection);
             let checked = ours.0.get(&id).copied().unwrap_or(Err(Error::Unavailable(id)));
             let disputed = checked.err().filter(|_| rejected.is_none());
-            Verdict { rejected, disputed: disputed.map(|error| explain(library, id, error)) }
+            Verdict {
+                rejected,
+                disputed: disputed.map(|error| (error, explain(library, id, error))),
+            }
         };
         let mut facts = self.audit(module, |auditor| auditor.facts(&verdict))?;
         for failure in facts.blocks.iter_mut().flat_map(|block| &mut block.failures) {

@@ -12,6 +12,7 @@ use walkdir::WalkDir;
 
 use super::history::History;
 use super::modules::{Module, Modules};
+use super::paths::resolved;
 use super::stamps::Seen;
 use super::{Message, Project, log, programs};
 use crate::process::Finished;
@@ -37,7 +38,7 @@ fn failed(text: String) -> Outcome {
 }
 
 fn why_unbuilt(module: &Module, build: &Finished) -> Outcome {
-    let is_its = |file: &PathBuf| file.canonicalize().ok() == module.source.canonicalize().ok();
+    let is_its = |file: &PathBuf| resolved(file) == resolved(&module.source);
     if let Some(overrun) = build.overruns.iter().find(|o| o.file.as_ref().is_some_and(is_its)) {
         return Outcome::Stopped(overrun.limit.clone());
     }
@@ -190,7 +191,8 @@ impl Build<'_> {
         }
         let all: Vec<_> = self.sound().collect();
         self.run_lake(&all, false)?;
-        self.history.note_built(&self.sound().collect::<Vec<_>>())
+        self.history.note_built(&self.sound().collect::<Vec<_>>());
+        Ok(())
     }
 
     /// With `--old`, Lake takes a wave's imports as they are, but judges the wave itself by
@@ -216,7 +218,8 @@ impl Build<'_> {
                 self.modules[at].imports.iter().for_each(|&import| is_built[import] = true);
             }
         }
-        self.history.note_built(&self.sound().filter(|&at| is_built[at]).collect::<Vec<_>>())
+        self.history.note_built(&self.sound().filter(|&at| is_built[at]).collect::<Vec<_>>());
+        Ok(())
     }
 
     /// Has Lake build the targets, and finds the trouble of each one that it does not.

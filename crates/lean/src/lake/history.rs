@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
-use proofgraph_model::{OnPath, Result};
+use proofgraph_model::Result;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +18,6 @@ use super::Project;
 use super::modules::{Module, Modules};
 use super::stamps::{Hashes, Seen};
 use crate::store;
-use crate::tools::Tool;
 
 /// The hashes of a module's files, as they are on the disk.
 #[derive(Clone, PartialEq, Deserialize, Serialize)]
@@ -174,16 +173,16 @@ impl<'a> History<'a> {
 
     /// Records as they now are the modules that Lake has just found or made up to date. All that they
     /// import is among them, or is current.
-    pub fn note_built(&mut self, built: &[usize]) -> Result<()> {
+    pub fn note_built(&mut self, built: &[usize]) {
         let is_known =
             |&at: &usize| self.record(at).is_some_and(|r| r.files.output == self.files[at].output);
         // What is no `module` has one part, and only files that see all of it can import it.
         let is_module = |at: &usize| self.is_complete() && self.modules[*at].parts()[2].exists();
         let new: Vec<_> =
             built.iter().copied().filter(|at| !is_known(at) && is_module(at)).collect();
-        let modules: Vec<_> = new.iter().map(|&at| &self.modules[at]).collect();
+        let modules = self.modules;
         let mut interfaces: BTreeMap<_, _> =
-            new.iter().zip(self.project.interfaces(&modules)?).collect();
+            new.par_iter().map(|at| (at, interface(&modules[*at]))).collect();
         let mut records = Vec::new();
         for at in built {
             let interface = match self.record(*at).filter(|_| is_known(at)) {
@@ -201,7 +200,6 @@ impl<'a> History<'a> {
             record.into_iter().for_each(|record| record.context = contexts[at].clone());
         }
         self.is_dirty = true;
-        Ok(())
     }
 }
 
@@ -221,28 +219,9 @@ fn holds_texts(module: &Module, included: &[Seen]) -> bool {
     })
 }
 
-impl Project<'_> {
-    /// The hash of each module's interface and of its compiled code, where the auditor can give it.
-    fn interfaces(&self, modules: &[&Module]) -> Result<Vec<Option<String>>> {
-        if modules.is_empty() || self.tool(Tool::Interfaces)?.is_err() {
-            return Ok(vec![None; modules.len()]);
-        }
-
-        let copies = tempfile::tempdir_in(&self.scratch).on("write", self.scratch.path())?;
-        let copy = |number: usize| copies.path().join(number.to_string());
-        let pairs: Vec<_> = modules
-            .iter()
-            .enumerate()
-            .map(|(number, module)| (&module.olean, copy(number)))
-            .collect();
-        let mut running = self.start_tool(Tool::Interfaces, &[])?;
-        running.send(&serde_json::json!(pairs).to_string());
-        let is_done = running.finish(|_| ()).succeeded();
-        let hash = |(number, module): (usize, &&Module)| {
-            let code = module.olean.with_extension("ir");
-            let code = if code.is_file() { fs::read(code).ok()? } else { Vec::new() };
-            Some(store::digest([fs::read(copy(number)).ok().filter(|_| is_done)?, code]))
-        };
-        Ok(modules.par_iter().enumerate().map(hash).collect())
-    }
+/// The hash of a module's interface and of its compiled code, if they can be read.
+fn interface(module: &Module) -> Option<String> {
+    let code = module.olean.with_extension("ir");
+    let code = if code.is_file() { fs::read(code).ok()? } else { Vec::new() };
+    Some(store::digest([proofgraph_olean::interface(&module.olean).ok()?.into_bytes(), code]))
 }

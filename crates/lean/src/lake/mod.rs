@@ -27,12 +27,13 @@ mod stamps;
 mod stand_in;
 mod views;
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use proofgraph_model::{Error, Limits, OnPath, Result, files};
+use proofgraph_model::{Config, Error, Limits, OnPath, Result, files};
 use tempfile::TempDir;
 
 pub use log::{Message, brief};
@@ -55,6 +56,7 @@ pub struct Project<'a> {
     pub folder: PathBuf,
     pub tools: Tools,
     pub limits: Limits,
+    pub kernel_exceptions: BTreeMap<String, String>,
     /// The project itself comes first.
     pub packages: Vec<Package>,
     /// Those of all the packages, in their order.
@@ -69,7 +71,8 @@ pub struct Project<'a> {
     /// The folder that came from the author: see [`paths::checkout_of`].
     checkout: PathBuf,
     lender: Option<Lender>,
-    fresh: bool,
+    /// Nothing that was kept about the project's own modules is used.
+    pub fresh: bool,
     compile_mathlib: bool,
     watched: Mutex<Watched>,
 }
@@ -98,7 +101,7 @@ impl<'a> Project<'a> {
     pub fn open(
         library: &Path,
         folder: &Path,
-        limits: Limits,
+        config: &Config,
         options: &Options,
         progress: &'a dyn Progress,
     ) -> Result<Self> {
@@ -124,7 +127,8 @@ impl<'a> Project<'a> {
             state: store::state_folder(&folder)?,
             scratch: tempfile::tempdir().on("create a folder in", &std::env::temp_dir())?,
             folder,
-            limits,
+            limits: config.limits,
+            kernel_exceptions: config.lean.kernel_exceptions.clone(),
             packages: Vec::new(),
             libraries: Vec::new(),
             progress,

@@ -69,7 +69,7 @@ impl Bench<'_> {
         let hash = store::digest([file.as_os_str().as_encoded_bytes(), text.as_bytes()]);
         self.outcomes[self.modules.len() - 1] = Outcome::Built { parts, hash };
         let Self { project, library, modules, outcomes, homes, .. } = &*self;
-        let audit = audit::run(project, modules, outcomes, &[], false)?;
+        let audit = audit::run(project, modules, outcomes, &[])?;
         // Nothing is shown from this evidence, so its spans may point anywhere.
         let files = vec![FileId::default(); modules.len()];
         let gathered = Gathered { library, modules, outcomes, audit: &audit, files: &files, homes };

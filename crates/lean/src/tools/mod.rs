@@ -61,8 +61,6 @@ pub enum Tool {
     Replay,
     Printer,
     Probe,
-    /// Lets a build keep the importers of a module whose interface has not changed.
-    Interfaces,
     Tactics,
 }
 
@@ -73,7 +71,6 @@ impl Tool {
             Self::Replay => "replay",
             Self::Printer => "printer",
             Self::Probe => "probe",
-            Self::Interfaces => "interfaces",
             Self::Tactics => "Proofgraph",
         }
     }
@@ -83,7 +80,6 @@ impl Tool {
             Self::Replay => "replay program",
             Self::Printer => "printer",
             Self::Probe => "vacuity probe",
-            Self::Interfaces => "interface reader",
             Self::Tactics => "tactic library",
         }
     }
@@ -94,7 +90,6 @@ impl Tool {
             Self::Replay => "no proof can be checked",
             Self::Printer => "no statement can be shown, and nothing new can be accepted",
             Self::Probe => "nothing was checked for contradictory assumptions",
-            Self::Interfaces => "an edited proof may rebuild more modules than it needs to",
             Self::Tactics => "no file that imports Proofgraph can be built",
         }
     }

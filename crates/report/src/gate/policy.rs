@@ -69,6 +69,16 @@ pub(super) fn settings(matching: &Matching, strays: &[String]) -> Vec<Setting> {
             covered: cover("unsandboxed"),
         });
     }
+    for (name, hash) in head.config.iter().flat_map(|new| &new.lean.kernel_exceptions) {
+        if base.config.as_ref().and_then(|old| old.lean.kernel_exceptions.get(name)) != Some(hash) {
+            found.push(Setting {
+                file: file.to_owned(),
+                change: format!("`{name}` is let through with only Lean's kernel to vouch for it"),
+                diff: None,
+                covered: cover(("kernel exception", name, hash)),
+            });
+        }
+    }
     if let (Some(old), Some(new)) = (&base.config, &head.config) {
         let changes = [
             dropped_requirements(old, new, library),

@@ -32,7 +32,14 @@ pub const RULES: &[Rule] = &[
     Rule::error("kernels-disagree", "Lean's kernel accepts a declaration, and proofgraph's does not.")
         .why(
             "The project's own declarations need both. If the message names a limit, make the \
-             proof compute less. Otherwise one of the kernels has a fault, which is worth reporting.",
+             proof compute less. Otherwise one of the kernels has a fault, which is worth reporting. \
+             Until it is mended, `[lean.kernel_exceptions]` can let that one declaration through.",
+        )
+        .locked(),
+    Rule::warning("kernel-exception", "Only Lean's kernel vouches for a declaration of the project.")
+        .why(
+            "`[lean.kernel_exceptions]` names it, so what rests on it can be green although \
+             proofgraph's kernel does not accept it. The exception ends when the declaration changes.",
         )
         .locked(),
     Rule::warning("pinned-disagreement", "Only Lean's kernel accepts a declaration of pinned code.")
