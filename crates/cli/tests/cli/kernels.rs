@@ -61,8 +61,9 @@ fn an_exception_covers_one_declaration_as_it_was_approved() {
     );
     library.item("lem-a", &[], &[], &lean).accept();
     let refused = library.commit().check();
-    let help = refused.findings("kernels-disagree").into_iter().find_map(|it| it["help"].as_str());
-    let line = regex::regex!(r#""huge" = "\w+""#).find(help.unwrap()).unwrap().as_str();
+    let findings = refused.findings("kernels-disagree");
+    let help: String = findings.iter().filter_map(|found| found["help"].as_str()).collect();
+    let line = regex::regex!(r#""\S*huge\S*" = "\w+""#).find(&help).expect(&help).as_str();
     let config = library.read("library.toml");
     library.write("library.toml", format!("{config}\n[lean.kernel_exceptions]\n{line}\n"));
     library.accept().exits(0);
@@ -71,7 +72,7 @@ fn an_exception_covers_one_declaration_as_it_was_approved() {
     assert!(excepted.findings("kernel-exception")[0]["message"].to_string().contains("huge"));
     assert_eq!(vouched(&excepted), vouched(&refused));
     let changes = library.gate(&[]).exits(1).rows("settings", &["change"]);
-    assert!(changes[0].contains("`huge` is let through"), "{changes:?}");
+    assert!(changes[0].contains("only Lean's kernel"), "{changes:?}");
 
     for (old, new) in [("140000000", "140000001"), ("zero := 0", "zero := 3")] {
         library.edit("lean/Items/lem-a.lean", old, new).check().exits(1).has("lem-a=failed");
