@@ -14,18 +14,8 @@ use clap::Parser;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Tells a mathematics library what Lean's kernel makes of each result and each proof step.
-///
-/// Exit status: 0 passed; 1 something is wrong with the library; 2 it could not be checked.
-#[derive(Parser)]
-#[command(name = "proofgraph", version)]
-struct Cli {
-    #[command(subcommand)]
-    command: commands::Command,
-}
-
 fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let command = commands::Cli::parse().command;
     match terminal::start_log().and_then(|()| command.run()) {
         Ok(arguments::Outcome::Passed) => ExitCode::SUCCESS,
         Ok(arguments::Outcome::Failed) => ExitCode::from(1),

@@ -18,8 +18,8 @@ pub struct Request<'a> {
     pub dry_run: bool,
 }
 
-/// Whoever reads the prose and the Lean.
-pub trait Reviewer {
+/// How the reviewer is shown the prose and the Lean, and asked about them.
+pub trait Dialogue {
     /// Shows the pairings of an item that wait for a review, even those that will be refused.
     fn show(&mut self, item: &Item, pairings: &[Pairing]) -> Result<()>;
 
@@ -28,7 +28,7 @@ pub trait Reviewer {
 }
 
 #[derive(Debug, Default, PartialEq)]
-pub struct Accepted {
+pub struct Summary {
     pub items: usize,
     pub pairings: usize,
     /// How many pairings had their entries rewritten from lock format 1.
@@ -49,8 +49,8 @@ struct Proposal<'a> {
 pub fn accept(
     engine: &Engine,
     request: &Request,
-    reviewer: &mut dyn Reviewer,
-) -> Result<Option<Accepted>> {
+    reviewer: &mut dyn Dialogue,
+) -> Result<Option<Summary>> {
     let session = engine.open()?;
     if session.library.binding() == Binding::Unbound {
         return Err(Error::new("a saved page has no Lean")
@@ -64,15 +64,15 @@ pub fn review(
     engine: &Engine,
     checked: &Checked,
     request: &Request,
-    reviewer: &mut dyn Reviewer,
-) -> Result<Option<Accepted>> {
+    reviewer: &mut dyn Dialogue,
+) -> Result<Option<Summary>> {
     let Checked { library, lock, evidence, workspace, .. } = checked;
     let reviews = Reviews::new(library, lock, evidence);
     let (proposals, refusals) = propose(engine, checked, &reviews, request.only_updated);
     let changed: BTreeSet<_> =
         proposals.iter().filter(|p| !p.new.is_empty()).map(|p| p.id).collect();
     let vacuous = workspace.probe(library, &changed)?;
-    let (mut updated, mut accepted) = (lock.clone(), Accepted { refusals, ..Accepted::default() });
+    let (mut updated, mut accepted) = (lock.clone(), Summary { refusals, ..Summary::default() });
     for mut proposal in proposals {
         engine.progress.go_on()?;
         let item = &library[proposal.id];

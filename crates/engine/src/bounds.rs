@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use proofgraph_lean::source::project_folder;
 use proofgraph_model::{Binding, CONFIG_FILE, Library, files};
-use proofgraph_read::Inputs;
+use proofgraph_read::InputPaths;
 use proofgraph_report::lock::LOCK_FILE;
 use walkdir::WalkDir;
 
@@ -61,7 +61,7 @@ pub fn landmarks(root: &Path) -> Vec<PathBuf> {
 /// by their paths from the library's root.
 pub fn strays(top: &Path, library: &Library) -> BTreeMap<String, Stray> {
     let root = &library.root;
-    let Inputs { mut files, mut folders } = proofgraph_read::inputs(library);
+    let InputPaths { mut files, mut folders } = proofgraph_read::inputs(library);
     let project = project_folder(library);
     folders.extend((library.binding() == Binding::OwnFile).then(|| project.join("Items")));
     files.extend([root.join(CONFIG_FILE), root.join(LOCK_FILE), project]);

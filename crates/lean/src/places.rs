@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proofgraph_model::evidence::{Evidence, LeanPlaces};
+use proofgraph_model::evidence::{Blocker, BlockerKind, Evidence, LeanPlaces};
 use proofgraph_model::{Library, Span};
 
 use crate::prove::holes;
@@ -20,7 +20,7 @@ pub fn places(library: &Library, evidence: &Evidence) -> LeanPlaces {
     }
     // Inside a namespace, a declaration is written with only the end of its full name.
     let mut by_ending: BTreeMap<&str, Vec<&String>> = BTreeMap::new();
-    for name in unfinished.into_iter().filter(|name| library.resolve(name).is_none()) {
+    for Blocker { name, .. } in unfinished.into_iter().filter(|it| it.kind == BlockerKind::Helper) {
         let starts = name.match_indices('.').map(|(at, _)| at + 1).chain([0]);
         starts.for_each(|start| by_ending.entry(&name[start..]).or_default().push(name));
     }

@@ -54,7 +54,7 @@ impl Default for Require {
     }
 }
 
-/// Relative to the library's root.
+/// Where a library's files are, from its root.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Paths {
@@ -131,7 +131,7 @@ impl Default for Limits {
 pub struct Prove {
     /// Replaces the built-in ladder.
     pub tactics: Option<Vec<String>>,
-    /// For one attempt.
+    /// The time for one attempt.
     pub seconds: u64,
 }
 

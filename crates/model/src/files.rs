@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 
 use crate::{Error, OnPath, Result};
 
-/// As many links as Linux follows in one path.
+/// Linux follows this many links in one path.
 const MOST_LINKS: usize = 40;
 
 /// A file's text, or `None` if there is no such file.

@@ -89,7 +89,7 @@ pub enum Role {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Section {
-    /// Empty for text that stands before any heading.
+    /// The heading is empty for text that stands before the first one.
     pub heading: Spanned<String>,
     pub role: Role,
     /// Everything under the heading, facts and steps included.
@@ -104,9 +104,9 @@ pub fn heading_name(heading: &str) -> String {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fact {
-    /// Such as `F1`.
+    /// A letter and a number, such as `F1`.
     pub label: Spanned<String>,
-    /// Without the label.
+    /// The prose, without the label.
     pub text: Text,
 }
 
@@ -117,15 +117,15 @@ pub enum Tag {
     Fact(String),
     /// Cites a step, such as `1.1`.
     Step(String),
-    /// Such as `algebra`, or `assume-case` with the note `pos`.
+    /// Any other tag, such as `algebra`, or `assume-case` with the note `pos`.
     Word { word: String, note: Option<String> },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Step {
-    /// Such as `2.1`.
+    /// A phase and a position, such as `2.1`.
     pub label: Spanned<String>,
-    /// Without the label, the tag list and the end mark.
+    /// The prose, without the label, the tag list and the end mark.
     pub text: Text,
     pub tags: Vec<Spanned<Tag>>,
 }
@@ -162,7 +162,7 @@ pub struct Item {
     /// Where a finding about the item as a whole points.
     pub span: Span,
     pub kind: Kind,
-    /// Markdown, like [`Text::markdown`].
+    /// The title is Markdown, like [`Text::markdown`].
     pub title: String,
     pub short: Option<String>,
     /// Its number in a blueprint, such as `2.3`.

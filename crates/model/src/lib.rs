@@ -2,6 +2,7 @@
 //! and starts no process.
 
 mod citation;
+mod code;
 mod config;
 mod diagnostic;
 mod digest;
@@ -20,6 +21,7 @@ mod source;
 mod wording;
 
 pub use citation::*;
+pub use code::*;
 pub use config::*;
 pub use diagnostic::*;
 pub use digest::*;

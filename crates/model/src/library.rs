@@ -106,7 +106,7 @@ pub struct Library {
     pub config_file: Option<FileId>,
     pub plan: Option<Plan>,
     pub sources: Sources,
-    /// In the order in which they are read, which decides an item's home.
+    /// The pages in the order in which they are read, which decides an item's home.
     pub pages: Vec<Page>,
     pub categories: Vec<Category>,
     items: Vec<Item>,

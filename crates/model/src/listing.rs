@@ -1,6 +1,6 @@
 //! Lists of names in messages.
 
-/// Such as "a, b" or "a, b and 3 more".
+/// The first `most` names and a count of the rest, as in "a, b and 3 more".
 pub fn listed_up_to(most: usize, names: impl IntoIterator<Item: AsRef<str>>) -> String {
     let names: Vec<_> = names.into_iter().collect();
     let shown = names.iter().take(most).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");

@@ -10,7 +10,7 @@ use crate::{Span, Spanned};
 pub struct Recorded {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<String>,
-    /// Such as `ai-altered`.
+    /// Where its statement came from, such as `ai-altered`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub statement_provenance: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -67,7 +67,7 @@ impl Recorded {
     /// Whether a blueprint marks its statement or its proof `\notready`.
     pub fn not_ready(&self) -> bool {
         let mut parts = self.blueprint.iter().flat_map(|b| b.proof.iter().chain([&b.statement]));
-        parts.any(|claims| claims.has(Claim::NotReady))
+        parts.any(|marks| marks.has(TexMark::NotReady))
     }
 }
 
@@ -82,7 +82,7 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    /// Such as "judge pass (a model)". It ends with `if_outdated` if that is so.
+    /// The review in words, such as "judge pass (a model)", with `if_outdated` if it is.
     pub fn phrase(&self, name: &str, if_outdated: &str) -> String {
         let verdict = self.verdict.as_ref().map(|it| format!(" {it}")).unwrap_or_default();
         let by = self.by.as_ref().map(|by| format!(" ({by})")).unwrap_or_default();
@@ -102,10 +102,10 @@ pub struct Blueprint {
     /// The names in `\lean`.
     pub lean: Vec<String>,
     #[schemars(with = "Vec<String>")]
-    pub statement: Claims,
-    /// Absent when the node has no `proof` environment.
+    pub statement: TexMarks,
+    /// The marks of its `proof` environment, if it has one.
     #[schemars(with = "Option<Vec<String>>")]
-    pub proof: Option<Claims>,
+    pub proof: Option<TexMarks>,
     /// The numbers in `\discussion`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub discussions: Vec<String>,
@@ -115,10 +115,10 @@ impl Blueprint {
     /// One phrase for each kind of mark, such as "proof marked \leanok".
     pub fn chips(&self) -> Vec<String> {
         let mut chips = Vec::new();
-        for (part, claims) in [("statement", Some(&self.statement)), ("proof", self.proof.as_ref())]
+        for (part, marks) in [("statement", Some(&self.statement)), ("proof", self.proof.as_ref())]
         {
-            for claim in Claim::ALL.into_iter().filter(|&c| claims.is_some_and(|all| all.has(c))) {
-                chips.push(format!("{part} marked \\{}", claim.command()));
+            for mark in TexMark::ALL.into_iter().filter(|&c| marks.is_some_and(|all| all.has(c))) {
+                chips.push(format!("{part} marked \\{}", mark.command()));
             }
         }
         chips
@@ -127,45 +127,46 @@ impl Blueprint {
 
 /// The marks in one environment. It is serialised as a list of their commands.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Claims {
-    pub marks: Vec<Spanned<Claim>>,
+pub struct TexMarks {
+    pub marks: Vec<Spanned<TexMark>>,
     /// The `\begin{…}` with its title. A new mark goes after it.
     pub opening: Span,
 }
 
-impl Claims {
-    pub fn has(&self, claim: Claim) -> bool {
-        self.marks.iter().any(|mark| mark.value == claim)
+impl TexMarks {
+    pub fn has(&self, wanted: TexMark) -> bool {
+        self.marks.iter().any(|mark| mark.value == wanted)
     }
 
     /// The marks that say that it is formalised.
-    pub fn done(&self) -> impl Iterator<Item = &Spanned<Claim>> {
-        self.marks.iter().filter(|mark| mark.value != Claim::NotReady)
+    pub fn done(&self) -> impl Iterator<Item = &Spanned<TexMark>> {
+        self.marks.iter().filter(|mark| mark.value != TexMark::NotReady)
     }
 }
 
-impl Serialize for Claims {
+impl Serialize for TexMarks {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.marks.iter().map(|mark| mark.value.command()))
     }
 }
 
+/// A command by which a blueprint says how far a node has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Claim {
+pub enum TexMark {
     LeanOk,
     MathlibOk,
     NotReady,
 }
 
-impl Claim {
-    pub const ALL: [Claim; 3] = [Claim::LeanOk, Claim::MathlibOk, Claim::NotReady];
+impl TexMark {
+    pub const ALL: [TexMark; 3] = [TexMark::LeanOk, TexMark::MathlibOk, TexMark::NotReady];
 
     /// The TeX command, without its backslash.
     pub fn command(self) -> &'static str {
         match self {
-            Claim::LeanOk => "leanok",
-            Claim::MathlibOk => "mathlibok",
-            Claim::NotReady => "notready",
+            TexMark::LeanOk => "leanok",
+            TexMark::MathlibOk => "mathlibok",
+            TexMark::NotReady => "notready",
         }
     }
 }

@@ -64,7 +64,7 @@ impl std::fmt::Display for Location {
 /// One file's text, byte for byte.
 #[derive(Clone, Debug)]
 pub struct SourceFile {
-    /// Relative to the library's root, with `/` between folders.
+    /// The path from the library's root, with `/` between folders.
     pub path: String,
     pub text: String,
     line_starts: OnceLock<Vec<usize>>,

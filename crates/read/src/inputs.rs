@@ -7,13 +7,13 @@ use proofgraph_model::{Format, Library};
 use crate::blueprint;
 
 /// Absolute paths, spelt from the library's root.
-pub struct Inputs {
+pub struct InputPaths {
     pub files: Vec<PathBuf>,
     /// Any file under these may be read.
     pub folders: Vec<PathBuf>,
 }
 
-pub fn inputs(library: &Library) -> Inputs {
+pub fn inputs(library: &Library) -> InputPaths {
     let (root, paths) = (&library.root, &library.config.paths);
     let mut files = Vec::from_iter(paths.plan.iter().map(|plan| root.join(plan)));
     if library.format != Format::Markdown {
@@ -30,5 +30,5 @@ pub fn inputs(library: &Library) -> Inputs {
         }
         Format::SavedPage => Vec::new(),
     };
-    Inputs { files, folders }
+    InputPaths { files, folders }
 }

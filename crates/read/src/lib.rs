@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use proofgraph_model::{CONFIG_FILE, Diagnostic, Error, Library, OnPath, Result};
 
-pub use inputs::{Inputs, inputs};
+pub use inputs::{InputPaths, inputs};
 
 /// A library, and the faults met while reading it.
 #[derive(Debug)]

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use proofgraph_model::evidence::{Claim, Evidence, ItemEvidence};
+use proofgraph_model::evidence::{BlockerKind, Claim, Evidence, ItemEvidence};
 use proofgraph_model::{
-    CONFIG_FILE, Diagnostic, ItemId, Library, Location, Page, Require, Severity, Span, Spanned,
+    CONFIG_FILE, Code, Diagnostic, ItemId, Library, Location, Page, Require, Severity, Span,
+    Spanned,
 };
 use proofgraph_rules::{Graph, apply_policy};
 use rayon::prelude::*;
 
-use crate::decide::{Decided, Decider, Verdict};
+use crate::decide::{Decider, Decision, ItemDecision};
 use crate::lock::{Lock, STATEMENT};
 use crate::review::{Review, Reviews};
 use crate::*;
@@ -35,7 +36,9 @@ pub fn assemble(inputs: &Inputs, mut diagnostics: Vec<Diagnostic>) -> Report {
     diagnostics.extend(evidence.diagnostics.iter().cloned());
     // What keeps a wanted item's import from building stays in a narrowed report.
     diagnostics.retain(|found| match found.item.as_deref() {
-        _ if only.is_none() || matches!(found.code, "lean-error" | "limit-exceeded") => true,
+        _ if only.is_none() || matches!(found.code, Code::LEAN_ERROR | Code::LIMIT_EXCEEDED) => {
+            true
+        }
         Some(name) => library
             .resolve(name)
             .map_or_else(|| library.page(name).is_some_and(is_whole), is_wanted),
@@ -49,7 +52,7 @@ pub fn assemble(inputs: &Inputs, mut diagnostics: Vec<Diagnostic>) -> Report {
         .map(|(name, declarations)| Kernel { name, declarations });
     let mut report = Report {
         schema: 1,
-        lean: run.map(|run| Judge {
+        lean: run.map(|run| LeanRun {
             version: run.version.clone(),
             sandboxed: run.sandboxed,
             pinned: run.pinned.iter().cloned().map(|(name, rev)| Pin { name, rev }).collect(),
@@ -118,7 +121,7 @@ fn unmet_requirements(library: &Library, report: &Report) -> Vec<Diagnostic> {
                 match library.select(name) {
                     Some(items) => required.extend(items),
                     None => found.push(Diagnostic::error(
-                        "require-unmet",
+                        Code::REQUIRE_UNMET,
                         format!("`require` names `{name}`, which is no page or item"),
                     )),
                 }
@@ -141,7 +144,7 @@ fn unmet_requirements(library: &Library, report: &Report) -> Vec<Diagnostic> {
             item.id,
             state.status.name()
         );
-        found.push(Diagnostic::error("require-unmet", message).item(&item.id).at(item.span));
+        found.push(Diagnostic::error(Code::REQUIRE_UNMET, message).item(&item.id).at(item.span));
     }
     found
 }
@@ -171,33 +174,35 @@ struct Subject<'a> {
 }
 
 impl Subject<'_> {
-    fn findings(&self, decided: &Decided) -> Vec<Diagnostic> {
+    fn findings(&self, decided: &ItemDecision) -> Vec<Diagnostic> {
         let Inputs { library, graph, evidence, .. } = self.inputs;
         let Some(audit) = evidence.audit(self.id) else { return Vec::new() };
         let mut found = findings::of_item(library, graph, self.id, audit, decided);
-        found.extend(claims::of_item(library, evidence, self.id, decided.statement.status));
+        found.extend(leanok::of_item(library, evidence, self.id, decided.statement.status));
         found
     }
 
-    fn report(&self, decided: Decided) -> ItemReport {
+    fn report(&self, decided: ItemDecision) -> ItemReport {
         let Inputs { library, graph, evidence, .. } = self.inputs;
         let (item, audit) = (&library[self.id], evidence.audit(self.id));
         let claim = audit.and_then(|audit| audit.statement.as_ref());
-        let mut verdicts = decided.parts.into_iter();
+        let mut decisions = decided.parts.into_iter();
         let facts = item
             .facts
             .iter()
-            .zip(&mut verdicts)
-            .map(|(fact, verdict)| self.part(&fact.label, Vec::new(), verdict));
+            .zip(&mut decisions)
+            .map(|(fact, decision)| self.part(&fact.label, Vec::new(), decision));
         let facts = facts.collect();
-        let steps = item.steps.iter().zip(verdicts).map(|(step, verdict)| {
-            self.part(&step.label, step.cites().map(str::to_owned).collect(), verdict)
+        let steps = item.steps.iter().zip(decisions).map(|(step, decision)| {
+            self.part(&step.label, step.cites().map(str::to_owned).collect(), decision)
         });
         let rests_on = match evidence.items.get(&self.id) {
-            Some(ItemEvidence::Blocked(_, cause)) => cause.iter().cloned().collect(),
+            Some(ItemEvidence::Blocked(_, cause)) => Vec::from_iter(cause.iter().map(|name| {
+                library.resolve(name).map_or(BlockerKind::Helper, |_| BlockerKind::Item).named(name)
+            })),
             _ => claim.iter().flat_map(|claim| claim.support.rests_on.iter().cloned()).collect(),
         };
-        let Verdict { status, reason, .. } = decided.statement;
+        let Decision { status, reason, .. } = decided.statement;
         ItemReport {
             id: item.id.clone(),
             kind: item.kind,
@@ -223,20 +228,17 @@ impl Subject<'_> {
         }
     }
 
-    fn part(&self, label: &Spanned<String>, cites: Vec<String>, verdict: Verdict) -> PartReport {
+    fn part(&self, label: &Spanned<String>, cites: Vec<String>, decision: Decision) -> PartReport {
         let claim =
             self.inputs.evidence.audit(self.id).and_then(|audit| audit.parts.get(&label.value));
-        let beneath = claim
-            .iter()
-            .flat_map(|claim| claim.support.labels.iter().chain(&claim.support.rests_on));
         PartReport {
             label: label.value.clone(),
-            status: verdict.status,
-            reason: verdict.reason,
+            status: decision.status,
+            reason: decision.reason,
             location: self.inputs.library.sources.location(label.span),
             cites,
             uses: claim.iter().flat_map(|claim| claim.uses.iter().cloned()).collect(),
-            rests_on: beneath.cloned().collect(),
+            rests_on: claim.iter().flat_map(|claim| claim.support.blockers()).collect(),
             lean: claim.map(|claim| self.lean(&label.value, claim)),
         }
     }

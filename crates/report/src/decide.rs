@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use proofgraph_model::evidence::{Audit, Claim, Evidence, Fault, Form, ItemEvidence, Support};
-use proofgraph_model::{Binding, ItemId, Kind, Library, fact_label, listed_up_to};
+use proofgraph_model::{Binding, Code, ItemId, Kind, Library, fact_label, listed_up_to};
 
 use crate::lock::STATEMENT;
 use crate::review::{Drawn, Pairing, Review, Reviews, unshowable};
@@ -12,14 +12,14 @@ use crate::{Status, counted};
 const MOST_IN_A_REASON: usize = 5;
 
 #[derive(Clone, Debug)]
-pub struct Verdict {
+pub struct Decision {
     pub status: Status,
     pub reason: Option<String>,
     /// The code of the diagnostic that this calls for, if no other diagnostic says as much.
-    pub code: Option<&'static str>,
+    pub code: Option<Code>,
 }
 
-impl Verdict {
+impl Decision {
     fn plain(status: Status) -> Self {
         Self { status, reason: None, code: None }
     }
@@ -28,16 +28,16 @@ impl Verdict {
         Self { status, reason: Some(reason.into()), code: None }
     }
 
-    fn raising(self, code: &'static str) -> Self {
+    fn raising(self, code: Code) -> Self {
         Self { code: Some(code), ..self }
     }
 }
 
-pub struct Decided {
-    pub statement: Verdict,
-    /// For each of [`Item::parts`].
-    pub parts: Vec<Verdict>,
-    pub witness: Option<Verdict>,
+pub struct ItemDecision {
+    pub statement: Decision,
+    /// One decision for each of [`Item::parts`](proofgraph_model::Item::parts).
+    pub parts: Vec<Decision>,
+    pub witness: Option<Decision>,
     /// Why a green item is not complete.
     pub shortfall: Option<String>,
 }
@@ -54,27 +54,30 @@ fn listed(names: impl IntoIterator<Item: AsRef<str>>) -> String {
 }
 
 /// The `failed` and `blocked` rows.
-fn trouble(support: &Support) -> Option<Verdict> {
+fn trouble(support: &Support) -> Option<Decision> {
     match &support.fault {
         Some(fault @ (Fault::Axiom(_) | Fault::Rejected(..) | Fault::Disputed(..))) => {
-            Some(Verdict::new(Status::Failed, fault.to_string()).raising(fault.code()))
+            Some(Decision::new(Status::Failed, fault.to_string()).raising(fault.code()))
         }
         _ if support.failed => Some(
-            Verdict::new(Status::Failed, "Lean rejected part of its proof").raising("lean-error"),
+            Decision::new(Status::Failed, "Lean rejected part of its proof")
+                .raising(Code::LEAN_ERROR),
         ),
-        Some(fault @ Fault::Unaudited(_)) => Some(Verdict::new(Status::Blocked, fault.to_string())),
+        Some(fault @ Fault::Unaudited(_)) => {
+            Some(Decision::new(Status::Blocked, fault.to_string()))
+        }
         None => None,
     }
 }
 
 /// The `open` and `conditional` rows.
-fn unfinished(support: &Support) -> Option<Verdict> {
+fn unfinished(support: &Support) -> Option<Decision> {
     if support.gap {
-        return Some(Verdict::new(Status::Open, "its proof has a `sorry`"));
+        return Some(Decision::new(Status::Open, "its proof has a `sorry`"));
     }
-    let beneath = listed(support.labels.iter().chain(&support.rests_on));
+    let beneath = listed(support.blockers());
     (!support.is_finished())
-        .then(|| Verdict::new(Status::Conditional, format!("it rests on {beneath}")))
+        .then(|| Decision::new(Status::Conditional, format!("it rests on {beneath}")))
 }
 
 impl<'a> Decider<'a> {
@@ -108,26 +111,26 @@ impl<'a> Decider<'a> {
         })
     }
 
-    pub fn decide(&self, id: ItemId) -> Decided {
+    pub fn decide(&self, id: ItemId) -> ItemDecision {
         let item = &self.library[id];
         let (statement, part) = match self.evidence.items.get(&id) {
             Some(ItemEvidence::Audited(audit)) => return self.audited(id, audit),
             Some(ItemEvidence::Unchecked) => {
-                (Verdict::plain(Status::Unchecked), Verdict::plain(Status::Unchecked))
+                (Decision::plain(Status::Unchecked), Decision::plain(Status::Unchecked))
             }
             Some(ItemEvidence::Failed(why)) => (
-                Verdict::new(Status::Failed, why),
-                Verdict::new(Status::Blocked, "its module was not checked"),
+                Decision::new(Status::Failed, why),
+                Decision::new(Status::Blocked, "its module was not checked"),
             ),
             Some(ItemEvidence::Blocked(why, _)) => {
-                (Verdict::new(Status::Blocked, why), Verdict::new(Status::Blocked, why))
+                (Decision::new(Status::Blocked, why), Decision::new(Status::Blocked, why))
             }
             None if item.kind == Kind::Remark && !item.unproved => {
-                (Verdict::plain(Status::Prose), Verdict::plain(Status::Prose))
+                (Decision::plain(Status::Prose), Decision::plain(Status::Prose))
             }
-            None => (Verdict::plain(Status::Unstated), Verdict::plain(Status::Unstated)),
+            None => (Decision::plain(Status::Unstated), Decision::plain(Status::Unstated)),
         };
-        Decided {
+        ItemDecision {
             statement,
             parts: vec![part; item.parts().count()],
             witness: None,
@@ -135,28 +138,28 @@ impl<'a> Decider<'a> {
         }
     }
 
-    fn audited(&self, id: ItemId, audit: &Audit) -> Decided {
+    fn audited(&self, id: ItemId, audit: &Audit) -> ItemDecision {
         let item = &self.library[id];
         let parts: Vec<_> =
             item.parts().map(|(label, _)| self.part(id, audit, &label.value)).collect();
         let witness = audit.witness.as_ref().map(|support| {
             trouble(support)
                 .or_else(|| unfinished(support))
-                .unwrap_or(Verdict::plain(Status::Verified))
+                .unwrap_or(Decision::plain(Status::Verified))
         });
         let labelled = item.parts().map(|(label, _)| label.value.as_str()).zip(&parts);
         let failed: Vec<_> =
             labelled.filter(|(_, part)| part.status == Status::Failed).map(|part| part.0).collect();
         let statement = if !failed.is_empty() {
-            Verdict::new(Status::Failed, format!("{} failed", listed(failed)))
+            Decision::new(Status::Failed, format!("{} failed", listed(failed)))
         } else if let Some(why) =
             audit.failures.first().map(|found| &found.0.message).or(audit.rejection.as_ref())
         {
-            Verdict::new(Status::Failed, why)
+            Decision::new(Status::Failed, why)
         } else if let Some(witness) =
             witness.clone().filter(|witness| witness.status == Status::Failed)
         {
-            Verdict {
+            Decision {
                 reason: witness.reason.map(|why| format!("its witness fails: {why}")),
                 ..witness
             }
@@ -168,14 +171,14 @@ impl<'a> Decider<'a> {
             .is_green()
             .then(|| shortfall(self.library, id, audit, statement.status, &parts))
             .flatten();
-        Decided { statement, parts, witness, shortfall }
+        ItemDecision { statement, parts, witness, shortfall }
     }
 
-    fn statement(&self, id: ItemId, audit: &Audit) -> Verdict {
+    fn statement(&self, id: ItemId, audit: &Audit) -> Decision {
         let item = &self.library[id];
         let Some(claim) = &audit.statement else {
             let why = format!("nothing in its Lean file is tagged `@[item \"{}\"]`", item.id);
-            return Verdict::new(Status::Unstated, why);
+            return Decision::new(Status::Unstated, why);
         };
         // A blueprint's "there is an isomorphism" is commonly the isomorphism itself.
         let only_defines = item.kind.defines()
@@ -184,10 +187,10 @@ impl<'a> Decider<'a> {
         if claim.form != Form::Placeholder {
             if !audit.has_theorem && !only_defines {
                 let why = "its Lean only defines something, and the prose claims a result";
-                return Verdict::new(Status::Failed, why).raising("not-a-theorem");
+                return Decision::new(Status::Failed, why).raising(Code::NOT_A_THEOREM);
             } else if item.states_falsehood && !audit.has_denial {
                 let why = "the prose states something false, so the theorem has to be `¬ claim`";
-                return Verdict::new(Status::Failed, why).raising("not-a-negation");
+                return Decision::new(Status::Failed, why).raising(Code::NOT_A_NEGATION);
             }
         }
         let green = match (item.states_falsehood, item.kind.defines() || !audit.has_theorem) {
@@ -196,28 +199,28 @@ impl<'a> Decider<'a> {
             _ => Status::Verified,
         };
         match self.claim(id, STATEMENT, claim, green) {
-            verdict if verdict.status == Status::Open && item.unproved => {
-                Verdict::plain(Status::Assumed)
+            decision if decision.status == Status::Open && item.unproved => {
+                Decision::plain(Status::Assumed)
             }
-            verdict => verdict,
+            decision => decision,
         }
     }
 
-    fn part(&self, id: ItemId, audit: &Audit, label: &str) -> Verdict {
+    fn part(&self, id: ItemId, audit: &Audit, label: &str) -> Decision {
         if let Some((failure, _)) = audit.failures.iter().find(|found| found.0.label == label) {
-            return Verdict::new(Status::Failed, &failure.message);
+            return Decision::new(Status::Failed, &failure.message);
         }
         match audit.parts.get(label) {
             None if audit.rejection.is_some() => {
-                Verdict::new(Status::Blocked, "its item fails kernel replay")
+                Decision::new(Status::Blocked, "its item fails kernel replay")
             }
             None if !audit.failures.is_empty() && audit.written_labels.contains(label) => {
-                Verdict::new(Status::Blocked, "the proof failed before Lean came to it")
+                Decision::new(Status::Blocked, "the proof failed before Lean came to it")
             }
-            None => Verdict::new(Status::Unstated, "the Lean proof does not have it"),
+            None => Decision::new(Status::Unstated, "the Lean proof does not have it"),
             Some(claim) if claim.uses_hypothesis && fact_label(label).is_some() => {
                 let why = "a fact may use no hypothesis and no other label; one that is a hypothesis is a `given`";
-                Verdict::new(Status::Failed, why).raising("step-failed")
+                Decision::new(Status::Failed, why).raising(Code::STEP_FAILED)
             }
             Some(claim) => self.claim(
                 id,
@@ -243,11 +246,13 @@ impl<'a> Decider<'a> {
         pairing.drawn.iter().filter(holds_back).map(|part| part.prose.part.as_str()).collect()
     }
 
-    fn claim(&self, id: ItemId, part: &str, claim: &Claim, green: Status) -> Verdict {
-        if let Some(verdict) = trouble(&claim.support) {
-            return verdict;
+    fn claim(&self, id: ItemId, part: &str, claim: &Claim, green: Status) -> Decision {
+        if let Some(decision) = trouble(&claim.support) {
+            return decision;
         }
-        let Some(pairing) = self.pairing(id, part) else { return Verdict::plain(Status::Unstated) };
+        let Some(pairing) = self.pairing(id, part) else {
+            return Decision::plain(Status::Unstated);
+        };
         let definitions = |is_wanted: fn(Option<Review>) -> bool| -> BTreeSet<&str> {
             let review = |&id: &ItemId| self.pairing(id, STATEMENT).map(|pairing| pairing.review);
             let found = claim.defined_by.iter().filter(|id| is_wanted(review(id)));
@@ -264,7 +269,7 @@ impl<'a> Decider<'a> {
         let mut awaited = self.awaited_parts(pairing);
         awaited.extend(others.iter().map(|item| item.id.as_str()));
         let unreviewed = definitions(|review| !matches!(review, Some(Review::Accepted(_))));
-        let stale_for = |why| Some(Verdict::new(Status::Stale, why).raising("stale"));
+        let stale_for = |why| Some(Decision::new(Status::Stale, why).raising(Code::STALE));
         let unaccepted = match (pairing.review, &claim.unshowable) {
             (Review::Missing, Some(why)) => Some(unshowable(why)),
             (Review::Missing, None) => Some(Status::Unreviewed.meaning().to_owned()),
@@ -283,15 +288,15 @@ impl<'a> Decider<'a> {
                 "it draws on {}, whose new words have to be accepted",
                 listed(awaited)
             )),
-            Review::Rejected(entry) => {
-                Some(Verdict::new(Status::Rejected, Reviews::rejection(entry)).raising("rejected"))
-            }
+            Review::Rejected(entry) => Some(
+                Decision::new(Status::Rejected, Reviews::rejection(entry)).raising(Code::REJECTED),
+            ),
             _ => None,
         };
         objection
             .or_else(|| unfinished(&claim.support))
-            .or_else(|| unaccepted.map(|why| Verdict::new(Status::Unreviewed, why)))
-            .unwrap_or(Verdict::plain(green))
+            .or_else(|| unaccepted.map(|why| Decision::new(Status::Unreviewed, why)))
+            .unwrap_or(Decision::plain(green))
     }
 }
 
@@ -301,7 +306,7 @@ fn shortfall(
     id: ItemId,
     audit: &Audit,
     status: Status,
-    parts: &[Verdict],
+    parts: &[Decision],
 ) -> Option<String> {
     let item = &library[id];
     if status == Status::Defined && item.kind.is_result() {

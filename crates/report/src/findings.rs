@@ -1,10 +1,10 @@
 //! The diagnostics that come from setting an item's Lean beside its prose.
 
 use proofgraph_model::evidence::{Audit, Claim};
-use proofgraph_model::{Diagnostic, ItemId, Library, Span, fact_label};
+use proofgraph_model::{Code, Diagnostic, ItemId, Library, Span, fact_label};
 use proofgraph_rules::{Graph, cited_closure};
 
-use crate::decide::{Decided, Verdict};
+use crate::decide::{Decision, ItemDecision};
 
 fn noun(label: &str) -> String {
     format!("{} {label}", if fact_label(label).is_some() { "fact" } else { "step" })
@@ -22,7 +22,7 @@ pub fn of_item(
     graph: &Graph,
     id: ItemId,
     audit: &Audit,
-    decided: &Decided,
+    decided: &ItemDecision,
 ) -> Vec<Diagnostic> {
     let item = &library[id];
     let place =
@@ -33,41 +33,41 @@ pub fn of_item(
         let error = match place(&failure.label) {
             Some(place) => {
                 let message = format!("{} failed: {}", noun(&failure.label), failure.message);
-                let error = Diagnostic::error("step-failed", message).at(place);
+                let error = Diagnostic::error(Code::STEP_FAILED, message).at(place);
                 match fact_label(&failure.label) {
                     Some(_) => error.help("a fact sees no hypothesis and no label"),
                     None => error.help("a step sees only the labels in its `from […]`"),
                 }
             }
-            None => Diagnostic::error("lean-error", &failure.message).at(item.span),
+            None => Diagnostic::error(Code::LEAN_ERROR, &failure.message).at(item.span),
         };
         found.push(error.related(*span, "Lean fails here"));
     }
 
-    let is_stale = decided.statement.code == Some("stale");
-    let mut raise = |verdict: &Verdict, subject: String, span: Span, claim| {
-        let (Some(code), Some(reason)) = (verdict.code, &verdict.reason) else { return };
+    let is_stale = decided.statement.code == Some(Code::STALE);
+    let mut raise = |decision: &Decision, subject: String, span: Span, claim| {
+        let (Some(code), Some(reason)) = (decision.code, &decision.reason) else { return };
         let error =
-            Diagnostic::error(code, format!("{subject} is {}: {reason}", verdict.status.name()));
+            Diagnostic::error(code, format!("{subject} is {}: {reason}", decision.status.name()));
         let error = with_lean(error.at(span), claim);
         found.push(match code {
-            "stale" => error
+            Code::STALE => error
                 .help(format!("review it with `proofgraph accept --only {} --by NAME`", item.id)),
             _ => error,
         });
     };
     raise(&decided.statement, item.id.clone(), item.span, audit.statement.as_ref());
-    for ((label, _), verdict) in item.parts().zip(&decided.parts) {
+    for ((label, _), decision) in item.parts().zip(&decided.parts) {
         // A changed hypothesis is in the scope of every step, and one error says it.
-        if !(is_stale && verdict.code == Some("stale")) {
-            raise(verdict, noun(&label.value), label.span, audit.parts.get(&label.value));
+        if !(is_stale && decision.code == Some(Code::STALE)) {
+            raise(decision, noun(&label.value), label.span, audit.parts.get(&label.value));
         }
     }
 
     for (label, claim) in &audit.parts {
         let Some(span) = place(label) else {
             let error = Diagnostic::error(
-                "unknown-label",
+                Code::UNKNOWN_LABEL,
                 format!("Lean has a {} that the prose lacks", noun(label)),
             );
             let error =
@@ -78,7 +78,8 @@ pub fn of_item(
         let cited = cited_closure(item, label);
         for used in claim.uses.iter().filter(|used| !cited.contains(*used) && place(used).is_some())
         {
-            let code = if fact_label(used).is_some() { "uncited-fact" } else { "uncited-step" };
+            let code =
+                if fact_label(used).is_some() { Code::UNCITED_FACT } else { Code::UNCITED_STEP };
             let message = format!(
                 "the Lean proof of {} uses {}, which the prose does not cite",
                 noun(label),
@@ -93,7 +94,7 @@ pub fn of_item(
             "the Lean of {} uses {}, which its dependencies do not reach",
             item.id, library[used].id
         );
-        found.push(Diagnostic::warning("undeclared-dependency", message).at(item.span));
+        found.push(Diagnostic::warning(Code::UNDECLARED_DEPENDENCY, message).at(item.span));
     }
     found.into_iter().map(|diagnostic| diagnostic.item(&item.id)).collect()
 }

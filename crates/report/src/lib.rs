@@ -2,10 +2,11 @@
 //! status is a pure function; only the lock's own file is ever read here.
 
 mod assemble;
-mod claims;
 mod decide;
 mod findings;
 pub mod gate;
+mod leanok;
+mod linked_prose;
 pub mod lock;
 pub mod prose;
 mod report;

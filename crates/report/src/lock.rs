@@ -25,14 +25,14 @@ pub struct Entry {
     pub item: String,
     /// [`STATEMENT`], or the label that a fact or step had. Entries are matched by content.
     pub part: String,
-    /// Absent in format 1.
+    /// The entry's format. Entries in format 1 have none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub format: Option<u32>,
-    /// Absent in format 1, where every entry accepts.
+    /// Entries in format 1 have no verdict, and all of them accept.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,
     pub by: String,
-    /// Absent where nobody said which it was.
+    /// Whether a person or a model reviewed it, if anybody said.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reviewer: Option<Reviewer>,
     pub date: String,

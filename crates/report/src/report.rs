@@ -1,7 +1,8 @@
 //! The report. Its serialised form is `check --format json`, and every other output is a view of
 //! it.
 
-use proofgraph_model::{Edit, Kind, Location, Recorded, Severity, Span};
+use proofgraph_model::evidence::Blocker;
+use proofgraph_model::{Code, Edit, Kind, Location, Recorded, Severity, Span};
 use proofgraph_rules::Marks;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -18,7 +19,7 @@ pub struct Report {
     pub schema: u32,
     pub passed: bool,
     /// The Lean that judged, if any ran.
-    pub lean: Option<Judge>,
+    pub lean: Option<LeanRun>,
     /// The kernels that judged: Lean's and then ours, or none if no Lean ran.
     pub kernels: Vec<Kernel>,
     /// What this run left out, or could not guarantee. Every view shows these.
@@ -41,7 +42,7 @@ impl Report {
         serde_json::to_string_pretty(&schema).expect("it is plain data") + "\n"
     }
 
-    /// Such as "Lean 4.33.0 and proofgraph's own kernel".
+    /// The kernels in words, such as "Lean 4.33.0 and proofgraph's own kernel".
     pub fn judges(&self) -> Option<String> {
         self.lean.as_ref().map(|lean| format!("Lean {} and proofgraph's own kernel", lean.version))
     }
@@ -54,7 +55,7 @@ impl Report {
 
 /// The Lean that judged.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-pub struct Judge {
+pub struct LeanRun {
     pub version: String,
     pub sandboxed: bool,
     /// The git dependencies that are unmodified at their pinned revision.
@@ -145,7 +146,7 @@ impl std::fmt::Display for Banner {
     }
 }
 
-/// Such as "1 step" or "2 steps".
+/// A count with its noun, such as "1 step" or "2 steps".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
@@ -179,7 +180,9 @@ pub struct ItemReport {
     pub location: Location,
     pub deps: Vec<String>,
     /// What is unfinished beneath it, at any depth: ids of items, or names of Lean helpers.
-    pub rests_on: Vec<String>,
+    #[serde(serialize_with = "names")]
+    #[schemars(with = "Vec<String>")]
+    pub rests_on: Vec<Blocker>,
     /// The items whose declarations its Lean uses directly.
     pub uses: Vec<String>,
     pub recorded: Recorded,
@@ -192,6 +195,10 @@ pub struct ItemReport {
     pub lean: Option<LeanReport>,
     pub facts: Vec<PartReport>,
     pub steps: Vec<PartReport>,
+}
+
+fn names<S: serde::Serializer>(blockers: &[Blocker], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(blockers.iter().map(|blocker| &blocker.name))
 }
 
 impl ItemReport {
@@ -221,7 +228,9 @@ pub struct PartReport {
     /// The labels that Lean used directly.
     pub uses: Vec<String>,
     /// What is unfinished beneath it: labels of its own item, ids of items, names of Lean helpers.
-    pub rests_on: Vec<String>,
+    #[serde(serialize_with = "names")]
+    #[schemars(with = "Vec<String>")]
+    pub rests_on: Vec<Blocker>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lean: Option<LeanReport>,
 }
@@ -258,7 +267,7 @@ pub struct Acceptance {
 /// A diagnostic with its places resolved.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Finding {
-    pub code: &'static str,
+    pub code: Code,
     pub severity: Severity,
     /// The id of the item or page that it concerns.
     pub item: Option<String>,

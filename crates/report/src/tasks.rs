@@ -38,19 +38,22 @@ pub struct Task {
     /// Where that prose stands.
     #[serde(flatten)]
     pub location: Location,
-    pub cites: Vec<Source>,
-    pub deps: Vec<Source>,
+    pub cites: Vec<Premise>,
+    pub deps: Vec<Premise>,
     /// The Lean hypotheses, one to a line, then `⊢` and the claim.
     pub goal: Option<String>,
+    /// The claim alone, if it is stated.
+    #[serde(skip)]
+    pub claim: Option<String>,
     /// The project's definitions in the claim.
     pub definitions: Vec<String>,
     /// What to replace. Absent when there is no Lean file, or no `sorry` or `unstated%` for it.
-    pub hole: Option<Place>,
+    pub hole: Option<PlacedHole>,
 }
 
 /// A cited fact or step, or an item among the dependencies.
 #[derive(Clone, Debug, Serialize)]
-pub struct Source {
+pub struct Premise {
     /// Its label or id.
     pub name: String,
     pub prose: String,
@@ -59,10 +62,10 @@ pub struct Source {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Place {
+pub struct PlacedHole {
     #[serde(flatten)]
     pub location: Location,
-    /// Bytes of the file.
+    /// The hole's offsets in the file, in bytes.
     pub start: usize,
     pub end: usize,
     pub takes: Shape,
@@ -174,7 +177,7 @@ impl<'a> Analysis<'a> {
                     && (hole.shape == Shape::Proof) == (action == Action::Prove)
             };
             let place = |hole: &Hole| {
-                Some(Place {
+                Some(PlacedHole {
                     location: file?.location(hole.range.start),
                     start: hole.range.start,
                     end: hole.range.end,
@@ -217,7 +220,13 @@ impl<'a> Analysis<'a> {
         tasks
     }
 
-    fn task(&self, id: ItemId, label: Option<&str>, action: Action, hole: Option<Place>) -> Task {
+    fn task(
+        &self,
+        id: ItemId,
+        label: Option<&str>,
+        action: Action,
+        hole: Option<PlacedHole>,
+    ) -> Task {
         let (item, audit) = (&self.library[id], self.evidence.audit(id));
         let part = item.parts().find(|part| Some(&*part.0.value) == label);
         let claim = audit.and_then(|audit| match label {
@@ -259,21 +268,22 @@ impl<'a> Analysis<'a> {
             cites,
             deps,
             goal,
+            claim: stated(claim).map(|claim| claim.shown.clone()),
             definitions: stated(claim).map(|claim| claim.definitions.clone()).unwrap_or_default(),
             hole,
         }
     }
 
-    fn dependency(&self, id: ItemId) -> Source {
+    fn dependency(&self, id: ItemId) -> Premise {
         let claim = stated(self.evidence.audit(id).and_then(|audit| audit.statement.as_ref()));
         let item = &self.library[id];
         let lean = claim.map(|claim| claim.shown.clone());
-        Source { name: item.id.clone(), prose: statement_prose(item), lean }
+        Premise { name: item.id.clone(), prose: statement_prose(item), lean }
     }
 }
 
 /// What a step cites. A conclusion cites the last step.
-fn cites(item: &Item, audit: Option<&Audit>, label: Option<&str>, action: Action) -> Vec<Source> {
+fn cites(item: &Item, audit: Option<&Audit>, label: Option<&str>, action: Action) -> Vec<Premise> {
     let mut steps = item.steps.iter();
     let labels: BTreeSet<&str> = match (label, action) {
         (Some(label), _) => {
@@ -287,7 +297,7 @@ fn cites(item: &Item, audit: Option<&Audit>, label: Option<&str>, action: Action
         let claim = stated(audit.and_then(|audit| audit.parts.get(&label.value)));
         let name = hypothesis_name(&label.value);
         let lean = claim.map(|claim| format!("{name} : {}", claim.as_cited));
-        Source { name: label.value.clone(), prose: text.markdown.trim().to_owned(), lean }
+        Premise { name: label.value.clone(), prose: text.markdown.trim().to_owned(), lean }
     });
     sources.collect()
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use proofgraph_model::evidence::Shape;
-use proofgraph_model::{ItemId, Location};
+use proofgraph_model::evidence::{Blocker, BlockerKind, Shape};
+use proofgraph_model::{Code, ItemId, Location};
 use serde::Serialize;
 
 use crate::tasks::{Analysis, name};
@@ -17,7 +17,7 @@ pub struct Explanation {
     /// It draws on an earlier check, because another command was at work in the library.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub provisional: bool,
-    /// Absent for a fact or step.
+    /// Whether the item is complete. It is not said of a fact or step.
     pub complete: Option<bool>,
     pub reason: Option<String>,
     #[serde(flatten)]
@@ -29,11 +29,11 @@ pub struct Explanation {
 
 #[derive(Debug, Serialize)]
 pub struct Cause {
-    /// From what was asked about to what is at fault.
+    /// The names on the way from what was asked about to what is at fault.
     pub chain: Vec<String>,
     pub status: Status,
     pub reason: String,
-    /// In the Lean file if the fault lies there, and otherwise in the prose.
+    /// The place is in the Lean file if the fault lies there, and otherwise in the prose.
     #[serde(flatten)]
     pub location: Location,
 }
@@ -48,7 +48,7 @@ struct View<'a> {
     reason: Option<&'a String>,
     location: &'a Location,
     lean: Option<&'a LeanReport>,
-    rests_on: &'a [String],
+    rests_on: &'a [Blocker],
 }
 
 impl<'a> Analysis<'a> {
@@ -78,7 +78,7 @@ impl<'a> Analysis<'a> {
     pub fn explain(&self, id: ItemId, part: Option<usize>) -> Explanation {
         let start = (id, part);
         let view = self.view(start);
-        let mut unfinished: BTreeSet<&String> = view.rests_on.iter().collect();
+        let mut unfinished: BTreeSet<&Blocker> = view.rests_on.iter().collect();
         if part.is_none() {
             unfinished.extend(self.state(id).parts().flat_map(|part| &part.rests_on));
         }
@@ -86,8 +86,9 @@ impl<'a> Analysis<'a> {
         let (mut queue, mut causes) = (VecDeque::from([start]), Vec::new());
         while let Some(node) = queue.pop_front() {
             let chain = chains[&node].clone();
-            let matters = node.0 == id || unfinished.contains(&self.library[node.0].id);
-            let own = self.faults(node, node.0 == id).into_iter().filter(|_| matters);
+            let matters = node.0 == id
+                || unfinished.contains(&BlockerKind::Item.named(&self.library[node.0].id));
+            let own = self.obstacles(node, node.0 == id).into_iter().filter(|_| matters);
             let more = self.unaccepted(node, start).into_iter().chain(self.helpers(node, id));
             for (beyond, status, reason, location) in own.chain(more) {
                 let chain = chain.iter().cloned().chain(beyond).collect();
@@ -123,8 +124,8 @@ impl<'a> Analysis<'a> {
         let is_audited = self.evidence.audit(id).is_some();
         let is_next = |part: &PartReport| match used {
             Some(used) => {
-                let is_unfinished =
-                    view.rests_on.contains(&part.label) || !part.rests_on.is_empty();
+                let is_unfinished = view.rests_on.contains(&BlockerKind::Label.named(&part.label))
+                    || !part.rests_on.is_empty();
                 used.contains(&part.label) && is_unfinished
             }
             // What holds for a whole item is said once.
@@ -134,55 +135,57 @@ impl<'a> Analysis<'a> {
         };
         let parts: Vec<_> = state.parts().enumerate().filter(|(_, part)| is_next(part)).collect();
         // A step's way to an item leads through the steps that it uses, if any rests on that item.
-        let is_direct = |name: &String| {
+        let is_direct = |name: &Blocker| {
             let is_inherited = parts.iter().any(|(_, part)| part.rests_on.contains(name));
             view.rests_on.contains(name) && !(used.is_some() && is_inherited)
         };
         // Lean says which items an item uses, and a blocked one only names the culprit.
-        let names = if is_audited { &state.uses } else { &state.rests_on };
+        let culprits =
+            state.rests_on.iter().filter(|it| !is_audited && it.kind == BlockerKind::Item);
+        let names = state.uses.iter().chain(culprits.map(|it| &it.name));
         let leads_on = |other: &ItemId| {
             let other = self.state(*other);
-            other.rests_on.iter().chain([&other.id]).any(is_direct)
+            other.rests_on.iter().chain([&BlockerKind::Item.named(&other.id)]).any(is_direct)
         };
-        let items = names.iter().filter_map(|name| self.library.resolve(name)).filter(leads_on);
+        let items = names.filter_map(|name| self.library.resolve(name)).filter(leads_on);
         parts.iter().map(|&(at, _)| (id, Some(at))).chain(items.map(|item| (item, None))).collect()
     }
 }
 
 /// What lies beyond the node, if anything, then the status, the reason and the place of a cause.
-type Fault = (Option<String>, Status, String, Location);
+type Obstacle = (Option<String>, Status, String, Location);
 
 impl Analysis<'_> {
     /// What is wrong with the node itself, and not with something that it draws on.
-    fn faults(&self, node: Node, is_asked: bool) -> Vec<Fault> {
+    fn obstacles(&self, node: Node, is_asked: bool) -> Vec<Obstacle> {
         let (id, state, view) = (node.0, self.state(node.0), self.view(node));
         let reason = view.reason.map_or(view.status.meaning(), String::as_str);
         let written = view.lean.and_then(|lean| lean.location.as_ref()).unwrap_or(view.location);
         let plain = |location: &Location| (None, view.status, reason.to_owned(), location.clone());
-        let mut faults = Vec::new();
+        let mut obstacles = Vec::new();
         let failures = self.evidence.audit(id).into_iter().flat_map(|audit| &audit.failures);
         for (failure, span) in failures.filter(|f| f.0.label == view.label.unwrap_or_default()) {
             let location = self.library.sources.location(*span);
-            faults.push((None, Status::Failed, failure.message.clone(), location));
+            obstacles.push((None, Status::Failed, failure.message.clone(), location));
         }
         let has_gap = matches!(view.status, Status::Open | Status::Stale | Status::Failed);
         if let Some((file, holes)) = self.holes(id).filter(|_| has_gap) {
             let own = holes.iter().filter(|hole| hole.label.as_deref() == view.label);
-            faults.extend(own.filter(|hole| hole.shape == Shape::Proof).map(|hole| {
+            obstacles.extend(own.filter(|hole| hole.shape == Shape::Proof).map(|hole| {
                 let reason = "its proof has a `sorry`".to_owned();
                 (None, Status::Open, reason, file.location(hole.range.start))
             }));
         }
-        let is_shown = faults.iter().any(|fault| fault.1 == view.status)
+        let is_shown = obstacles.iter().any(|obstacle| obstacle.1 == view.status)
             || node.1.is_none() && state.parts().any(|part| part.status == view.status);
         let finding = |code| {
             let mut findings = self.report.diagnostics.iter();
             findings.find(|f| f.code == code && f.item.as_ref() == Some(&state.id))
         };
-        faults.extend(match view.status {
+        obstacles.extend(match view.status {
             Status::Open if !is_shown => Some(plain(written)),
             Status::Failed if !is_shown => {
-                let error = finding("lean-error").filter(|_| view.lean.is_none());
+                let error = finding(Code::LEAN_ERROR).filter(|_| view.lean.is_none());
                 Some(plain(error.map_or(written, |error| &error.location)))
             }
             Status::Blocked if state.rests_on.is_empty() || view.lean.is_some() => {
@@ -195,28 +198,27 @@ impl Analysis<'_> {
             }
             _ => None,
         });
-        faults
+        obstacles
     }
 
     /// The Lean helpers with gaps that the node rests on, and that no item beneath it accounts for.
-    fn helpers(&self, node: Node, asked: ItemId) -> Vec<Fault> {
-        let (state, view) = (self.state(node.0), self.view(node));
-        let is_helper = |name: &&String| {
-            let mut next = self.beneath(node, node == (asked, None), false).into_iter();
-            self.library.resolve(name).is_none()
-                && state.parts().all(|part| part.label != **name)
-                && !next.any(|next| self.view(next).rests_on.contains(name))
+    fn helpers(&self, node: Node, asked: ItemId) -> Vec<Obstacle> {
+        let view = self.view(node);
+        let is_helper = |it: &&Blocker| {
+            let next = || self.beneath(node, node == (asked, None), false).into_iter();
+            it.kind == BlockerKind::Helper
+                && !next().any(|next| self.view(next).rests_on.contains(it))
         };
         let place = view.lean.and_then(|lean| lean.location.as_ref()).unwrap_or(view.location);
-        let fault = |name: &String| match (view.status, self.declaration(name)) {
+        let obstacle = |name: &String| match (view.status, self.declaration(name)) {
             (Status::Blocked, found) => (Status::Failed, "this module did not build", found),
             (_, found) => (Status::Open, "this Lean declaration of no item has a gap", found),
         };
-        let faults = view.rests_on.iter().filter(is_helper).map(|name| {
-            let (status, reason, found) = fault(name);
+        let obstacles = view.rests_on.iter().filter(is_helper).map(|Blocker { name, .. }| {
+            let (status, reason, found) = obstacle(name);
             (Some(name.clone()), status, reason.to_owned(), found.unwrap_or_else(|| place.clone()))
         });
-        faults.collect()
+        obstacles.collect()
     }
 
     /// Where a helper seems to be declared, or the first error of a module of that name.
@@ -228,7 +230,7 @@ impl Analysis<'_> {
     }
 
     /// What nobody has accepted of the start: itself with its parts, and the definitions in them.
-    fn unaccepted(&self, node: Node, start: Node) -> Vec<Fault> {
+    fn unaccepted(&self, node: Node, start: Node) -> Vec<Obstacle> {
         let Some(audit) = self.evidence.audit(node.0).filter(|_| node == start) else {
             return Vec::new();
         };
@@ -245,7 +247,7 @@ impl Analysis<'_> {
             let claim = view.label.map_or(audit.statement.as_ref(), |label| audit.parts.get(label));
             definitions.extend(claim.iter().flat_map(|claim| &claim.defined_by).copied());
         }
-        let fault = |beyond, what: &str, node: Node| {
+        let obstacle = |beyond, what: &str, node: Node| {
             let id = &self.library[node.0].id;
             let reason = format!(
                 "nobody has accepted {what}; run `proofgraph accept --only {id} --by NAME`"
@@ -253,8 +255,8 @@ impl Analysis<'_> {
             (beyond, Status::Unreviewed, reason, self.view(node).location.clone())
         };
         definitions.retain(|&id| self.state(id).lean.as_ref().is_none_or(|l| l.accepted.is_none()));
-        let own = (!lacking.is_empty()).then(|| fault(None, &lacking.join(", "), node));
-        let definition = |id| fault(Some(self.name((id, None))), "this definition", (id, None));
+        let own = (!lacking.is_empty()).then(|| obstacle(None, &lacking.join(", "), node));
+        let definition = |id| obstacle(Some(self.name((id, None))), "this definition", (id, None));
         own.into_iter().chain(definitions.into_iter().map(definition)).collect()
     }
 }

@@ -62,7 +62,7 @@ fn run(
         let before = findings.len();
         apply(rule.check, &mut findings);
         for found in &mut findings[before..] {
-            found.code = rule.code;
+            found.code = rule.code.into();
             // A rule may mark a finding as less grave than its level.
             found.severity = found.severity.max(severity);
             found.item = found.item.take().or_else(|| item.map(str::to_owned));

@@ -1,23 +1,9 @@
-//! File names, links and anchors. They hold nothing that a URL or a file system treats specially.
+//! Where each page is, and how one links to another.
 
 use proofgraph_model::ItemId;
 
 use crate::Site;
-
-/// The longest id that is its own slug.
-const LONGEST: usize = 120;
-
-/// A plain id as it is. Any other is simplified and given its hash, so that no two meet, even
-/// where the file system ignores case.
-pub fn slug(id: &str) -> String {
-    let plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
-    if (1..=LONGEST).contains(&id.len()) && id.chars().all(plain) {
-        return id.to_owned();
-    }
-    let letters = id.chars().take(LONGEST).map(|c| c.to_ascii_lowercase());
-    let simple: String = letters.map(|c| if plain(c) { c } else { '-' }).collect();
-    format!("{simple}_{}", &blake3::hash(id.as_bytes()).to_hex()[..12])
-}
+use crate::slug::slug;
 
 /// The file that is being written, which decides how links are spelt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +21,7 @@ pub struct Place<'a> {
 }
 
 impl Site<'_> {
-    /// From the site's root.
+    /// The path of a page from the site's root.
     pub(crate) fn path(&self, at: At) -> String {
         match at {
             At::Front => "index.html".to_owned(),
@@ -72,12 +58,4 @@ impl Place<'_> {
             format!("{}:{label}", self.site.slug(id))
         }
     }
-}
-
-/// The address, if following it can do nothing but open a web page or a letter.
-pub fn outside(url: &str) -> Option<&str> {
-    let url = url.trim();
-    let has =
-        |scheme: &str| url.get(..scheme.len()).is_some_and(|s| s.eq_ignore_ascii_case(scheme));
-    ["https://", "http://", "mailto:"].into_iter().any(has).then_some(url)
 }

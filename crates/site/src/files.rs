@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::Site;
 use crate::address::{At, Place};
-use crate::standing::Standing;
+use crate::look::Look;
 
 /// Where live pages ask for the server's state. The answer is a version on one line, then whatever
 /// the reader should be told.
@@ -36,7 +36,7 @@ const STYLES: [&str; 5] = [
 ];
 
 pub struct File {
-    /// From the site's root, with `/` between folders.
+    /// The path from the site's root, with `/` between folders.
     pub path: String,
     pub bytes: Cow<'static, [u8]>,
 }
@@ -87,7 +87,7 @@ impl Site<'_> {
         let text = match source {
             Source::Asset(bytes) => return File { path, bytes: bytes.into() },
             Source::Html(at) => Place { site: self, at }.document().0,
-            Source::Styles => STYLES.concat() + &Standing::style_sheet(),
+            Source::Styles => STYLES.concat() + &Look::style_sheet(),
             Source::SearchIndex => self.search_index(),
         };
         File { path, bytes: text.into_bytes().into() }
@@ -107,7 +107,7 @@ impl Site<'_> {
             let names = names.chain(&item.short).fold(item.id.clone(), |all, one| all + " " + one);
             let place = self.home(id).map_or("", |page| &self.page_title(page).plain);
             let (path, title) = (self.path(At::Item(id)), &self.title(id).plain);
-            let (word, class) = (self.standing(id).word(), self.standing(id).class());
+            let (word, class) = (self.look(id).word(), self.look(id).class());
             serde_json::json!([path, title, self.kind(id), place, word, class, names])
         });
         let rows: String = pages.chain(items).map(|row| format!("{row},\n")).collect();

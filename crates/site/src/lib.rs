@@ -8,12 +8,13 @@ mod address;
 mod drawing;
 mod files;
 mod html;
+mod look;
 mod maths;
 mod order;
 mod output;
 mod prose;
 mod site;
-mod standing;
+mod slug;
 
 pub use drawing::{Drawing, landmarks};
 pub use files::{File, STATE_PATH};

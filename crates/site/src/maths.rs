@@ -79,7 +79,7 @@ fn is_break(element: &Element) -> bool {
     element.name == "mo" && BREAKS.split(' ').any(|sign| sign == element.inside)
 }
 
-/// Such as `x² ≤ 1/n`, for window titles, search and drawings.
+/// A formula in plain characters, such as `x² ≤ 1/n`, for window titles, search and drawings.
 pub fn plain(mathml: &str) -> String {
     elements(mathml).iter().map(spell).collect()
 }

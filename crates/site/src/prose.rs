@@ -2,21 +2,31 @@
 //! an item stays text, and a link can only lead within the site or to a web page.
 
 use maud::{Markup, PreEscaped, Render, html};
-use proofgraph_model::{ItemId, Owner, citations, fact_label, step_label};
+use proofgraph_model::{Owner, citations, fact_label, step_label};
 use proofgraph_rules::formula::Renderer;
 use pulldown_cmark::{
     Alignment, CodeBlockKind, Event, LinkType, Options, Parser, Tag, TextMergeWithOffset,
 };
 
-use crate::address::{At, Place, outside};
 use crate::maths;
-use crate::site::Title;
 
 const OPTIONS: Options =
     Options::ENABLE_MATH.union(Options::ENABLE_WIKILINKS).union(Options::ENABLE_TABLES);
 
-/// A link to an item with a longer title shows its short name, if it has one.
-const LONG_TITLE: usize = 80;
+/// One line of Markdown, with its formulas as MathML and as plain characters.
+pub(crate) struct Title {
+    pub html: Markup,
+    pub plain: String,
+}
+
+/// Where the links of some prose lead.
+pub trait Links {
+    /// The address and the words for a link to an item or a page, if the site has it.
+    fn target(&self, name: &str) -> Option<(String, &Title)>;
+
+    /// A link to the fact or step with this label. `link` names an item that is linked next.
+    fn citation(&self, label: &str, owner: Owner, link: Option<&str>) -> Option<Markup>;
+}
 
 /// One line of Markdown, with no link and no block in it. A blank line gives `fallback`.
 pub fn title(formulas: &Renderer, markdown: &str, fallback: &str) -> Title {
@@ -32,13 +42,11 @@ pub fn title(formulas: &Renderer, markdown: &str, fallback: &str) -> Title {
     }
 }
 
-impl Place<'_> {
-    /// Prose in which `[F1]` and `step 1.1` cite the parts of `item`, if there is one.
-    pub fn prose(self, markdown: &str, item: Option<ItemId>) -> Markup {
-        let mut writer = Writer { item, ..Writer::new(&self.site.formulas, Some(self)) };
-        writer.write(markdown);
-        PreEscaped(writer.out)
-    }
+/// Any Markdown, with its blocks and links.
+pub fn body(formulas: &Renderer, markdown: &str, links: &dyn Links) -> Markup {
+    let mut writer = Writer::new(formulas, Some(links));
+    writer.write(markdown);
+    PreEscaped(writer.out)
 }
 
 fn is_label(text: &str) -> bool {
@@ -61,11 +69,10 @@ fn wikilink_target<'e>(event: &'e Event) -> Option<&'e str> {
 
 struct Writer<'a> {
     formulas: &'a Renderer,
-    /// Absent for a title.
-    place: Option<Place<'a>>,
-    item: Option<ItemId>,
+    /// A title has no links.
+    links: Option<&'a dyn Links>,
     out: String,
-    /// Kept for a title only.
+    /// The text without markup, which is kept only for a title.
     plain: String,
     /// What closes each open element.
     closers: Vec<Closer>,
@@ -77,18 +84,18 @@ struct Writer<'a> {
 
 enum Closer {
     Tag(&'static str),
-    /// Of a link or code, in which nothing more is linked.
+    /// It closes a link or code, in which nothing more is linked.
     Opaque(&'static str),
-    /// Of something that looked like a link and stays text.
+    /// It closes something that looked like a link and stays text.
     Text(String),
-    /// Of a link whose words are already written.
+    /// It closes a link whose words are already written.
     Done(&'static str),
 }
 
 impl<'a> Writer<'a> {
-    fn new(formulas: &'a Renderer, place: Option<Place<'a>>) -> Self {
+    fn new(formulas: &'a Renderer, links: Option<&'a dyn Links>) -> Self {
         let (out, plain, closers, columns) = Default::default();
-        Self { formulas, place, item: None, out, plain, closers, formula: 0..0, columns, column: 0 }
+        Self { formulas, links, out, plain, closers, formula: 0..0, columns, column: 0 }
     }
 
     fn write(&mut self, markdown: &str) {
@@ -121,7 +128,7 @@ impl<'a> Writer<'a> {
                     self.out += &html! { code { (*code) } }.0;
                 }
                 Event::InlineMath(tex) => self.formula(&tex, false),
-                Event::DisplayMath(tex) => self.formula(&tex, self.place.is_some()),
+                Event::DisplayMath(tex) => self.formula(&tex, self.links.is_some()),
                 Event::HardBreak => self.out += "<br>",
                 Event::Rule => self.out += "<hr>",
                 Event::SoftBreak | Event::FootnoteReference(_) | Event::TaskListMarker(_) => {}
@@ -131,7 +138,7 @@ impl<'a> Writer<'a> {
 
     fn open(&mut self, tag: Tag, written: &str) -> Closer {
         let (opening, closing) = match tag {
-            Tag::Paragraph if self.place.is_none() => ("", ""),
+            Tag::Paragraph if self.links.is_none() => ("", ""),
             Tag::Paragraph | Tag::HtmlBlock => ("<p>", "</p>"),
             Tag::Heading { level, .. } if level as usize <= 2 => ("<h3>", "</h3>"),
             Tag::Heading { .. } => ("<h5>", "</h5>"),
@@ -185,14 +192,8 @@ impl<'a> Writer<'a> {
     }
 
     fn wikilink(&mut self, name: &str, labelled: bool) -> Closer {
-        let Some(place) = self.place.filter(|_| !self.is_opaque()) else { return Closer::Tag("") };
-        let site = place.site;
-        let is_long = |id| site.title(id).plain.len() > LONG_TITLE;
-        let words = |id| if is_long(id) { site.short(id) } else { site.title(id) };
-        let item = site.find(name).map(|id| (place.item_href(id), words(id)));
-        let page =
-            || site.find_page(name).map(|at| (place.href(At::Page(at)), site.page_title(at)));
-        let Some((href, title)) = item.or_else(page) else {
+        let Some(links) = self.links.filter(|_| !self.is_opaque()) else { return Closer::Tag("") };
+        let Some((href, title)) = links.target(name) else {
             self.out += "<span class=\"absent\" title=\"Not on this site\">";
             return Closer::Opaque("</span>");
         };
@@ -207,7 +208,7 @@ impl<'a> Writer<'a> {
     /// An image is a link too, since the site loads nothing from elsewhere. With no web address it
     /// is what authors write as `[L1](ii)`, and stays as written.
     fn link(&mut self, url: &str, written: &str) -> Closer {
-        if let Some(url) = outside(url).filter(|_| self.place.is_some() && !self.is_opaque()) {
+        if let Some(url) = outside(url).filter(|_| self.links.is_some() && !self.is_opaque()) {
             self.open_link(url, " rel=\"noreferrer\"");
             return Closer::Opaque("</a>");
         }
@@ -235,7 +236,7 @@ impl<'a> Writer<'a> {
     }
 
     fn keep_plain(&mut self, text: &str) {
-        if self.place.is_none() {
+        if self.links.is_none() {
             self.plain += text;
         }
     }
@@ -252,20 +253,10 @@ impl<'a> Writer<'a> {
             self.out.insert_str(self.formula.start, "<span class=\"tie\">");
             self.out.extend([&text[..done], "</span>"]);
         }
-        if let Some(place) = self.place.filter(|_| !self.is_opaque()) {
+        if let Some(links) = self.links.filter(|_| !self.is_opaque()) {
             for citation in citations(text, link.is_some()) {
                 let label = &text[citation.label.clone()];
-                let has_label =
-                    |&id: &ItemId| place.site.library[id].parts().any(|it| it.0.value == label);
-                let other = link.filter(|_| citation.owner != Owner::Own);
-                let other = other.and_then(|name| place.site.find(name)).filter(has_label);
-                let markup = match (other, self.item.filter(|_| citation.owner != Owner::Linked)) {
-                    (Some(id), _) => {
-                        html! { a.cite href={ (place.href(At::Item(id))) "#" (label) } { (label) } }
-                    }
-                    (None, Some(id)) => place.citation(id, label, label, "cite"),
-                    (None, None) => continue,
-                };
+                let Some(markup) = links.citation(label, citation.owner, link) else { continue };
                 text[done..citation.label.start].render_to(&mut self.out);
                 self.out += &markup.0;
                 done = citation.label.end;
@@ -280,7 +271,7 @@ impl<'a> Writer<'a> {
                 self.out.extend(["<span class=\"display\">", &maths::mended(mathml), "</span>"])
             }
             Ok(mathml) => {
-                if self.place.is_none() {
+                if self.links.is_none() {
                     self.plain += &maths::plain(&mathml);
                 }
                 for (at, piece) in maths::pieces(maths::mended(mathml)).iter().enumerate() {
@@ -295,4 +286,12 @@ impl<'a> Writer<'a> {
             }
         }
     }
+}
+
+/// The address, if following it can do nothing but open a web page or a letter.
+pub fn outside(url: &str) -> Option<&str> {
+    let url = url.trim();
+    let has =
+        |scheme: &str| url.get(..scheme.len()).is_some_and(|s| s.eq_ignore_ascii_case(scheme));
+    ["https://", "http://", "mailto:"].into_iter().any(has).then_some(url)
 }

@@ -3,15 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
-use maud::Markup;
 use proofgraph_model::{Item, ItemId, Library, Spanned};
 use proofgraph_report::{Finding, ItemReport, Report, Status};
 use proofgraph_rules::Graph;
 use proofgraph_rules::formula::Renderer;
 
-use crate::address::slug;
-use crate::prose;
-use crate::standing::Standing;
+use crate::look::Look;
+use crate::prose::{self, Title};
+use crate::slug::slug;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -40,12 +39,6 @@ struct Entry<'a> {
     slug: String,
     title: OnceLock<Title>,
     short: OnceLock<Option<Title>>,
-}
-
-/// One line of Markdown, with its formulas as MathML and as plain characters.
-pub(crate) struct Title {
-    pub html: Markup,
-    pub plain: String,
 }
 
 impl<'a> Site<'a> {
@@ -151,8 +144,8 @@ impl<'a> Site<'a> {
         self.entry(id).report
     }
 
-    pub(crate) fn standing(&self, id: ItemId) -> Standing {
-        Standing::of(self.item_report(id))
+    pub(crate) fn look(&self, id: ItemId) -> Look {
+        Look::of(self.item_report(id))
     }
 
     /// Whether it is shown, has something to verify and is not green.
@@ -186,7 +179,7 @@ impl<'a> Site<'a> {
         self.findings.get(self.library[id].id.as_str()).map_or(&[], Vec::as_slice)
     }
 
-    /// Such as "Lemma 2.3" or "False statement".
+    /// The kind and any number, such as "Lemma 2.3" or "False statement".
     pub(crate) fn kind(&self, id: ItemId) -> String {
         let item = &self.library[id];
         let mut kind = item.kind.name().replace('-', " ");

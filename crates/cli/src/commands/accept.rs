@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::IsTerminal;
 
-use proofgraph_engine::accept::{Accepted, Request, Reviewer, accept};
+use proofgraph_engine::accept::{Dialogue, Request, Summary, accept};
 use proofgraph_model::{Error, Item, ItemId, OnPath, Result};
 use proofgraph_report::counted;
 use proofgraph_report::review::{Pairing, Signature};
@@ -48,7 +48,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let Some(accepted) = accept(&args.target.engine(), &request, &mut user)? else {
         return Ok(Outcome::Failed);
     };
-    let Accepted { items, pairings: count, upgraded, refusals } = accepted;
+    let Summary { items, pairings: count, upgraded, refusals } = accepted;
     let mut text: String =
         refusals.iter().map(|why| format!("Refused {}\n", inline(why))).collect();
     if upgraded > 0 {
@@ -73,7 +73,7 @@ struct User {
     read: HashSet<ItemId>,
 }
 
-impl Reviewer for User {
+impl Dialogue for User {
     fn show(&mut self, item: &Item, pairings: &[Pairing]) -> Result<()> {
         let width = terminal_size::terminal_size().map(|size| usize::from(size.0.0));
         terminal::print(&pairing::render(item, pairings, width, &mut self.read))

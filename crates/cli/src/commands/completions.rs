@@ -1,6 +1,5 @@
 //! `proofgraph completions`
 
-use clap::CommandFactory;
 use proofgraph_model::Result;
 
 use crate::arguments::Outcome;
@@ -11,9 +10,9 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args, mut cli: clap::Command) -> Result<Outcome> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut crate::Cli::command(), "proofgraph", &mut script);
+    clap_complete::generate(args.shell, &mut cli, "proofgraph", &mut script);
     terminal::print(&String::from_utf8_lossy(&script))?;
     Ok(Outcome::Passed)
 }

@@ -14,9 +14,20 @@ mod site;
 mod sync;
 mod why;
 
+use clap::CommandFactory;
 use proofgraph_model::Result;
 
 use crate::arguments::Outcome;
+
+/// Tells a mathematics library what Lean's kernel makes of each result and each proof step.
+///
+/// Exit status: 0 passed; 1 something is wrong with the library; 2 it could not be checked.
+#[derive(clap::Parser)]
+#[command(name = "proofgraph", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -59,7 +70,7 @@ impl Command {
             Self::Why(args) => why::run(args),
             Self::Next(args) => next::run(args),
             Self::Prove(args) => prove::run(args),
-            Self::Completions(args) => completions::run(args),
+            Self::Completions(args) => completions::run(args, Cli::command()),
             Self::Site(args) => site::run(args),
             Self::Serve(args) => serve::run(args),
             Self::Graph(args) => graph::run(args),

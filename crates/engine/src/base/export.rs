@@ -79,7 +79,7 @@ impl<'a> Export<'a> {
         Ok(base)
     }
 
-    /// Also says whether another run would find the same. A base that cannot be checked must not
+    /// It also says whether another run would find the same. A base that cannot be checked must not
     /// keep out the change that mends it, so that becomes a thing to approve.
     fn check(&self, effort: Effort, notes: &mut Vec<String>) -> (Snapshot, bool) {
         let doubting = |mut snapshot: Snapshot, error: Error| {

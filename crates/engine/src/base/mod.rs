@@ -6,7 +6,7 @@ mod tree;
 
 use std::path::{Path, PathBuf};
 
-use proofgraph_model::{Binding, Config, Error, OnPath, Result, files};
+use proofgraph_model::{Binding, Code, Config, Error, OnPath, Result, files};
 use proofgraph_report::Status;
 use proofgraph_report::gate::{self, Question, policy};
 use proofgraph_report::lock::LOCK_FILE;
@@ -107,7 +107,7 @@ fn impose_policy(session: &mut Session, policy: Config) {
     let library = &mut session.library;
     if library.config != policy {
         let mut found = proofgraph_rules::check(library, &Graph::new(library));
-        found.retain(|found| matches!(found.code, "unknown-rule" | "locked-rule"));
+        found.retain(|found| matches!(found.code, Code::UNKNOWN_RULE | Code::LOCKED_RULE));
         session.diagnostics.extend(found);
         library.config = policy;
         // The faults of the base's policy are no part of the change.

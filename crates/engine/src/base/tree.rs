@@ -53,7 +53,7 @@ fn cut(place: &Path) -> Result<()> {
     relink(place, Path::new(place.file_name().unwrap_or_default()))
 }
 
-/// Gives the links that it wrote.
+/// Writes the files of a commit and of its submodules, and gives the links among them.
 fn write_files(
     repository: &Repository,
     commit: &str,

@@ -15,9 +15,9 @@ pub struct Job {
 
 pub enum End {
     Open,
-    /// With the text that passed the audit.
+    /// This text passed the audit.
     Filled(String),
-    /// With the values of a counterexample.
+    /// These values are a counterexample.
     Refuted(String),
 }
 

@@ -1,6 +1,6 @@
 //! What the gate makes of a change.
 
-use proofgraph_model::evidence::ItemEvidence;
+use proofgraph_model::evidence::{BlockerKind, ItemEvidence};
 use proofgraph_report::Status;
 use proofgraph_report::gate::{Approval, Gate, Novelty, Snapshot};
 
@@ -123,7 +123,7 @@ fn an_entry_for_lean_that_is_not_there_is_an_error() {
 fn a_loss_names_the_loss_that_it_follows_from() {
     let (_, gate) = after(|it| {
         it.claim("thm-b").support.gap = true;
-        it.claim("lem-a").support.rests_on.insert("thm-b".into());
+        it.claim("lem-a").support.rests_on.insert(BlockerKind::Item.named("thm-b"));
     });
     let [cause, effect] = &gate.losses[..] else { panic!("{gate:#?}") };
     assert!(cause.drags_down == ["lem-a"] && effect.follows == ["thm-b"]);

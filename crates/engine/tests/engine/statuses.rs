@@ -1,6 +1,6 @@
 //! The table of statuses: each row, and that the first row that applies wins.
 
-use proofgraph_model::evidence::{Failure, Fault, Form, ItemEvidence};
+use proofgraph_model::evidence::{BlockerKind, Failure, Fault, Form, ItemEvidence};
 use proofgraph_report::Status;
 
 use crate::support::{Scratch, claim};
@@ -9,7 +9,9 @@ const PROSE: &str = "items/thm-a.md";
 
 /// What puts the accepted theorem `thm-a` into each row that is not green, from the last row up.
 const ROWS: [(Status, fn(&mut Scratch)); 9] = [
-    (Status::Conditional, |it| it.claim("thm-a").support.rests_on.extend(["helper".into()])),
+    (Status::Conditional, |it| {
+        it.claim("thm-a").support.rests_on.extend([BlockerKind::Helper.named("helper")])
+    }),
     (Status::Open, |it| it.claim("thm-a").support.gap = true),
     (Status::Assumed, |it| {
         it.claim("thm-a").support.gap = true;
@@ -69,7 +71,7 @@ fn a_lost_module_fails_its_item_and_blocks_its_steps_and_importers() {
     let blocked = ItemEvidence::Blocked("it imports lem-a".into(), Some("lem-a".into()));
     scratch.lean.insert("lem-b".into(), blocked);
     let report = scratch.has("lem-a=failed lem-a#1.1=blocked lem-b=blocked lem-b#F1=blocked");
-    assert!(!report.passed && report.items[1].rests_on == ["lem-a"]);
+    assert!(!report.passed && report.items[1].rests_on == [BlockerKind::Item.named("lem-a")]);
 }
 
 #[test]
@@ -128,5 +130,12 @@ fn a_verified_item_is_complete_only_if_lean_follows_its_written_proof() {
         let report = scratch.has("lem-a=verified");
         assert!(!report.items[0].complete && report.totals.complete_results == 0);
         assert!(report.diagnostics.iter().any(|found| found.code == "require-unmet"));
+    }
+}
+
+#[test]
+fn each_code_that_statuses_and_the_gate_use_is_a_rule() {
+    for code in proofgraph_model::Code::SHARED {
+        assert!(proofgraph_rules::find_rule(code.0).is_some(), "{code}");
     }
 }

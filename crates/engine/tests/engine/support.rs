@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use proofgraph_engine::accept::{Accepted, Request, Reviewer, review};
+use proofgraph_engine::accept::{Dialogue, Request, Summary, review};
 use proofgraph_engine::{Checked, Engine, Quiet};
 use proofgraph_model::evidence::{Audit, Claim, Evidence, ItemEvidence};
 use proofgraph_model::{Item, Result, digest};
@@ -40,7 +40,7 @@ pub fn claim(shown: &str) -> Claim {
 /// A reviewer who gives this answer to every question.
 pub struct Says(pub bool);
 
-impl Reviewer for Says {
+impl Dialogue for Says {
     fn show(&mut self, _: &Item, _: &[Pairing]) -> Result<()> {
         Ok(())
     }
@@ -150,7 +150,7 @@ impl Scratch {
         self.check().report
     }
 
-    pub fn accept(&self) -> Accepted {
+    pub fn accept(&self) -> Summary {
         review(&self.engine(), &self.check(), &REQUEST, &mut Says(true)).unwrap().unwrap()
     }
 

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use proofgraph_model::{Diagnostic, FileId, ItemId, Library, Result, Span};
+use proofgraph_model::{Code, Diagnostic, FileId, ItemId, Library, Result, Span};
 
 use super::claims::Claims;
 use super::shown::Texts;
@@ -111,7 +111,13 @@ impl Gathered<'_> {
     }
 
     /// An error at a place in a module. For an item's module, it names the item's prose too.
-    fn error(&self, module: usize, code: &'static str, span: Span, message: String) -> Diagnostic {
+    fn error(
+        &self,
+        module: usize,
+        code: impl Into<Code>,
+        span: Span,
+        message: String,
+    ) -> Diagnostic {
         let error = Diagnostic::error(code, message).at(span);
         match self.homes[module].map(|item| &self.library[item]) {
             Some(item) => error.item(&item.id).related(item.span, "the item"),

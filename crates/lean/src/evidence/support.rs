@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use proofgraph_model::{ItemId, Library};
 
-use super::{Fault, Support};
+use super::{BlockerKind, Fault, Support};
 use crate::audit::blocks::Blocks;
 use proofgraph_audit::Finding;
 use proofgraph_audit::{Basis, Meaning, Reference, SORRY};
@@ -156,8 +156,12 @@ impl<'a> Graph<'a> {
                     support.gap = true;
                     support.failed |= failed;
                 }
-                Owner::Item(id) => drop(support.rests_on.insert(self.library[*id].id.clone())),
-                Owner::Helper(name) => drop(support.rests_on.insert(name.clone())),
+                Owner::Item(id) => {
+                    support.rests_on.insert(BlockerKind::Item.named(&self.library[*id].id));
+                }
+                Owner::Helper(name) => {
+                    support.rests_on.insert(BlockerKind::Helper.named(name));
+                }
             }
         }
         support

@@ -8,13 +8,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, ItemId, Span};
+use crate::{Code, Diagnostic, ItemId, Span};
 pub use format_1::Format1;
 pub use places::{Hole, LeanPlaces, Shape};
 
 #[derive(Default)]
 pub struct Evidence {
-    /// Absent when no Lean ran.
+    /// The Lean that judged, if any ran.
     pub run: Option<Run>,
     /// The items that have Lean.
     pub items: BTreeMap<ItemId, ItemEvidence>,
@@ -60,7 +60,7 @@ pub struct Tally {
 pub struct Failure {
     pub line: u32,
     pub column: u32,
-    /// Empty outside any fact or step.
+    /// The label of the fact or step that failed. It is empty outside them.
     pub label: String,
     pub message: String,
 }
@@ -71,7 +71,7 @@ pub enum ItemEvidence {
     Unchecked,
     /// Its own Lean could not be audited, for this reason.
     Failed(String),
-    /// With the reason, and the item or module that is to blame, if another is.
+    /// It was not checked, for this reason. If another item or module is to blame, this names it.
     Blocked(String, Option<String>),
     Audited(Box<Audit>),
 }
@@ -95,7 +95,7 @@ pub struct Audit {
     pub has_denial: bool,
     /// The labels that each of its theorems draws on, at any depth.
     pub conclusions: Vec<BTreeSet<String>>,
-    /// Present if each of its theorems that assumes anything has a witness, or if one is faulty.
+    /// The state of its witnesses, if each theorem that assumes anything has one or one is faulty.
     pub witness: Option<Support>,
     /// The items whose declarations it uses, directly or through helpers.
     pub uses: BTreeSet<ItemId>,
@@ -167,7 +167,35 @@ pub struct Support {
     /// Its item's other labels that it uses and that are not finished, at any depth.
     pub labels: BTreeSet<String>,
     /// The other items, and the helpers of no item, whose own proofs are not finished.
-    pub rests_on: BTreeSet<String>,
+    pub rests_on: BTreeSet<Blocker>,
+}
+
+/// Something unfinished that a claim rests on. An item and a helper may have the same name.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+pub struct Blocker {
+    pub name: String,
+    pub kind: BlockerKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+pub enum BlockerKind {
+    /// A fact or step of the claim's own item.
+    Label,
+    Item,
+    /// A Lean declaration or module of no item.
+    Helper,
+}
+
+impl BlockerKind {
+    pub fn named(self, name: &str) -> Blocker {
+        Blocker { name: name.to_owned(), kind: self }
+    }
+}
+
+impl AsRef<str> for Blocker {
+    fn as_ref(&self) -> &str {
+        &self.name
+    }
 }
 
 impl Support {
@@ -177,6 +205,12 @@ impl Support {
             && !self.gap
             && self.labels.is_empty()
             && self.rests_on.is_empty()
+    }
+
+    /// The unfinished labels, and then the unfinished items and helpers.
+    pub fn blockers(&self) -> impl Iterator<Item = Blocker> {
+        let labels = self.labels.iter().map(|label| BlockerKind::Label.named(label));
+        labels.chain(self.rests_on.iter().cloned())
     }
 
     pub fn join(&mut self, other: Support) {
@@ -203,11 +237,11 @@ pub enum Fault {
 
 impl Fault {
     /// The code of the diagnostic that reports it.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         match self {
-            Self::Disputed(..) => "kernels-disagree",
-            Self::Axiom(_) => "forbidden-axiom",
-            Self::Rejected(..) | Self::Unaudited(_) => "replay-failed",
+            Self::Disputed(..) => Code::KERNELS_DISAGREE,
+            Self::Axiom(_) => Code::FORBIDDEN_AXIOM,
+            Self::Rejected(..) | Self::Unaudited(_) => Code::REPLAY_FAILED,
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use proofgraph_model::{Category, Claims, Diagnostic, Formula, Item, Page, Section, Span, Spanned};
+use proofgraph_model::{
+    Category, Diagnostic, Formula, Item, Page, Section, Span, Spanned, TexMarks,
+};
 
 use crate::escape;
 
@@ -44,7 +46,7 @@ pub struct Target {
 /// The blueprint commands in one statement or proof.
 #[derive(Default)]
 pub struct Tags {
-    pub claims: Claims,
+    pub claims: TexMarks,
     pub lean: Vec<Spanned<String>>,
     pub uses: Vec<Spanned<String>>,
     pub discussions: Vec<String>,
@@ -58,7 +60,7 @@ pub struct Proof {
 
 impl Tags {
     /// Adds all but the claims, which are kept apart for statement and proof.
-    pub fn add_to(self, item: &mut Item) -> Claims {
+    pub fn add_to(self, item: &mut Item) -> TexMarks {
         let recorded = item.recorded.blueprint.get_or_insert_default();
         recorded.lean.extend(self.lean.iter().map(|name| name.value.clone()));
         recorded.discussions.extend(self.discussions);

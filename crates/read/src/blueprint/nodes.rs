@@ -1,6 +1,8 @@
 //! Statements, proofs, and the blueprint commands in them.
 
-use proofgraph_model::{Claim, Claims, Diagnostic, Item, Kind, Role, Section, Span, Spanned, Text};
+use proofgraph_model::{
+    Diagnostic, Item, Kind, Role, Section, Span, Spanned, TexMark, TexMarks, Text,
+};
 
 use super::document::{Place, Proof, Tags, Target};
 use super::tex::{self, Cursor, Token};
@@ -75,7 +77,7 @@ impl Walk<'_> {
 
     /// Carries out one of the blueprint's own commands.
     pub fn tag(&mut self, command: &str, span: Span, cursor: &mut Cursor) -> bool {
-        let claim = Claim::ALL.into_iter().find(|claim| claim.command() == command);
+        let claim = TexMark::ALL.into_iter().find(|claim| claim.command() == command);
         if claim.is_none() && !["lean", "uses", "proves", "discussion"].contains(&command) {
             return false;
         }
@@ -205,7 +207,7 @@ impl Walk<'_> {
 
     /// The title, the text and the tags of a statement or a proof.
     fn section(&mut self, source: &Source, heading: &str, role: Role) -> (String, Section, Tags) {
-        let claims = Claims { marks: Vec::new(), opening: source.opening };
+        let claims = TexMarks { marks: Vec::new(), opening: source.opening };
         let outer_tags = self.tags.replace(Tags { claims, ..Tags::default() });
         let outer_text = std::mem::take(&mut self.out);
         self.last = None;

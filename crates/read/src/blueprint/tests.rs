@@ -1,6 +1,6 @@
 //! Small blueprints, one for each group of forms.
 
-use proofgraph_model::{Claim, Kind, files};
+use proofgraph_model::{Kind, TexMark, files};
 use proptest::prelude::*;
 
 use crate::Loaded;
@@ -70,7 +70,7 @@ fn findings(loaded: &Loaded) -> Vec<(&str, &str)> {
     loaded
         .diagnostics
         .iter()
-        .map(|d| (d.code, loaded.library.sources.text(d.span.unwrap())))
+        .map(|d| (d.code.0, loaded.library.sources.text(d.span.unwrap())))
         .collect()
 }
 
@@ -107,7 +107,7 @@ fn nodes_have_their_labels_names_edges_and_marks() {
 
         let far = item(library, "thm:far");
         assert_eq!((far.number.as_deref(), values(&far.deps)), (Some("1.4"), vec!["lem:even"]));
-        assert!(far.recorded.blueprint.as_ref().unwrap().statement.has(Claim::MathlibOk));
+        assert!(far.recorded.blueprint.as_ref().unwrap().statement.has(TexMark::MathlibOk));
         assert_eq!(item(library, "anonymous").recorded.blueprint.as_ref().unwrap().proof, None);
     }
 }
@@ -161,7 +161,7 @@ fn macros_are_expanded() {
         read(r"\newcommand\done[1]{\lean{#1}\leanok}\begin{lemma}\label{a}\done{foo}\end{lemma}");
     let lemma = item(&loaded.library, "a");
     assert_eq!(loaded.library.sources.text(lemma.lean_names[0].span), "foo");
-    assert!(lemma.recorded.blueprint.as_ref().unwrap().statement.has(Claim::LeanOk));
+    assert!(lemma.recorded.blueprint.as_ref().unwrap().statement.has(TexMark::LeanOk));
 }
 
 #[test]

@@ -106,7 +106,7 @@ fn titles_become_links_and_dependencies() {
     assert_eq!(values(&product.deps), ["def-even-integer"]);
     assert_eq!(product.sections[3].body.markdown, "Compare [[fs-squares-are-even]].");
     let outside: Vec<_> =
-        diagnostics.iter().map(|d| (d.code, library.sources.text(d.span.unwrap()))).collect();
+        diagnostics.iter().map(|d| (d.code.0, library.sources.text(d.span.unwrap()))).collect();
     let titles = [
         r"Cancellation: $a b = a c$ with $a \neq 0$",
         "Division with remainder",

@@ -7,14 +7,15 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::matching::{Matching, Pair};
-use super::snapshot::{Acceptance, ItemState, Part, Seal};
-use super::{Accepted, Novelty, Reading, cover};
+use super::snapshot::{ClaimState, InForce, ItemState, LockKey};
+use super::{NewAcceptance, Novelty, Reading, cover};
 use crate::Inputs;
+use crate::linked_prose::linked_prose;
 use crate::lock::STATEMENT;
 use crate::review::{Linked, Pairing, Reviews};
 
 /// `inputs` are those of the change.
-pub fn acceptances(matching: &Matching, inputs: &Inputs) -> Vec<Accepted> {
+pub fn acceptances(matching: &Matching, inputs: &Inputs) -> Vec<NewAcceptance> {
     let reviews = Reviews::new(inputs.library, inputs.lock, inputs.evidence);
     let mut found = Vec::new();
     for (name, &pair) in &matching.items {
@@ -26,29 +27,24 @@ pub fn acceptances(matching: &Matching, inputs: &Inputs) -> Vec<Accepted> {
     found.sort_by_key(|(it, _)| (it.change, it.part.as_deref() != Some(STATEMENT)));
     // The words of a linked item are part of what is approved. Each is shown once.
     let mut shown = HashSet::new();
-    let with_definitions = |(mut accepted, linked): (Accepted, Vec<Linked>)| {
+    let with_definitions = |(mut accepted, linked): (NewAcceptance, Vec<Linked>)| {
         let Some(Reading { prose, .. }) = &mut accepted.new else { return accepted };
-        let (new, old): (Vec<_>, Vec<_>) = linked.iter().partition(|it| shown.insert(it.id));
-        prose.extend(new.iter().map(|linked| format!("\n\n{}", linked.shown())));
-        if !old.is_empty() {
-            let names: Vec<_> = old.iter().map(|linked| linked.name).collect();
-            *prose += &format!("\n\n(It draws on {}, shown above.)", names.join(", "));
-        }
+        *prose += &linked_prose(&linked, &mut shown);
         accepted
     };
     found.into_iter().map(with_definitions).collect()
 }
 
-/// Each comes with the items that its prose draws on and that are shown with it.
+/// The new acceptances of one item. Each comes with the items that its prose draws on.
 fn of_item<'a, 'r>(
     matching: &Matching<'a>,
     pair: Pair<'a, ItemState>,
     reviews: &Reviews,
     pairings: Vec<Pairing<'r>>,
-) -> Vec<(Accepted, Vec<Linked<'r>>)> {
+) -> Vec<(NewAcceptance, Vec<Linked<'r>>)> {
     let Some(item) = pair.1 else { return Vec::new() };
     let mut pairings: HashMap<_, _> = pairings.into_iter().map(|it| (it.part, it)).collect();
-    let mut known: HashMap<_, Vec<&Acceptance>> = HashMap::new();
+    let mut known: HashMap<_, Vec<&InForce>> = HashMap::new();
     let trusted = pair.0.iter().filter(|item| !matching.alters_unsure(&item.id));
     for old in trusted.flat_map(|item| item.claims()).filter_map(|part| part.acceptance.as_ref()) {
         known.entry((&old.entry.prose, &old.entry.lean)).or_default().push(old);
@@ -61,13 +57,13 @@ fn of_item<'a, 'r>(
         new.filter(|item| item.statement.pairing.is_some() && !matching.alters_unsure(id))?;
         Some(&old.as_ref()?.statement.acceptance.as_ref()?.entry)
     };
-    let accepted = |(old, new): Pair<'a, Part>| {
+    let accepted = |(old, new): Pair<'a, ClaimState>| {
         let new = new?;
-        let Acceptance { reviewers, entry } = new.acceptance.as_ref()?;
+        let InForce { reviewers, entry } = new.acceptance.as_ref()?;
         let pairing = pairings.remove(&*new.label)?;
         let alike = known.get(&(&entry.prose, &entry.lean)).map_or(&[][..], Vec::as_slice);
-        let has_lean = |old: &&&Acceptance| are_same(&old.entry.refers_to, &entry.refers_to);
-        let has_prose = |old: &&&Acceptance| {
+        let has_lean = |old: &&&InForce| are_same(&old.entry.refers_to, &entry.refers_to);
+        let has_prose = |old: &&&InForce| {
             are_same(&old.entry.links, &entry.links)
                 && reviews.covers_as_much(&pairing, &old.entry, &earlier)
         };
@@ -85,7 +81,7 @@ fn of_item<'a, 'r>(
         let was = old.map(|part| (&part.prose.wording, part.fingerprint()));
         let mut now = reading(new);
         now.prose += &pairing.shown_parts(|_| false);
-        let accepted = Accepted {
+        let accepted = NewAcceptance {
             item: item.id.clone(),
             part: Some(new.label.clone()),
             change,
@@ -98,24 +94,24 @@ fn of_item<'a, 'r>(
             covered: cover(("accepted", entry, &by, was)),
             by,
         };
-        Some((accepted, pairing.linked.into_iter().filter(|it| it.is_shown).collect()))
+        Some((accepted, pairing.linked))
     };
     matching.claims(pair).into_iter().filter_map(accepted).collect()
 }
 
 /// The new entries of the lock that accept nothing that was checked.
-fn unmatched(matching: &Matching) -> impl Iterator<Item = Accepted> {
-    let known = matching.base.acceptances.iter().map(|(seal, _)| matching.seal_now(seal));
+fn unmatched(matching: &Matching) -> impl Iterator<Item = NewAcceptance> {
+    let known = matching.base.acceptances.iter().map(|(key, _)| matching.key_now(key));
     let known: BTreeSet<_> = known.collect();
-    let mut reviewers: BTreeMap<Seal, BTreeSet<String>> = BTreeMap::new();
-    for (seal, is_in_force) in &matching.head.acceptances {
-        let is_wanted = !matching.is_narrowed || matching.items.contains_key(&*seal.item);
-        if is_wanted && !is_in_force && !known.contains(seal) {
-            let content = Seal { by: String::new(), ..seal.clone() };
-            reviewers.entry(content).or_default().insert(seal.by.clone());
+    let mut reviewers: BTreeMap<LockKey, BTreeSet<String>> = BTreeMap::new();
+    for (key, is_in_force) in &matching.head.acceptances {
+        let is_wanted = !matching.is_narrowed || matching.items.contains_key(&*key.item);
+        if is_wanted && !is_in_force && !known.contains(key) {
+            let content = LockKey { by: String::new(), ..key.clone() };
+            reviewers.entry(content).or_default().insert(key.by.clone());
         }
     }
-    reviewers.into_iter().map(|(content, by)| Accepted {
+    reviewers.into_iter().map(|(content, by)| NewAcceptance {
         part: None,
         change: Novelty::Unmatched,
         status: None,
@@ -130,11 +126,11 @@ fn unmatched(matching: &Matching) -> impl Iterator<Item = Accepted> {
     })
 }
 
-fn reading(part: &Part) -> Reading {
+fn reading(part: &ClaimState) -> Reading {
     Reading { prose: part.markdown.clone(), lean: part.pairing.as_ref().map(|it| it.shown.clone()) }
 }
 
-fn novelty(matching: &Matching, old: Option<&Part>, new: &Part) -> Novelty {
+fn novelty(matching: &Matching, old: Option<&ClaimState>, new: &ClaimState) -> Novelty {
     let Some(old) = old.filter(|old| old.pairing.is_some()) else { return Novelty::New };
     // A stale pairing is judged against what was last accepted, and not against itself.
     let prose = old.drift.0 || matching.prose_differs(old, new);

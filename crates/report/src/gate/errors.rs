@@ -2,66 +2,30 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use proofgraph_model::{Diagnostic, Library, Severity};
-use proofgraph_rules::{FAMILIES, apply_policy};
-use regex::{Captures, regex};
-use serde::{Deserialize, Serialize};
+use proofgraph_model::{Code, Diagnostic, Library};
+use proofgraph_rules::apply_policy;
 
+use super::finding_key::FindingKey;
 use super::matching::Matching;
 use super::{Gate, Novelty, Question};
 use crate::Finding;
 use crate::lock::LOCK_FILE;
 
-/// A finding without its place, which any edit above it would move.
-#[derive(PartialEq, Eq, Hash, Deserialize, Serialize)]
-pub struct Seen {
-    code: String,
-    is_error: bool,
-    /// Its item or page, or else its file.
-    subject: String,
-    message: String,
-}
-
-impl Seen {
-    pub fn of(finding: &Finding) -> Self {
-        // Lean's messages quote goals and paths, which change while the fault stays the same.
-        let has = |rules: &[proofgraph_rules::Rule], code| rules.iter().any(|r| r.code == code);
-        let lean = FAMILIES.iter().find(|family| has(family.rules, "lean-error"));
-        let is_leans = lean.is_some_and(|family| has(family.rules, finding.code));
-        Self {
-            code: finding.code.to_owned(),
-            is_error: finding.severity == Severity::Error,
-            subject: finding.item.as_ref().unwrap_or(&finding.location.file).clone(),
-            message: if is_leans { String::new() } else { finding.message.clone() },
-        }
-    }
-
-    /// Without labels and counts, and with each id as `rename` has it.
-    fn key(&self, rename: impl Fn(&str) -> String) -> Self {
-        let word = regex!(r"(?<number>\b[A-Z]?\d+(?:\.\d+)*\b)|\w[\w-]*");
-        let message = word.replace_all(&self.message, |found: &Captures| {
-            if found.name("number").is_some() { "#".to_owned() } else { rename(&found[0]) }
-        });
-        let (code, subject) = (self.code.clone(), rename(&self.subject));
-        Self { code, is_error: self.is_error, subject, message: message.into_owned() }
-    }
-}
-
 /// The positions of the findings that the base had too, and how many of its errors are gone.
 pub fn inherited(matching: &Matching, findings: &[Finding]) -> (BTreeSet<usize>, usize) {
-    let mut left: HashMap<Seen, usize> = HashMap::new();
+    let mut left: HashMap<FindingKey, usize> = HashMap::new();
     for seen in &matching.base.findings {
-        *left.entry(seen.key(|name| matching.resolve(name))).or_default() += 1;
+        *left.entry(seen.normalized(|name| matching.resolve(name))).or_default() += 1;
     }
     let mut inherited = BTreeSet::new();
     for (at, finding) in findings.iter().enumerate() {
-        let key = Seen::of(finding).key(|name| matching.resolve(name));
+        let key = FindingKey::of(finding).normalized(|name| matching.resolve(name));
         if let Some(count) = left.get_mut(&key).filter(|count| **count > 0) {
             *count -= 1;
             inherited.insert(at);
         }
     }
-    let is_fixed = |seen: &Seen| {
+    let is_fixed = |seen: &FindingKey| {
         seen.is_error && (!matching.is_narrowed || matching.items.contains_key(&*seen.subject))
     };
     (inherited, left.iter().filter(|left| is_fixed(left.0)).map(|left| left.1).sum())
@@ -71,9 +35,11 @@ pub fn inherited(matching: &Matching, findings: &[Finding]) -> (BTreeSet<usize>,
 pub fn refusals(question: &Question, gate: &Gate, library: &Library) -> Vec<Finding> {
     let mut found = Vec::new();
     if question.lacks_sandbox {
-        let error =
-            Diagnostic::error("no-sandbox", "this system offers no sandbox, so no Lean was run")
-                .help("use Linux 6.2 or later, or set `gate.allow_unsandboxed = true` at the base");
+        let error = Diagnostic::error(
+            Code::NO_SANDBOX,
+            "this system offers no sandbox, so no Lean was run",
+        )
+        .help("use Linux 6.2 or later, or set `gate.allow_unsandboxed = true` at the base");
         found.push(Finding::new(library, error));
     }
     let unmatched =
@@ -81,7 +47,7 @@ pub fn refusals(question: &Question, gate: &Gate, library: &Library) -> Vec<Find
     let items: BTreeSet<_> = unmatched.map(|accepted| &accepted.item).collect();
     for item in items.into_iter().filter(|_| question.head.ran_lean && !question.errors_only) {
         let message = format!("a new entry of the lock for {item} accepts Lean that is not there");
-        let error = Diagnostic::error("unmatched-entry", message)
+        let error = Diagnostic::error(Code::UNMATCHED_ENTRY, message)
             .help("mend the item, or delete that line of the lock");
         let mut finding = Finding::new(library, error.item(item));
         finding.location.file = LOCK_FILE.to_owned();
@@ -111,7 +77,7 @@ pub fn kept_stamps(matching: &Matching) -> Vec<Finding> {
         for (key, _) in kept.filter(|(key, _)| !is_renewed(key)) {
             let field = item.markup.field(&format!("verification.{key}"));
             let message = format!("the text of {name} changed, and it keeps its `{key}` stamp");
-            let error = Diagnostic::error("stamp-kept", message)
+            let error = Diagnostic::error(Code::STAMP_KEPT, message)
                 .help("remove the stamp, or have the new text reviewed and stamped");
             found.push(error.item(name).at(field.map_or(item.span, |field| field.key)));
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use proofgraph_model::{Library, Likeness, Location, pair_off};
 
-use super::snapshot::{ItemState, Part, Prose, Seal, Snapshot, id_of};
+use super::snapshot::{ClaimState, ItemState, LockKey, Snapshot, Wording, id_of};
 use crate::Report;
 use crate::lock::STATEMENT;
 
@@ -17,7 +17,7 @@ pub struct Matching<'a> {
     pub library: &'a Library,
     pub report: &'a Report,
     pub is_narrowed: bool,
-    /// By present id, or by the last one of a deleted item.
+    /// Each item by its present id, or by its last one if it was deleted.
     pub items: BTreeMap<&'a str, Pair<'a, ItemState>>,
     renamed: HashMap<&'a str, &'a str>,
 }
@@ -62,9 +62,9 @@ impl<'a> Matching<'a> {
     }
 
     /// An entry of the base, in present names.
-    pub fn seal_now(&self, seal: &Seal) -> Seal {
-        let links = seal.links.iter().map(|link| self.now(link).to_owned()).collect();
-        Seal { item: self.now(&seal.item).to_owned(), links, ..seal.clone() }
+    pub fn key_now(&self, key: &LockKey) -> LockKey {
+        let links = key.links.iter().map(|link| self.now(link).to_owned()).collect();
+        LockKey { item: self.now(&key.item).to_owned(), links, ..key.clone() }
     }
 
     /// Whether the change touches Lean of an item of the base that may have acted otherwise there.
@@ -74,25 +74,27 @@ impl<'a> Matching<'a> {
     }
 
     /// Whether two forms of a statement, fact or step differ in their prose.
-    pub fn prose_differs(&self, old: &Part, new: &Part) -> bool {
+    pub fn prose_differs(&self, old: &ClaimState, new: &ClaimState) -> bool {
         match (&old.pairing, &new.pairing) {
             (Some(old), Some(new)) => !self.says_the_same(&old.prose, &new.prose),
             _ => !self.says_the_same(&old.prose, &new.prose),
         }
     }
 
-    pub fn says_the_same(&self, old: &Prose, new: &Prose) -> bool {
+    pub fn says_the_same(&self, old: &Wording, new: &Wording) -> bool {
         old.wording == new.wording && old.links.iter().map(|link| self.now(link)).eq(&new.links)
     }
 
     /// Facts and steps are matched by content, so that renumbering them changes nothing. Those of
     /// the change come first, in their order.
-    pub fn parts(&self, (old, new): Pair<'a, ItemState>) -> Vec<Pair<'a, Part>> {
+    pub fn parts(&self, (old, new): Pair<'a, ItemState>) -> Vec<Pair<'a, ClaimState>> {
         let [mut old, new] =
             [old, new].map(|item| Vec::from_iter(item.into_iter().flat_map(|it| &it.parts)));
-        let prose = |a: &&Part, b: &&Part| a.prose.wording == b.prose.wording;
-        let lean = |a: &&Part, b: &&Part| a.pairing.is_some() && a.fingerprint() == b.fingerprint();
-        let likenesses: [Likeness<&Part, &Part>; 6] = [
+        let prose = |a: &&ClaimState, b: &&ClaimState| a.prose.wording == b.prose.wording;
+        let lean = |a: &&ClaimState, b: &&ClaimState| {
+            a.pairing.is_some() && a.fingerprint() == b.fingerprint()
+        };
+        let likenesses: [Likeness<&ClaimState, &ClaimState>; 6] = [
             &|a, b| prose(a, b) && lean(a, b) && a.label == b.label,
             &|a, b| prose(a, b) && lean(a, b),
             &|a, b| prose(a, b) && a.label == b.label,
@@ -105,7 +107,7 @@ impl<'a> Matching<'a> {
     }
 
     /// The statement, and then [`Self::parts`].
-    pub fn claims(&self, pair: Pair<'a, ItemState>) -> Vec<Pair<'a, Part>> {
+    pub fn claims(&self, pair: Pair<'a, ItemState>) -> Vec<Pair<'a, ClaimState>> {
         let statement = (pair.0.map(|item| &item.statement), pair.1.map(|item| &item.statement));
         [statement].into_iter().chain(self.parts(pair)).collect()
     }

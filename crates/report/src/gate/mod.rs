@@ -5,9 +5,11 @@
 
 mod acceptances;
 mod errors;
+mod finding_key;
 mod matching;
 mod outcome;
 pub mod policy;
+mod question;
 mod snapshot;
 mod statements;
 mod statuses;
@@ -15,33 +17,14 @@ mod unjudged;
 
 use std::collections::{HashMap, HashSet};
 
-use proofgraph_model::Severity;
+use proofgraph_model::{Code, Severity};
 
 use self::matching::Matching;
 pub use self::outcome::*;
+pub use self::question::Question;
 pub use self::snapshot::Snapshot;
 use crate::lock::STATEMENT;
 use crate::{Inputs, Report, Status};
-
-/// What the comparison is asked.
-pub struct Question<'a> {
-    /// As the user named it.
-    pub reference: &'a str,
-    /// The merge base. A branch with no commit yet has none.
-    pub commit: Option<&'a str>,
-    pub base: &'a Snapshot,
-    pub head: &'a Snapshot,
-    /// The change's files and folders that lead to something that no commit holds.
-    pub strays: &'a [String],
-    /// Its Lean was not run, because there is no sandbox to run it in.
-    pub lacks_sandbox: bool,
-    /// The report is about some items only.
-    pub is_narrowed: bool,
-    /// The digests that a maintainer has approved.
-    pub allowed: &'a [String],
-    /// Ask for no approval.
-    pub errors_only: bool,
-}
 
 /// Fills in `report.base`, and decides again whether the report passes. `inputs` and `report` are
 /// those that `question.head` was taken from.
@@ -100,7 +83,7 @@ pub fn compare(question: &Question, inputs: &Inputs, report: &mut Report) {
 /// could have written.
 fn drop_hearsay(report: &mut Report) {
     let first_line = |text: &mut String| text.truncate(text.find('\n').unwrap_or(text.len()));
-    let stale = report.diagnostics.iter_mut().filter(|finding| finding.code == "stale");
+    let stale = report.diagnostics.iter_mut().filter(|finding| finding.code == Code::STALE);
     stale.for_each(|finding| first_line(&mut finding.message));
     for item in &mut report.items {
         let parts = item.facts.iter_mut().chain(&mut item.steps);
@@ -111,7 +94,8 @@ fn drop_hearsay(report: &mut Report) {
     }
 }
 
-/// It names no commit, place or machine, so that it outlives a rebase and unrelated edits.
+/// The hash that an approval names. It depends on no commit, place or machine, so that it outlives
+/// a rebase and unrelated edits.
 fn digest(gate: &Gate) -> Option<String> {
     let losses = gate.losses.iter().map(|loss| &loss.covered);
     let acceptances = gate.acceptances.iter().map(|acceptance| &acceptance.covered);
@@ -119,9 +103,4 @@ fn digest(gate: &Gate) -> Option<String> {
     let mut covered: Vec<_> = losses.chain(acceptances).chain(settings).collect();
     covered.sort();
     (!covered.is_empty()).then(|| proofgraph_model::digest(covered))
-}
-
-/// The hash of one thing that an approval covers.
-fn cover(value: impl serde::Serialize) -> String {
-    proofgraph_model::digest([serde_json::to_vec(&value).expect("it is plain data")])
 }

@@ -22,7 +22,7 @@ pub struct Gate {
     /// Those that drag others down come first.
     pub losses: Vec<Loss>,
     /// They are sorted by their `change`, with statements before facts and steps.
-    pub acceptances: Vec<Accepted>,
+    pub acceptances: Vec<NewAcceptance>,
     pub settings: Vec<Setting>,
     /// The items with a failing status that they did not have at the base, sorted.
     pub newly_failing: Vec<String>,
@@ -87,7 +87,7 @@ pub struct PartLoss {
 
 /// An entry of the lock that is new, changed, or in force for the first time.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-pub struct Accepted {
+pub struct NewAcceptance {
     pub item: String,
     /// It is `statement` or a label, unless the entry matches nothing.
     pub part: Option<String>,
@@ -185,4 +185,9 @@ pub struct ChangedStatement {
     pub dependents: usize,
     /// The items whose Lean statement, facts or steps have it in them, and so change with it.
     pub mentioned_by: Vec<String>,
+}
+
+/// The hash of one thing that an approval covers.
+pub(super) fn cover(value: impl Serialize) -> String {
+    proofgraph_model::digest([serde_json::to_vec(&value).expect("it is plain data")])
 }

@@ -38,14 +38,14 @@ pub(super) fn settings(matching: &Matching, strays: &[String]) -> Vec<Setting> {
             covered: cover(("doubt", statuses)),
         });
     }
-    let rejections = base.rejections.iter().map(|seal| matching.seal_now(seal));
+    let rejections = base.rejections.iter().map(|key| matching.key_now(key));
     let is_there = |item: &str| matching.items.get(item).is_some_and(|pair| pair.1.is_some());
-    for seal in rejections.filter(|seal| is_there(&seal.item) && !head.rejections.contains(seal)) {
+    for key in rejections.filter(|key| is_there(&key.item) && !head.rejections.contains(key)) {
         found.push(Setting {
             file: LOCK_FILE.to_owned(),
-            change: format!("a rejection of {} by {} was deleted", seal.item, seal.by),
+            change: format!("a rejection of {} by {} was deleted", key.item, key.by),
             diff: None,
-            covered: cover(("rejection", seal)),
+            covered: cover(("rejection", key)),
         });
     }
     found.extend(strays.iter().map(|file| Setting {

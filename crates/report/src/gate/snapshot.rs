@@ -5,19 +5,19 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use proofgraph_model::evidence::Audit;
+use proofgraph_model::evidence::{Audit, Blocker};
 use proofgraph_model::{Config, Item, ItemId, Library, Stamp, Text, digest, wording};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::errors::Seen;
+use super::finding_key::FindingKey;
 use crate::lock::{Entry, Reviewer, STATEMENT};
 use crate::review::{Pairing, Review, Reviews};
 use crate::{Inputs, ItemReport, Report, Status};
 
 #[derive(Default, Deserialize, Serialize)]
 pub struct Snapshot {
-    /// The library's own, whichever policy judged it. Absent where there is no library.
+    /// The library's own configuration, whichever policy judged it, if there is a library.
     pub config: Option<Config>,
     /// The toolchain, lakefiles and pins, by path from the library's root.
     pub project: BTreeMap<String, String>,
@@ -28,11 +28,12 @@ pub struct Snapshot {
     pub(super) ran_lean: bool,
     pub(super) items: Vec<ItemState>,
     /// The lock's acceptances, each with whether it is in force.
-    pub(super) acceptances: Vec<(Seal, bool)>,
-    pub(super) rejections: BTreeSet<Seal>,
-    pub(super) findings: Vec<Seen>,
+    pub(super) acceptances: Vec<(LockKey, bool)>,
+    pub(super) rejections: BTreeSet<LockKey>,
+    pub(super) findings: Vec<FindingKey>,
 }
 
+/// An item, as one check found it.
 #[derive(Deserialize, Serialize)]
 pub(super) struct ItemState {
     pub id: String,
@@ -45,25 +46,26 @@ pub(super) struct ItemState {
     pub beneath: BTreeSet<String>,
     /// The other items that have a definition in its statement, facts or steps.
     pub definitions: BTreeSet<String>,
-    pub statement: Part,
+    pub statement: ClaimState,
     /// Its facts and steps, if it has Lean.
-    pub parts: Vec<Part>,
+    pub parts: Vec<ClaimState>,
     /// Each review that it records, by its key in the front matter.
     pub stamps: BTreeMap<String, String>,
     /// All its prose, if it records a review.
-    pub text: Option<Prose>,
+    pub text: Option<Wording>,
 }
 
+/// A statement, fact or step, as one check found it.
 #[derive(Deserialize, Serialize)]
-pub(super) struct Part {
+pub(super) struct ClaimState {
     pub label: String,
     pub status: Status,
     pub markdown: String,
-    pub prose: Prose,
+    pub prose: Wording,
     pub pairing: Option<Paired>,
     /// What is unfinished beneath it, at any depth.
     pub rests_on: Vec<String>,
-    pub acceptance: Option<Acceptance>,
+    pub acceptance: Option<InForce>,
     /// The lock has an entry for it, in this form or in another.
     pub has_entry: bool,
     /// Whether its prose, and whether its Lean, changed since it was accepted.
@@ -72,7 +74,7 @@ pub(super) struct Part {
 
 /// What some prose says: a hash of its wording, and what its links lead to.
 #[derive(Deserialize, Serialize)]
-pub(super) struct Prose {
+pub(super) struct Wording {
     pub wording: String,
     pub links: Vec<String>,
 }
@@ -81,14 +83,15 @@ pub(super) struct Prose {
 #[derive(Deserialize, Serialize)]
 pub(super) struct Paired {
     /// All the prose that its reviewer answers for.
-    pub prose: Prose,
+    pub prose: Wording,
     /// The fingerprint of its Lean, and that Lean as it is shown.
     pub fingerprint: String,
     pub shown: String,
 }
 
+/// The acceptances that are in force for a pairing.
 #[derive(Deserialize, Serialize)]
-pub(super) struct Acceptance {
+pub(super) struct InForce {
     pub reviewers: BTreeSet<String>,
     /// The entry that accepting it now would write. An entry of the lock may be in an older format
     /// that records less, or may have been edited.
@@ -97,7 +100,7 @@ pub(super) struct Acceptance {
 
 /// The fields of a lock entry that decide anything, and its reviewer.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
-pub(super) struct Seal {
+pub(super) struct LockKey {
     pub item: String,
     pub prose: String,
     pub links: Vec<String>,
@@ -105,7 +108,7 @@ pub(super) struct Seal {
     pub by: String,
 }
 
-impl Seal {
+impl LockKey {
     fn of(entry: &Entry, library: &Library) -> Self {
         Self {
             item: id_of(library, &entry.item),
@@ -119,12 +122,12 @@ impl Seal {
 
 impl ItemState {
     /// Its statement, and then its facts and steps.
-    pub fn claims(&self) -> impl Iterator<Item = &Part> {
+    pub fn claims(&self) -> impl Iterator<Item = &ClaimState> {
         [&self.statement].into_iter().chain(&self.parts)
     }
 }
 
-impl Part {
+impl ClaimState {
     pub fn fingerprint(&self) -> Option<&str> {
         self.pairing.as_ref().map(|pairing| pairing.fingerprint.as_str())
     }
@@ -156,7 +159,7 @@ impl Snapshot {
         let entries = library.iter().flat_map(|(id, _)| reviews.entries(id)).copied();
         let (acceptances, rejections): (Vec<_>, Vec<_>) =
             entries.chain(strangers).partition(|entry| entry.accepts());
-        let acceptance = |entry| (Seal::of(entry, library), in_force.contains(entry));
+        let acceptance = |entry| (LockKey::of(entry, library), in_force.contains(entry));
         items.dedup_by(|a, b| a.id == b.id);
         Self {
             config: Some(config),
@@ -166,14 +169,14 @@ impl Snapshot {
             ran_lean: !inputs.no_lean,
             items,
             acceptances: acceptances.into_iter().map(acceptance).collect(),
-            rejections: rejections.into_iter().map(|entry| Seal::of(entry, library)).collect(),
-            findings: report.diagnostics.iter().map(Seen::of).collect(),
+            rejections: rejections.into_iter().map(|entry| LockKey::of(entry, library)).collect(),
+            findings: report.diagnostics.iter().map(FindingKey::of).collect(),
         }
     }
 }
 
 impl ItemState {
-    /// Also gives the entries that are in force for the item.
+    /// It also gives the entries that are in force for the item.
     fn new<'a>(
         inputs: &Inputs<'a>,
         reviews: &'a Reviews<'a>,
@@ -184,20 +187,20 @@ impl ItemState {
         let (item, audit) = (&library[id], evidence.audit(id));
         let pairings = audit.map(|audit| reviews.pairings(id, audit)).unwrap_or_default();
         let by_label: HashMap<_, _> = pairings.iter().map(|it| (it.part, it)).collect();
-        let part = |label: &str, status, rests_on: &[String], texts: Vec<&Text>| {
+        let part = |label: &str, status, rests_on: &[Blocker], texts: Vec<&Text>| {
             let pairing = by_label.get(label).copied();
             let review = pairing.map_or(Review::Missing, |pairing| pairing.review);
             let markdown: Vec<_> = texts.iter().map(|text| text.markdown.trim()).collect();
-            Part {
+            ClaimState {
                 label: label.to_owned(),
                 status,
                 markdown: pairing.map_or_else(|| markdown.join("\n\n"), |it| it.prose.text.clone()),
-                prose: Prose::of(library, &texts, []),
+                prose: Wording::of(library, &texts, []),
                 pairing: pairing.map(|pairing| Paired::of(library, pairing)),
-                rests_on: rests_on.to_vec(),
+                rests_on: rests_on.iter().map(|it| it.name.clone()).collect(),
                 acceptance: pairing
                     .zip(audit)
-                    .and_then(|(it, audit)| Acceptance::of(reviews, it, audit)),
+                    .and_then(|(it, audit)| InForce::of(reviews, it, audit)),
                 has_entry: !matches!(review, Review::Missing)
                     || reviews.entries(id).iter().any(|entry| entry.part == label),
                 drift: match (pairing, review) {
@@ -225,7 +228,10 @@ impl ItemState {
             complete: report.complete,
             denies: item.states_falsehood,
             deps: graph.deps(id).iter().map(name).chain(report.uses.iter().cloned()).collect(),
-            beneath: unfinished.cloned().chain(definitions.iter().cloned()).collect(),
+            beneath: unfinished
+                .map(|it| it.name.clone())
+                .chain(definitions.iter().cloned())
+                .collect(),
             definitions,
             statement: part(STATEMENT, report.status, &report.rests_on, statement),
             parts: parts
@@ -233,7 +239,7 @@ impl ItemState {
                     part(&label.value, state.status, &state.rests_on, vec![text])
                 })
                 .collect(),
-            text: (!stamps.is_empty()).then(|| Prose::of(library, &sections, citations)),
+            text: (!stamps.is_empty()).then(|| Wording::of(library, &sections, citations)),
             stamps,
         };
         (state, pairings.iter().flat_map(|pairing| pairing.entries.clone()).collect())
@@ -251,7 +257,7 @@ fn stamps(item: &Item) -> BTreeMap<String, String> {
     stamps.into_iter().filter_map(|(key, stamp)| Some((key.to_owned(), stamp?))).collect()
 }
 
-impl Prose {
+impl Wording {
     fn of<'a>(library: &Library, texts: &[&Text], more: impl IntoIterator<Item = &'a str>) -> Self {
         let words = texts.iter().map(|text| wording(&text.markdown));
         let links = texts.iter().flat_map(|text| &text.links);
@@ -266,14 +272,14 @@ impl Paired {
     fn of(library: &Library, pairing: &Pairing) -> Self {
         let links = pairing.prose.links.iter().map(|link| id_of(library, link)).collect();
         Self {
-            prose: Prose { wording: pairing.prose.fingerprint.clone(), links },
+            prose: Wording { wording: pairing.prose.fingerprint.clone(), links },
             fingerprint: pairing.claim.fingerprint.clone(),
             shown: pairing.shown_lean(),
         }
     }
 }
 
-impl Acceptance {
+impl InForce {
     fn of(reviews: &Reviews, pairing: &Pairing, audit: &Audit) -> Option<Self> {
         let Review::Accepted(_) = pairing.review else { return None };
         let reviewer = |entry: &&Entry| match entry.reviewer {

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
 use super::matching::{Matching, Pair};
-use super::snapshot::{ItemState, Part};
+use super::snapshot::{ClaimState, ItemState};
 use super::unjudged::Unjudged;
 use super::{Gain, Loss, PartLoss, cover};
 use crate::Status;
 use crate::lock::STATEMENT;
 
-fn is_lost(&(old, new): &Pair<Part>) -> bool {
+fn is_lost(&(old, new): &Pair<ClaimState>) -> bool {
     let now = new.map(|part| part.status);
     match old.map(|part| part.status) {
         was @ Some(Status::Verified | Status::Refuted) => now != was,
@@ -62,7 +62,7 @@ fn loss<'a>(
     if lost.is_empty() && !is_gone && !is_incomplete {
         return None;
     }
-    let part_loss = |&(old, new): &Pair<Part>| {
+    let part_loss = |&(old, new): &Pair<ClaimState>| {
         let found = new.and_then(|part| matching.lookup(id, &part.label));
         Some(PartLoss {
             label: new.or(old).filter(|part| part.label != STATEMENT)?.label.clone(),
@@ -87,12 +87,12 @@ fn loss<'a>(
     {
         cause += &format!("\nwas: {}\nnow: {}", old.shown, new.shown);
     }
-    let state = |part: Option<&'a Part>| {
+    let state = |part: Option<&'a ClaimState>| {
         part.map(|part| (part.status, &part.prose.wording, part.fingerprint()))
     };
     let states: Vec<_> = lost.iter().map(|&(old, new)| (state(old), state(new))).collect();
     let after = new.map(|item| (state(Some(&item.statement)), item.complete));
-    let beneath = matching.report.item(id).map(|item| &item.rests_on);
+    let beneath = new.map(|item| &item.statement.rests_on);
     let lean = matching.head.unsure.get(id).filter(|_| possible);
     Some(Loss {
         item: id.to_owned(),
@@ -110,7 +110,7 @@ fn loss<'a>(
 }
 
 pub fn newly_failing(matching: &Matching) -> Vec<String> {
-    let fails = |part: Option<&Part>| part.is_some_and(|part| part.status.fails_gate());
+    let fails = |part: Option<&ClaimState>| part.is_some_and(|part| part.status.fails_gate());
     let items = matching.items.iter().filter(|(_, pair)| {
         matching.claims(**pair).into_iter().any(|(old, new)| fails(new) && !fails(old))
     });
@@ -118,7 +118,7 @@ pub fn newly_failing(matching: &Matching) -> Vec<String> {
 }
 
 pub fn gains(matching: &Matching) -> Vec<Gain> {
-    let is_green = |part: Option<&Part>| part.is_some_and(|part| part.status.is_green());
+    let is_green = |part: Option<&ClaimState>| part.is_some_and(|part| part.status.is_green());
     let gain = |&(old, new): &Pair<ItemState>| {
         let (was, item) = (old.map(|item| item.statement.status), new?);
         let now = item.statement.status;

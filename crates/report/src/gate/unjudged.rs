@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use super::matching::Matching;
-use super::snapshot::{ItemState, Part};
+use super::snapshot::{ClaimState, ItemState};
 use crate::Status;
 
 pub struct Unjudged<'a> {
@@ -28,13 +28,19 @@ impl<'a> Unjudged<'a> {
 
     /// Whether `old`, a claim of the base's `item`, may have been green and now is surely not.
     /// What is broken in the same way on both sides is no part of the change.
-    pub fn may_be_lost(&self, item: &ItemState, old: &Part, new: Option<&Part>) -> bool {
+    pub fn may_be_lost(
+        &self,
+        item: &ItemState,
+        old: &ClaimState,
+        new: Option<&ClaimState>,
+    ) -> bool {
         if old.status.is_green() || !old.has_entry || new.is_some_and(|new| new.status.is_green()) {
             return false;
         }
         // Even a `sorry` could have been there in the base alone, so no accepted Lean goes unseen.
-        let is_kept =
-            |new: &&Part| new.pairing.is_some() || old.pairing.is_none() || new.status.fails_gate();
+        let is_kept = |new: &&ClaimState| {
+            new.pairing.is_some() || old.pairing.is_none() || new.status.fails_gate()
+        };
         let Some(new) = new.filter(is_kept) else {
             return self.matching.base.unsure.contains_key(&item.id)
                 || !matches!(old.status, Status::Unstated | Status::Prose);

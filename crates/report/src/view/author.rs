@@ -81,7 +81,7 @@ fn task(task: &Task) -> String {
     let lines = textwrap::wrap(&prose, 92);
     let more = if lines.len() > 1 { " …" } else { "" };
     text += &indented(&format!("{}{more}", lines[0]));
-    let goal = task.goal.as_ref().filter(|_| task.action == Action::Prove);
-    text.extend(goal.map(|goal| indented(&goal[goal.rfind("\n⊢").map_or(0, |at| at + 1)..])));
+    let claim = task.claim.as_ref().filter(|_| task.action == Action::Prove);
+    text.extend(claim.map(|claim| indented(&format!("⊢ {claim}"))));
     text
 }

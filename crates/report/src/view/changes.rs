@@ -5,7 +5,7 @@ use proofgraph_model::{Library, Severity};
 use super::pairing::side_by_side;
 use super::terminal::{BOLD, DIM, inert, inline, style};
 use super::{phrases, problems, snippet};
-use crate::gate::{Accepted, Gate, Loss, Reading, Setting};
+use crate::gate::{Gate, Loss, NewAcceptance, Reading, Setting};
 use crate::{Report, Status};
 
 /// Past this many entries, a section counts the rest, unless an approval is asked for them.
@@ -93,7 +93,7 @@ fn loss(loss: &Loss) -> String {
     )
 }
 
-fn accepted(gate: &Gate, accepted: &Accepted, width: Option<usize>) -> String {
+fn accepted(gate: &Gate, accepted: &NewAcceptance, width: Option<usize>) -> String {
     let (name, by) = (inline(&phrases::name(accepted)), inline(&accepted.by.join(", ")));
     let mut text =
         format!("  {BOLD}{name}{BOLD:#}  {}; by {by}\n", phrases::novelty(gate, accepted));

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use proofgraph_model::{Item, ItemId};
 
 use super::terminal::{BOLD, DIM, inert, inline};
+use crate::linked_prose::linked_prose;
 use crate::lock::STATEMENT;
 use crate::review::{Pairing, Review};
 
@@ -24,13 +25,7 @@ pub fn render(
 
         let is_shown_apart = |label: &str| pairings.iter().any(|other| other.part == label);
         let mut prose = pairing.prose.text.clone() + &pairing.shown_parts(is_shown_apart);
-        let shown = pairing.linked.iter().filter(|linked| linked.is_shown);
-        let (new, old): (Vec<_>, Vec<_>) = shown.partition(|linked| read.insert(linked.id));
-        prose.extend(new.iter().map(|linked| format!("\n\n{}", linked.shown())));
-        if !old.is_empty() {
-            let names: Vec<_> = old.iter().map(|linked| linked.name).collect();
-            prose += &format!("\n\n(It draws on {}, shown above.)", names.join(", "));
-        }
+        prose += &linked_prose(&pairing.linked, read);
         if pairing.part == STATEMENT {
             read.insert(pairing.item);
         }

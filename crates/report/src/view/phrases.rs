@@ -2,7 +2,7 @@
 
 use proofgraph_model::listed_up_to;
 
-use crate::gate::{Accepted, Approval, ChangedStatement, Gain, Gate, Loss, Novelty};
+use crate::gate::{Approval, ChangedStatement, Gain, Gate, Loss, NewAcceptance, Novelty};
 use crate::lock::STATEMENT;
 use crate::{Report, Status, counted};
 
@@ -19,7 +19,7 @@ pub fn judge(report: &Report) -> String {
     }
 }
 
-/// Such as "main (1a2b3c4d5e)".
+/// The base's name and commit, such as "main (1a2b3c4d5e)".
 pub fn base(gate: &Gate) -> String {
     let commit = gate.commit.as_ref().map_or("no commit yet", |commit| &commit[..10]);
     format!("{} ({commit})", gate.reference)
@@ -70,7 +70,7 @@ fn arrow(was: Status, now: Option<Status>) -> String {
     format!("{} → {}", was.chip(), now.map_or("deleted", Status::chip))
 }
 
-/// Such as "verified → open".
+/// The change of status, such as "verified → open".
 pub fn fall(loss: &Loss) -> String {
     let fall = match loss.now {
         Some(now) if now == loss.was => format!("still {}", now.chip()),
@@ -96,8 +96,8 @@ pub fn consequences(loss: &Loss) -> Vec<String> {
     lines
 }
 
-/// Such as `lem-half#1.1`.
-pub fn name(accepted: &Accepted) -> String {
+/// The name of the pairing, such as `lem-half#1.1`.
+pub fn name(accepted: &NewAcceptance) -> String {
     match accepted.part.as_deref() {
         None | Some(STATEMENT) => accepted.item.clone(),
         Some(label) => format!("{}#{label}", accepted.item),
@@ -105,7 +105,7 @@ pub fn name(accepted: &Accepted) -> String {
 }
 
 /// How it changed, and what else its reader should know. It has none of the users' text in it.
-pub fn novelty(gate: &Gate, accepted: &Accepted) -> String {
+pub fn novelty(gate: &Gate, accepted: &NewAcceptance) -> String {
     let mut text = accepted.change.phrase().to_owned();
     if let (Some(old), Some(new)) = (&accepted.old, &accepted.new)
         && matches!(accepted.change, Novelty::Lean | Novelty::Both)

@@ -56,7 +56,7 @@ fn top_of(file: &str) -> Location {
 pub fn of(report: &Report) -> Vec<Problem<'_>> {
     let mut problems = report.base.as_ref().map(of_gate).unwrap_or_default();
     problems.extend(report.diagnostics.iter().enumerate().map(|(at, finding)| Problem {
-        code: finding.code,
+        code: finding.code.0,
         severity: finding.severity,
         item: finding.item.as_deref(),
         location: finding.location.clone(),

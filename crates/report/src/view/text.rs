@@ -176,7 +176,7 @@ impl Text<'_> {
             findings
                 .into_iter()
                 .skip(most)
-                .for_each(|found| counts.entry(found.code).or_default().push(found));
+                .for_each(|found| counts.entry(found.code.0).or_default().push(found));
         }
         if counts.is_empty() {
             return;

@@ -6,7 +6,7 @@ use proofgraph_rules::apply_policy;
 use crate::sample::{SQUARE, Sample, pointed};
 
 fn severities(sample: &Sample) -> Vec<(&'static str, Severity)> {
-    sample.check().1.iter().map(|found| (found.code, found.severity)).collect()
+    sample.check().1.iter().map(|found| (found.code.0, found.severity)).collect()
 }
 
 #[test]

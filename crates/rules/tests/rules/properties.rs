@@ -116,7 +116,7 @@ proptest! {
         prop_assert_eq!(library.items().len(), 6);
         prop_assert!((0..8).any(|_| sample.fix() == 0));
         let unparsable = |codes: &[&str]| codes.contains(&"frontmatter-unparsable");
-        let before: Vec<_> = found.iter().map(|found| found.code).collect();
+        let before: Vec<_> = found.iter().map(|found| found.code.0).collect();
         prop_assert!(unparsable(&before) || !unparsable(&Vec::from_iter(sample.codes())));
     }
 

@@ -71,7 +71,7 @@ impl Sample {
     }
 
     pub fn codes(&self) -> BTreeSet<&'static str> {
-        self.check().1.iter().map(|found| found.code).collect()
+        self.check().1.iter().map(|found| found.code.0).collect()
     }
 
     /// Makes one round of repairs, and says how many.

@@ -12,7 +12,7 @@ impl Drawing {
             let lines = node.lines().into_iter().chain([node.caption()]);
             // Graphviz reads entities in labels, though not in names.
             let lines: Vec<_> = lines.map(|line| dot_text(&line.replace('&', "&amp;"))).collect();
-            let colours = node.standing.colours();
+            let colours = node.look.colours();
             out += &format!(
                 "  \"{}\" [label=\"{}\", color=\"{}\", fillcolor=\"{}\"{}];\n",
                 dot_text(&node.name),
@@ -35,12 +35,12 @@ impl Drawing {
         let mut tones = BTreeMap::new();
         for (at, node) in self.nodes.iter().enumerate() {
             let [title, caption] = [&node.title, &node.caption()].map(|text| mermaid_text(text));
-            let tone = node.standing.tone();
+            let tone = node.look.tone();
             out += &format!("  n{at}(\"{title}<br>{caption}\"):::{tone}\n");
             if node.focus {
                 out += &format!("  style n{at} stroke-width:3px\n");
             }
-            tones.insert(tone, node.standing.colours());
+            tones.insert(tone, node.look.colours());
         }
         for edge in &self.edges {
             let arrow = if edge.uncited { "-.->" } else { "-->" };

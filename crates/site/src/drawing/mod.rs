@@ -8,7 +8,7 @@ mod svg;
 
 use proofgraph_model::ItemId;
 
-use crate::standing::Standing;
+use crate::look::Look;
 
 pub use select::landmarks;
 
@@ -16,7 +16,7 @@ pub use select::landmarks;
 pub struct Drawing {
     pub(crate) nodes: Vec<Node>,
     pub(crate) edges: Vec<Edge>,
-    /// Left to right, if it fits.
+    /// It runs from left to right, if that fits.
     sideways: bool,
 }
 
@@ -25,11 +25,11 @@ pub(crate) struct Node {
     pub item: ItemId,
     /// An item's id, or the label of a fact or step.
     pub name: String,
-    /// Plain text.
+    /// The title as plain text.
     pub title: String,
-    /// Absent for a fact or step.
+    /// The kind of an item. A fact or step has none.
     pub kind: Option<String>,
-    pub standing: Standing,
+    pub look: Look,
     /// The drawing is about this node.
     pub focus: bool,
 }
@@ -66,9 +66,9 @@ impl Node {
         lines
     }
 
-    /// Such as "Lemma · open".
+    /// The kind and the status, such as "Lemma · open".
     fn caption(&self) -> String {
-        let word = self.standing.word();
+        let word = self.look.word();
         self.kind.as_ref().map_or_else(|| word.clone(), |kind| format!("{kind} · {word}"))
     }
 }

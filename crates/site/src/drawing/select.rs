@@ -62,7 +62,7 @@ impl Site<'_> {
             name: part.label.clone(),
             title: part.label.clone(),
             kind: None,
-            standing: part.status.into(),
+            look: part.status.into(),
             focus: false,
         });
         let needs = parts.iter().map(|part| part.cites.iter().filter_map(place).collect());
@@ -92,7 +92,7 @@ impl Site<'_> {
             name: self.library[id].id.clone(),
             title: self.short(id).plain.clone(),
             kind: Some(self.kind(id)),
-            standing: self.standing(id),
+            look: self.look(id),
             focus,
         }
     }

@@ -64,13 +64,13 @@ fn size(node: &Node, lines: &[String]) -> Point {
 }
 
 fn boxed(node: &Node, lines: &[String], centre: Point, size: Point) -> Markup {
-    let colours = node.standing.colours();
+    let colours = node.look.colours();
     let baseline = |line: usize| whole((line as f64 - lines.len() as f64 / 2.0) * LINE + 4.0);
     // XML has no way to write most control characters.
     let legal =
         |text: &str| text.replace(|c: char| c.is_control() || c > '\u{fffd}' && c < '𐀀', " ");
     html! {
-        g.node.(node.standing.class()).focus[node.focus]
+        g.node.(node.look.class()).focus[node.focus]
             transform={ "translate(" (whole(centre.0)) " " (whole(centre.1)) ")" }
         {
             @if lines.last().is_some_and(|line| line.ends_with('…')) { title { (legal(&node.title)) } }

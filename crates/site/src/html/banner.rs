@@ -6,19 +6,19 @@ use proofgraph_report::{Banner, Status, counted};
 
 use super::chips::{chip, recorded_list};
 use crate::Site;
-use crate::standing::Standing;
+use crate::look::Look;
 
 impl Site<'_> {
     pub(super) fn count(&self, items: &[ItemId]) -> Banner {
         Banner::of(items.iter().map(|&id| self.item_report(id)))
     }
 
-    /// How many items have each standing, the finished first. Plain remarks do not count.
-    fn tally(&self, items: &[ItemId]) -> Vec<(Standing, usize)> {
-        let mut standings: Vec<_> = items.iter().map(|&id| self.standing(id)).collect();
-        standings.retain(|standing| standing.status != Status::Prose);
-        standings.sort_by_key(|standing| standing.rank());
-        standings.chunk_by(PartialEq::eq).map(|same| (same[0], same.len())).collect()
+    /// How many items have each look, the finished first. Plain remarks do not count.
+    fn tally(&self, items: &[ItemId]) -> Vec<(Look, usize)> {
+        let mut looks: Vec<_> = items.iter().map(|&id| self.look(id)).collect();
+        looks.retain(|look| look.status != Status::Prose);
+        looks.sort_by_key(|look| look.rank());
+        looks.chunk_by(PartialEq::eq).map(|same| (same[0], same.len())).collect()
     }
 
     fn bar(&self, items: &[ItemId]) -> Markup {
@@ -71,12 +71,12 @@ impl Site<'_> {
             (count.green_steps, count.steps, "step", "green"),
         ];
         html! {
-            .banner.(Standing::from(tone).class()) {
+            .banner.(Look::from(tone).class()) {
                 p.verdict { (count) }
                 (self.bar(items))
                 p.chips {
-                    @for (standing, count) in self.tally(items) {
-                        span.counted { (count) " " (chip(standing)) } " "
+                    @for (look, count) in self.tally(items) {
+                        span.counted { (count) " " (chip(look)) } " "
                     }
                 }
                 ul.figures {

@@ -12,7 +12,7 @@ impl Place<'_> {
     pub fn card(self, id: ItemId) -> Markup {
         let site = self.site;
         html! {
-            article.card.(site.standing(id).class()) id=(site.slug(id)) {
+            article.card.(site.look(id).class()) id=(site.slug(id)) {
                 header {
                     p.over {
                         (self.standfirst(id))
@@ -42,7 +42,7 @@ impl Place<'_> {
         let unchecked = report.facts.iter().filter(|fact| !fact.status.is_green()).count();
         html! {
             p.chips {
-                span.source { "Lean" } " " (chip(self.site.standing(id)))
+                span.source { "Lean" } " " (chip(self.site.look(id)))
                 @if !report.steps.is_empty() {
                     " " span.aside { (green) " of " (counted(report.steps.len(), "step")) " green" }
                 }

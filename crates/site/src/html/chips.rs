@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use proofgraph_model::{Item, Recorded, Stamp};
 use proofgraph_rules::Mark;
 
-use crate::standing::Standing;
+use crate::look::Look;
 
 /// Each provenance with its name and meaning.
 const PROVENANCES: [(&str, &str, &str); 5] = [
@@ -16,9 +16,9 @@ const PROVENANCES: [(&str, &str, &str); 5] = [
     ("not-supplied", "Not supplied", "no proof is given"),
 ];
 
-pub fn chip(standing: impl Into<Standing>) -> Markup {
-    let standing = standing.into();
-    html! { span.chip.(standing.class()) { (standing.word()) } }
+pub fn chip(look: impl Into<Look>) -> Markup {
+    let look = look.into();
+    html! { span.chip.(look.class()) { (look.word()) } }
 }
 
 fn recorded_chip(words: &str) -> Markup {
@@ -90,8 +90,8 @@ pub fn legend() -> Markup {
                      item's chip speaks of its statement, and its steps' chips of the written proof."
                 }
                 dl {
-                    @for standing in Standing::all() {
-                        dt { (chip(standing)) } dd { (standing.meaning()) }
+                    @for look in Look::all() {
+                        dt { (chip(look)) } dd { (look.meaning()) }
                     }
                 }
             }

@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 
 use maud::{Markup, html};
-use proofgraph_model::{ItemId, Severity};
+use proofgraph_model::{Code, ItemId, Severity};
 use proofgraph_report::{Status, counted};
 
 use super::chips::{legend, recorded_list, reviews};
@@ -95,7 +95,7 @@ impl Place<'_> {
     /// The items with work of their own left, by how many unfinished items rest on them.
     fn bottlenecks(self, items: &[ItemId]) -> Markup {
         let site = self.site;
-        let status = |id| site.standing(id).status;
+        let status = |id| site.look(id).status;
         let unfinished = |id| site.is_unfinished(id);
         let own_work = |id| !matches!(status(id), Status::Conditional | Status::Unchecked);
         let held = site.graph.dependents([], unfinished);
@@ -121,7 +121,7 @@ impl Place<'_> {
 
     fn claims(self, items: &[ItemId]) -> Markup {
         let site = self.site;
-        let status = |id| site.standing(id).status;
+        let status = |id| site.look(id).status;
         let claims = items.iter().map(|&id| (id, self.unsupported(id)));
         let (mut untested, mut tested): (Vec<_>, Vec<_>) = claims
             .filter(|(_, words)| !words.is_empty())
@@ -164,7 +164,7 @@ impl Place<'_> {
 
     /// The item's recorded claims that go beyond its status.
     fn unsupported(self, id: ItemId) -> Vec<String> {
-        let (item, status) = (&self.site.library[id], self.site.standing(id).status);
+        let (item, status) = (&self.site.library[id], self.site.look(id).status);
         if !self.site.is_unfinished(id) {
             return Vec::new();
         }
@@ -173,7 +173,9 @@ impl Place<'_> {
             // A blueprint's marks claim that there is Lean, and not that anybody has reviewed it.
             let mut parts = blueprint.proof.iter().chain([&blueprint.statement]);
             let has_no_lean = status <= Status::Unstated && parts.any(|p| p.done().count() > 0);
-            if has_no_lean || self.site.findings(id).iter().any(|f| f.code == "marked-not-proved") {
+            if has_no_lean
+                || self.site.findings(id).iter().any(|f| f.code == Code::MARKED_NOT_PROVED)
+            {
                 words.extend(blueprint.chips());
             }
         }

@@ -26,7 +26,7 @@ impl Place<'_> {
             h1.long { (site.title(id).html) }
             (self.evidence(id))
             (self.why(id))
-            article.card.(site.standing(id).class()) { (self.item_body(id)) }
+            article.card.(site.look(id).class()) { (self.item_body(id)) }
         };
         let mut sections = Vec::new();
         if !item.steps.is_empty() {
@@ -60,8 +60,8 @@ impl Place<'_> {
     }
 
     fn why(self, id: ItemId) -> Markup {
-        let (report, standing) = (self.site.item_report(id), self.site.standing(id));
-        if standing.is_finished() || report.status == Status::Prose {
+        let (report, look) = (self.site.item_report(id), self.site.look(id));
+        if look.is_finished() || report.status == Status::Prose {
             return Markup::default();
         }
         let begun = report.status != Status::Unstated && report.status != Status::Unchecked;
@@ -70,9 +70,9 @@ impl Place<'_> {
         let waiting = beneath.iter().filter(|&&other| self.site.is_unfinished(other)).count();
         let goal = if report.status.is_green() { "complete" } else { "verified" };
         html! {
-            aside.why.(standing.class()) {
+            aside.why.(look.class()) {
                 h2 { "Why it is not " (goal) " yet" }
-                (reason(report.status, report.reason.as_deref().or(Some(standing.meaning()))))
+                (reason(report.status, report.reason.as_deref().or(Some(look.meaning()))))
                 @if !lagging.is_empty() {
                     p.chips {
                         @for part in lagging {

@@ -36,7 +36,7 @@ impl Place<'_> {
         }
     }
 
-    fn names(self, id: ItemId, heading: &str, names: &[String]) -> Markup {
+    fn names(self, id: ItemId, heading: &str, names: &[impl AsRef<str>]) -> Markup {
         html! { @if !names.is_empty() { dt { (heading) } dd { (self.mentions(id, names)) } } }
     }
 }
@@ -54,7 +54,7 @@ pub fn reason(status: Status, reason: Option<&str>) -> Markup {
     }
 }
 
-/// With a capital, unless it opens with a name.
+/// The text with a capital, unless it opens with a name.
 fn sentence(words: &str) -> String {
     let mut sentence = words.to_owned();
     let first = words.split(' ').next().unwrap_or_default();

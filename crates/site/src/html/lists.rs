@@ -1,12 +1,12 @@
 //! Links to items, pages, facts and steps, and lists of them.
 
 use maud::{Markup, Render, html};
-use proofgraph_model::{ItemId, Reference, Severity};
+use proofgraph_model::{ItemId, Owner, Reference, Severity};
 use proofgraph_report::Finding;
 
 use super::chips::chip;
-use crate::address::{At, Place, outside};
-use crate::prose;
+use crate::address::{At, Place};
+use crate::prose::{self, Links, Title, outside};
 
 /// How many rows of a long list are shown before the rest is folded.
 const UNFOLDED: usize = 12;
@@ -23,7 +23,42 @@ pub fn folded(class: &str, rows: &[Markup]) -> Markup {
     }
 }
 
+/// A link to an item with a longer title shows its short name, if it has one.
+const LONG_TITLE: usize = 80;
+
+/// The links of prose that stands in a place, and that may be an item's.
+impl Links for (Place<'_>, Option<ItemId>) {
+    fn target(&self, name: &str) -> Option<(String, &Title)> {
+        let (place, site) = (self.0, self.0.site);
+        let is_long = |id| site.title(id).plain.len() > LONG_TITLE;
+        let words = |id| if is_long(id) { site.short(id) } else { site.title(id) };
+        let item = site.find(name).map(|id| (place.item_href(id), words(id)));
+        item.or_else(|| {
+            site.find_page(name).map(|at| (place.href(At::Page(at)), site.page_title(at)))
+        })
+    }
+
+    fn citation(&self, label: &str, owner: Owner, link: Option<&str>) -> Option<Markup> {
+        let (place, site) = (self.0, self.0.site);
+        let has_label = |&id: &ItemId| site.library[id].parts().any(|it| it.0.value == label);
+        let other = link.filter(|_| owner != Owner::Own).and_then(|name| site.find(name));
+        Some(match other.filter(has_label) {
+            Some(id) => {
+                html! { a.cite href={ (place.href(At::Item(id))) "#" (label) } { (label) } }
+            }
+            None => {
+                place.citation(self.1.filter(|_| owner != Owner::Linked)?, label, label, "cite")
+            }
+        })
+    }
+}
+
 impl Place<'_> {
+    /// Prose in which `[F1]` and `step 1.1` cite the parts of `item`, if there is one.
+    pub fn prose(self, markdown: &str, item: Option<ItemId>) -> Markup {
+        prose::body(&self.site.formulas, markdown, &(self, item))
+    }
+
     pub fn page_link(self, index: usize) -> Markup {
         html! { a href=(self.href(At::Page(index))) { (self.site.page_title(index).html) } }
     }
@@ -37,17 +72,17 @@ impl Place<'_> {
         html! {
             span.kind { (self.site.kind(id)) }
             div { (self.item_link(id)) (note) }
-            (chip(self.site.standing(id)))
+            (chip(self.site.look(id)))
         }
     }
 
     /// The rows of named things. A name that is no item of the site is shown as it is.
-    pub fn rows<'n>(self, names: impl IntoIterator<Item = &'n String>) -> Markup {
-        let row = |name: &String| match self.site.find(name) {
+    pub fn rows(self, names: impl IntoIterator<Item: AsRef<str>>) -> Markup {
+        let row = |name: &str| match self.site.find(name) {
             Some(id) => self.item_row(id, Markup::default()),
             None => html! { span.kind { "Not shown" } code { (name) } },
         };
-        folded("rows", &names.into_iter().map(row).collect::<Vec<_>>())
+        folded("rows", &names.into_iter().map(|name| row(name.as_ref())).collect::<Vec<_>>())
     }
 
     /// A page's title and the progress of some of its items.
@@ -73,9 +108,9 @@ impl Place<'_> {
     }
 
     /// Each name as a link to a fact or step of the item, or to another item.
-    pub fn mentions(self, id: ItemId, names: &[String]) -> Markup {
+    pub fn mentions(self, id: ItemId, names: &[impl AsRef<str>]) -> Markup {
         html! {
-            @for (at, name) in names.iter().enumerate() {
+            @for (at, name) in names.iter().map(AsRef::as_ref).enumerate() {
                 @if at > 0 { " · " }
                 @match self.site.find(name) {
                     Some(other) => a href=(self.item_href(other)) { (self.site.short(other).html) },

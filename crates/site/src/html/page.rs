@@ -116,9 +116,9 @@ impl Place<'_> {
         html! {
             ul {
                 @for &id in items {
-                    @let standing = self.site.standing(id);
+                    @let look = self.site.look(id);
                     li {
-                        a.(standing.class()) href=(self.item_href(id)) title=(standing.word()) {
+                        a.(look.class()) href=(self.item_href(id)) title=(look.word()) {
                             (self.site.short(id).html)
                         }
                     }

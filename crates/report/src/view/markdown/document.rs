@@ -9,7 +9,7 @@ use quick_xml::escape::partial_escape;
 
 use crate::view::terminal::{inert, inline};
 
-/// In bytes. GitHub takes 65,536 characters in a comment.
+/// The limit is in bytes. GitHub takes 65,536 characters in a comment.
 const LIMIT: usize = 60_000;
 /// What a section needs for its heading, its wrapping and its count of what is left out.
 const FRAME: usize = 300;

@@ -9,7 +9,7 @@ use proofgraph_model::Severity;
 use self::document::Document;
 use super::phrases;
 use super::problems::{self, FAILING, OWN_CODES, Problem};
-use crate::gate::{Accepted, Gate, Loss, Novelty, Reading};
+use crate::gate::{Gate, Loss, NewAcceptance, Novelty, Reading};
 use crate::{ItemReport, Report, Status};
 
 /// Lets a later run find its comment and replace it.
@@ -123,7 +123,7 @@ fn news(document: &mut Document, gate: &Gate) {
     document.section("Got better", false, gains);
 }
 
-fn accepted(document: &Document, gate: &Gate, accepted: &Accepted) -> String {
+fn accepted(document: &Document, gate: &Gate, accepted: &NewAcceptance) -> String {
     let (name, by) = (document.code(&phrases::name(accepted)), accepted.by.join(", "));
     let status = accepted.status.map(|status| format!(" ({})", status.chip())).unwrap_or_default();
     let novelty = phrases::novelty(gate, accepted);

@@ -1,8 +1,8 @@
 //! Sets a blueprint's hand-typed marks beside what Lean says, with the edits that mend them.
 
-use proofgraph_model::evidence::{Audit, Evidence, Fault, Support};
+use proofgraph_model::evidence::{Audit, Blocker, BlockerKind, Evidence, Fault, Support};
 use proofgraph_model::{
-    Blueprint, Claim, Claims, Diagnostic, Item, ItemId, Library, Span, Spanned,
+    Blueprint, Code, Diagnostic, Item, ItemId, Library, Span, Spanned, TexMark, TexMarks,
 };
 
 use crate::Status;
@@ -47,9 +47,9 @@ impl Node<'_> {
     /// Why the node's own Lean is not done. Resting on an unfinished node is no such reason.
     fn shortfall(&self, support: &Support) -> Option<String> {
         // A declaration of a trusted dependency is nobody's own, so its gap shows as a helper's.
-        let is_own = |name: &String| {
-            self.item.lean_names.iter().any(|own| own.value == *name)
-                && self.library.resolve(name).is_none_or(|id| self.library[id].id == self.item.id)
+        let is_own = |it: &Blocker| {
+            it.kind == BlockerKind::Helper
+                && self.item.lean_names.iter().any(|own| own.value == it.name)
         };
         let has_gap = support.gap || support.failed || support.rests_on.iter().any(is_own);
         match &support.fault {
@@ -57,36 +57,31 @@ impl Node<'_> {
                 Some(fault.to_string())
             }
             _ if has_gap => Some("its Lean has a `sorry`".to_owned()),
-            _ => (support.rests_on.iter().find(|name| self.is_hidden(name)))
-                .map(|name| format!("it rests on the `sorry` in `{name}`, which is no node")),
+            _ => (support.rests_on.iter().find(|it| self.is_hidden(it)))
+                .map(|it| format!("it rests on the `sorry` in `{}`, which is no node", it.name)),
         }
     }
 
     /// Whether an unfinished declaration is one that the blueprint's own graph cannot show: it is
     /// no node's, and no other node that this one uses rests on it.
-    fn is_hidden(&self, name: &String) -> bool {
+    fn is_hidden(&self, blocker: &Blocker) -> bool {
         let support = |id| Some(&self.evidence.audit(id)?.statement.as_ref()?.support);
-        let node = self.library.resolve(name).and_then(support);
         let mut used = self.audit.uses.iter().filter_map(|&id| support(id));
-        node.is_none_or(Support::is_finished)
-            && !self
-                .library
-                .items()
-                .iter()
-                .flat_map(|item| &item.lean_names)
-                .any(|n| n.value == *name)
-            && !used.any(|support| support.rests_on.contains(name))
+        let mut named = self.library.items().iter().flat_map(|item| &item.lean_names);
+        blocker.kind == BlockerKind::Helper
+            && !used.any(|support| support.rests_on.contains(blocker))
+            && !named.any(|name| name.value == blocker.name)
     }
 
     fn overclaimed(&self, why: &str) -> Option<Diagnostic> {
         let says_done =
-            |mark: &&Spanned<Claim>| mark.value == Claim::MathlibOk || self.statement_is_all();
+            |mark: &&Spanned<TexMark>| mark.value == TexMark::MathlibOk || self.statement_is_all();
         let of_statement = self.marks.statement.done().filter(says_done);
         let wrong: Vec<_> =
-            self.marks.proof.iter().flat_map(Claims::done).chain(of_statement).collect();
+            self.marks.proof.iter().flat_map(TexMarks::done).chain(of_statement).collect();
         let first = wrong.first()?;
         let message = format!("{} is marked \\{}, but {why}", self.item.id, first.value.command());
-        let mut error = Diagnostic::error("marked-not-proved", message).at(first.span);
+        let mut error = Diagnostic::error(Code::MARKED_NOT_PROVED, message).at(first.span);
         // The edits of one repair are all in one file. A mark elsewhere waits for the next round.
         let removable = wrong.iter().filter(|mark| mark.span.file == first.span.file);
         for span in removable.filter_map(|mark| self.removal(mark)) {
@@ -101,8 +96,7 @@ impl Node<'_> {
 
     fn unmarked(&self, support: &Support) -> Vec<Diagnostic> {
         // The blueprint's own graph cannot show an unfinished helper, so it would call this done.
-        let rests_on_nodes =
-            support.rests_on.iter().all(|name| self.library.resolve(name).is_some());
+        let rests_on_nodes = support.rests_on.iter().all(|it| it.kind == BlockerKind::Item);
         let is_done = self.shortfall(support).is_none() && rests_on_nodes;
         let Blueprint { statement, proof, .. } = self.marks;
         let mut found = Vec::new();
@@ -110,23 +104,24 @@ impl Node<'_> {
             let verb = if self.item.kind.defines() { "defined" } else { "stated" };
             found.extend(self.missing(statement, verb, "statement"));
         }
-        if let Some(proof) = proof.as_ref().filter(|_| is_done && !statement.has(Claim::MathlibOk))
+        if let Some(proof) =
+            proof.as_ref().filter(|_| is_done && !statement.has(TexMark::MathlibOk))
         {
             found.extend(self.missing(proof, "proved", "proof"));
         }
         found
     }
 
-    fn missing(&self, claims: &Claims, verb: &str, part: &str) -> Option<Diagnostic> {
-        if claims.done().next().is_some() {
+    fn missing(&self, marks: &TexMarks, verb: &str, part: &str) -> Option<Diagnostic> {
+        if marks.done().next().is_some() {
             return None;
         }
         let message = format!("{} is {verb} in Lean, but its {part} has no \\leanok", self.item.id);
-        let warning = Diagnostic::warning("proved-not-marked", message).at(claims.opening);
-        let end = Span { start: claims.opening.end, ..claims.opening };
-        let (span, separator) = match claims.marks.iter().find(|mark| self.is_written(mark)) {
+        let warning = Diagnostic::warning(Code::PROVED_NOT_MARKED, message).at(marks.opening);
+        let end = Span { start: marks.opening.end, ..marks.opening };
+        let (span, separator) = match marks.marks.iter().find(|mark| self.is_written(mark)) {
             Some(not_ready) => (not_ready.span, ""),
-            None if !self.library.sources.text(claims.opening).starts_with("\\begin") => {
+            None if !self.library.sources.text(marks.opening).starts_with("\\begin") => {
                 return Some(warning);
             }
             None => {
@@ -137,7 +132,7 @@ impl Node<'_> {
     }
 
     /// Whether the mark stands in the file as itself, and does not come from a macro.
-    fn is_written(&self, mark: &Spanned<Claim>) -> bool {
+    fn is_written(&self, mark: &Spanned<TexMark>) -> bool {
         self.library.sources.text(mark.span).strip_prefix('\\') == Some(mark.value.command())
     }
 
@@ -152,7 +147,7 @@ impl Node<'_> {
     }
 
     /// The bytes to delete. A mark alone on its line takes the line, which would end a paragraph.
-    fn removal(&self, mark: &Spanned<Claim>) -> Option<Span> {
+    fn removal(&self, mark: &Spanned<TexMark>) -> Option<Span> {
         let Span { file, start, end } = mark.span;
         let (before, after) = self.around(mark.span);
         let spaces = |text: &str| text.len() - text.trim_end_matches([' ', '\t']).len();

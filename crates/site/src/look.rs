@@ -4,26 +4,26 @@ use proofgraph_report::{ItemReport, Status};
 
 /// A status, and whether an item's written proof lags behind its green statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Standing {
-    /// Sorts what is finished last.
+pub struct Look {
+    /// This field comes first, so that what is finished sorts last.
     finished: bool,
     pub status: Status,
 }
 
-/// For lines and words on a light ground, the same on a dark one, and a light fill.
+/// A colour for lines and words on a light ground, the same on a dark one, and a light fill.
 pub struct Colours {
     pub ink: &'static str,
     pub on_dark: &'static str,
     pub fill: &'static str,
 }
 
-impl From<Status> for Standing {
+impl From<Status> for Look {
     fn from(status: Status) -> Self {
         Self { status, finished: status.is_green() }
     }
 }
 
-impl Standing {
+impl Look {
     pub const INCOMPLETE: Self = Self { status: Status::Verified, finished: false };
 
     pub fn of(item: &ItemReport) -> Self {
@@ -66,7 +66,7 @@ impl Standing {
     pub fn all() -> Vec<Self> {
         let mut all: Vec<_> = Status::ALL.iter().map(|row| Self::from(row.0)).collect();
         all.push(Self::INCOMPLETE);
-        all.sort_by_key(|standing| standing.rank());
+        all.sort_by_key(|look| look.rank());
         all
     }
 
@@ -100,9 +100,9 @@ impl Standing {
 
     /// The rules that give each `s-` class its colour.
     pub fn style_sheet() -> String {
-        let rule = |standing: Self| {
-            let Colours { ink, on_dark, .. } = standing.colours();
-            format!(".{} {{ --tone: light-dark({ink}, {on_dark}); }}\n", standing.class())
+        let rule = |look: Self| {
+            let Colours { ink, on_dark, .. } = look.colours();
+            format!(".{} {{ --tone: light-dark({ink}, {on_dark}); }}\n", look.class())
         };
         Self::all().into_iter().map(rule).collect()
     }
