@@ -111,7 +111,7 @@ mod tests {
         write(root.join("Own/Inner.lean"), &format!("import Pinned\n{NO_LINKS}"));
 
         let mut project =
-            Project::open(&root, &root, Default::default(), &Options::default(), &Quiet).unwrap();
+            Project::open(&root, &root, &Default::default(), &Options::default(), &Quiet).unwrap();
         project.tools.toolchain.minor = 21;
         write(root.join("old"), "old");
         store::remove(&project.state.join("layout")).unwrap();
