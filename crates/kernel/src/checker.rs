@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result, require};
-use crate::level::LevelTable;
+use crate::level::{LevelTable, Levels};
 use crate::value::{Context, Value, ValueTable};
 use crate::{
     ConstId, Constant, Constructor, Environment, Inductive, Kind, NodeId, Primitive, Primitives,
@@ -43,6 +43,14 @@ pub struct Checker<'a> {
     pub(crate) inert: Vec<ConstId>,
     /// Set under `eagerReduce`, which asks for computation even on terms with variables.
     pub(crate) eager: bool,
+    /// Set for inductive types, whose rules go by how terms are written. Evaluation then keeps
+    /// `let`s, applied functions and `Nat.zero` as they are, and leaves them to reduction.
+    pub(crate) verbatim: bool,
+    /// The inductive types being checked, and their own universe parameters.
+    pub(crate) block: (&'a [ConstId], Levels),
+    /// Set for the types of recursors and their rules, which Lean does not check. Levels that are
+    /// equal then need not have the same normal form.
+    pub(crate) exact_levels: bool,
     limits: Limits,
     steps: u64,
     next_inspection: u64,
@@ -69,6 +77,9 @@ impl<'a> Checker<'a> {
             undeclared: Vec::new(),
             inert: Vec::new(),
             eager: false,
+            verbatim: false,
+            block: (&[], Levels::NONE),
+            exact_levels: false,
             limits,
             steps: 0,
             next_inspection: 0,

@@ -1,7 +1,7 @@
 //! Constants as they are stored, and the environment that supplies them.
 //!
-//! Nothing in a [`Constant`] is believed: checking its declaration checks every field but the hint,
-//! which decides only the order in which definitions are unfolded.
+//! Nothing in a [`Constant`] is believed: checking its declaration checks every field but the hint
+//! and the ranks, which decide only the order in which definitions are unfolded and levels sorted.
 
 use std::borrow::Cow;
 
@@ -18,6 +18,8 @@ pub struct ConstId(pub u32);
 pub struct Constant {
     /// The number of universe parameters.
     pub universes: u32,
+    /// For each of them, its place in the order of their names, by which Lean sorts a `max`.
+    pub universe_ranks: Box<[u32]>,
     pub ty: Term,
     pub kind: Kind,
     /// False for what is `unsafe` or `partial`, which can be neither checked nor used.
@@ -147,6 +149,10 @@ primitives! {
     QuotLift = "Quot.lift",
     QuotInd = "Quot.ind",
     EagerReduce = "eagerReduce",
+    OptParam = "optParam",
+    AutoParam = "autoParam",
+    OutParam = "outParam",
+    SemiOutParam = "semiOutParam",
 }
 
 /// Which constants are the primitives.

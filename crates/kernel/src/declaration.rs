@@ -148,7 +148,7 @@ impl<'a> Checker<'a> {
             Kind::Axiom | Kind::Quotient(_) => {}
             _ => require(value.is_some(), Error::Unavailable(id))?,
         }
-        let levels = self.params(constant.universes)?;
+        let levels = self.params_of(constant)?;
         let (ty, sort) = self.check_type(&constant.ty, levels)?;
         match constant.kind {
             Kind::Axiom => return Ok(()),
@@ -158,7 +158,7 @@ impl<'a> Checker<'a> {
                 let expected = self.eval_term(expected, levels)?;
                 return require(self.equal_as_written(ty, expected)?, Error::BadQuotient);
             }
-            Kind::Theorem => require(sort == Level::ZERO, Error::NotAProposition)?,
+            Kind::Theorem => require(self.levels.is_zero(sort), Error::NotAProposition)?,
             _ => {}
         }
         let value = value.ok_or(Error::Unavailable(id))?;

@@ -336,5 +336,7 @@ impl Checker<'_> {
 }
 
 fn are_like_binders(a: Form, b: Form) -> bool {
-    a.is_lam() && b.is_lam() || a.is_pi() && b.is_pi()
+    a.is_lam() && b.is_lam()
+        || a.is_pi() && b.is_pi()
+        || matches!((a, b), (Form::Let(_), Form::Let(_)))
 }

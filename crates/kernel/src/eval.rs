@@ -12,8 +12,9 @@ use crate::value::{Arguments, Closure, Context, Form, Memo, Value};
 use crate::{ConstId, Node, NodeId, Primitive, Term};
 
 impl<'a> Checker<'a> {
+    /// The value of a term of a constant that is used at `levels`.
     pub(crate) fn eval_term(&mut self, term: &'a Term, levels: Levels) -> Result<Value> {
-        let root = self.values.root(term, levels);
+        let root = self.values.instance(term, levels);
         self.eval(term.root(), root)
     }
 
@@ -49,6 +50,11 @@ impl<'a> Checker<'a> {
                 let levels = self.levels.list(&levels);
                 self.constant_value(id, levels)
             }
+            Node::App(function, argument) if self.verbatim => {
+                let function = self.eval(function, context)?;
+                let argument = self.eval(argument, context)?;
+                self.values.application(function, argument)
+            }
             Node::App(mut function, last) => {
                 let mut arguments = Arguments::new();
                 arguments.push(self.eval(last, context)?);
@@ -67,6 +73,12 @@ impl<'a> Checker<'a> {
                 let rank = self.values.rank_in(context, entry.loose);
                 self.values.closure(form((node, context)), rank)
             }
+            Node::Let(_, value, _) if self.verbatim => {
+                let rank = self.values.rank_in(context, entry.loose);
+                let binder = self.values.closure(Form::Let((node, context)), rank);
+                let value = self.eval(value, context)?;
+                self.values.application(binder, value)
+            }
             Node::Let(_, value, body) => {
                 let value = self.eval(value, context)?;
                 let inner = self.values.extend(context, value, None);
@@ -84,9 +96,10 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// `Nat.zero` is always written as a literal.
+    /// `Nat.zero` becomes a literal, unless evaluation is verbatim.
     pub(crate) fn constant_value(&mut self, id: ConstId, levels: Levels) -> Value {
-        if Some(id) == self.primitives.get(Primitive::Zero) && levels == Levels::NONE {
+        let is_zero = Some(id) == self.primitives.get(Primitive::Zero) && levels == Levels::NONE;
+        if is_zero && !self.verbatim {
             return self.values.number(BigUint::ZERO);
         }
         self.values.intern(Form::Const(id, levels))
@@ -125,7 +138,9 @@ impl<'a> Checker<'a> {
 
     fn binder_parts(&self, (node, context): Closure) -> Result<(NodeId, NodeId)> {
         match self.entry(node, context)?.node {
-            Node::Lam(domain, body) | Node::Pi(domain, body) => Ok((domain, body)),
+            Node::Lam(domain, body) | Node::Pi(domain, body) | Node::Let(domain, _, body) => {
+                Ok((domain, body))
+            }
             _ => Err(Error::Malformed),
         }
     }
@@ -134,7 +149,10 @@ impl<'a> Checker<'a> {
     pub(crate) fn domain(&mut self, binder: Value) -> Result<Value> {
         match self.values.form(binder) {
             Form::Arrow(domain, _) => Ok(domain),
-            Form::Lam(closure) | Form::Pi(closure) | Form::LamType(closure) => {
+            Form::Lam(closure)
+            | Form::Pi(closure)
+            | Form::Let(closure)
+            | Form::LamType(closure) => {
                 if let Some(known) = self.values.memo(binder, Memo::Opened) {
                     return Ok(known);
                 }
@@ -148,7 +166,10 @@ impl<'a> Checker<'a> {
     /// False only if the body of a function or function type does not mention its variable.
     pub(crate) fn is_dependent(&self, binder: Value) -> Result<bool> {
         match self.values.form(binder) {
-            Form::Lam(closure) | Form::Pi(closure) | Form::LamType(closure) => {
+            Form::Lam(closure)
+            | Form::Pi(closure)
+            | Form::Let(closure)
+            | Form::LamType(closure) => {
                 Ok(self.entry(self.binder_parts(closure)?.1, closure.1)?.loose.has_innermost())
             }
             _ => Ok(false),
@@ -161,7 +182,7 @@ impl<'a> Checker<'a> {
         let argument = if self.is_dependent(binder)? { argument } else { Value::PROP };
         match self.values.form(binder) {
             Form::Arrow(_, codomain) => Ok(codomain),
-            Form::Lam(closure) | Form::Pi(closure) => {
+            Form::Lam(closure) | Form::Pi(closure) | Form::Let(closure) => {
                 let inner = self.values.extend(closure.1, argument, None);
                 self.eval(self.binder_parts(closure)?.1, inner)
             }

@@ -10,13 +10,15 @@ use crate::checker::Checker;
 use crate::error::{Error, Result, require};
 use crate::level::{Level, Levels};
 use crate::value::{Form, Value};
-use crate::{ConstId, Constructor, Inductive, Kind, Node, Term};
+use crate::{ConstId, Constructor, Inductive, Kind, Node, Primitive, Term};
 
 /// An inductive type applied to its parameters: one of the block's, or one that it is nested in.
 #[derive(Clone)]
 pub(crate) struct Family<'a> {
     pub stored: &'a Inductive,
     pub applied: Value,
+    /// The type of that, which leads from the indices to a sort.
+    pub ty: Value,
     /// Its constructors, applied to the same parameters.
     pub constructors: Vec<Value>,
 }
@@ -47,6 +49,8 @@ pub(crate) struct Block<'c, 'a> {
     /// The universe in which all the families live.
     pub sort: Level,
     pub families: Vec<Family<'a>>,
+    /// Whether a field that has been met mentions one of the block's types.
+    is_recursive: bool,
     /// The rank above which variables are still unused.
     rank: u32,
     mentions: FxHashMap<Value, bool>,
@@ -56,14 +60,18 @@ pub(crate) struct Block<'c, 'a> {
 impl<'a> Checker<'a> {
     /// Checks the block whose first type is `id`. All its constants start out undeclared.
     pub(crate) fn check_inductive(&mut self, id: ConstId, first: &'a Inductive) -> Result<()> {
-        let universes = self.stored(id)?.universes;
+        let constant = self.stored(id)?;
+        let universes = constant.universes;
+        let levels = self.params_of(constant)?;
+        (self.block, self.verbatim) = ((&first.block[..], levels), true);
         let mut block = Block {
-            levels: self.params(universes)?,
+            levels,
             checker: self,
             first,
             params: Vec::new(),
             sort: Level::ZERO,
             families: Vec::new(),
+            is_recursive: false,
             rank: 0,
             mentions: FxHashMap::default(),
             searched: FxHashSet::default(),
@@ -73,7 +81,9 @@ impl<'a> Checker<'a> {
         block.find_nested_families()?;
         let cases = (0..block.families.len()).map(|family| block.cases(family));
         let cases = cases.collect::<Result<Vec<_>>>()?;
-        block.check_recursive_flags(&cases)?;
+        // Eta holds only for types that are not recursive, so the stored flags must be right.
+        let mut own = block.families.iter().take(first.block.len());
+        require(own.all(|own| own.stored.recursive == block.is_recursive), Error::BadInductive)?;
         block.checker.undeclared.clone_from(&first.recursors);
         block.check_recursors(universes, &cases)
     }
@@ -94,12 +104,27 @@ impl<'a> Block<'_, 'a> {
         variable
     }
 
-    /// Enters a function type with a new variable.
+    /// Enters a function type with a new variable, whose type is as a recursor states it.
     pub fn enter(&mut self, pi: &mut Value) -> Result<Value> {
         let domain = self.checker.domain(*pi)?;
+        let domain = self.without_annotations(domain)?;
         let variable = self.variable(domain);
         *pi = self.checker.instantiate(*pi, variable)?;
         Ok(variable)
+    }
+
+    /// The type inside `optParam`, `autoParam`, `outParam` and `semiOutParam`.
+    fn without_annotations(&mut self, mut ty: Value) -> Result<Value> {
+        use Primitive::{AutoParam, OptParam, OutParam, SemiOutParam};
+        while let Some((id, _)) = self.checker.values.head_constant(ty)
+            && let (Some(OptParam | AutoParam), &[inner, _])
+            | (Some(OutParam | SemiOutParam), &[inner]) =
+                (self.checker.primitives.identify(id), &self.checker.arguments(ty)?[..])
+        {
+            self.checker.spend(1)?;
+            ty = inner;
+        }
+        Ok(ty)
     }
 
     /// Enters every binder that reduction shows, and gives the variables and what is left.
@@ -138,12 +163,12 @@ impl<'a> Block<'_, 'a> {
             let (constant, stored) = (self.checker.stored(id)?, self.checker.stored_inductive(id)?);
             let agrees = constant.universes == universes
                 && (stored.params, &stored.block) == (first.params, &first.block)
-                && stored.recursors == first.recursors;
+                && stored.recursors == first.recursors
+                && binders(&constant.ty).0 >= first.params;
             require(agrees, Error::BadInductive)?;
             let (ty, _) = self.checker.check_type(&constant.ty, self.levels)?;
             if position == 0 {
                 let (mut variables, sort) = self.telescope(ty)?;
-                require(variables.len() >= first.params as usize, Error::BadInductive)?;
                 variables.truncate(first.params as usize);
                 (self.params, self.sort) = (variables, self.checker.as_sort(sort)?);
             }
@@ -166,7 +191,7 @@ impl<'a> Block<'_, 'a> {
         let constructors = stored.constructors.iter().map(|&id| applied_to_params(id));
         let constructors = constructors.collect::<Result<_>>()?;
 
-        let ty = self.checker.type_of(applied)?;
+        let ty = self.type_at(id, applied)?;
         let (indices, sort) = self.telescope(ty)?;
         let sort = self.checker.as_sort(sort)?;
         require(indices.len() == stored.indices as usize, Error::BadInductive)?;
@@ -175,7 +200,7 @@ impl<'a> Block<'_, 'a> {
             let ty = self.checker.type_of(index)?;
             require(!self.mentions_block(ty)?, Error::NotPositive)?;
         }
-        self.families.push(Family { stored, applied, constructors });
+        self.families.push(Family { stored, applied, ty, constructors });
         Ok(())
     }
 
@@ -187,8 +212,8 @@ impl<'a> Block<'_, 'a> {
                 let constant = self.checker.stored(id)?;
                 let (ty, _) = self.checker.check_type(&constant.ty, self.levels)?;
                 let params = self.first.params;
-                let fields =
-                    binders_before(&constant.ty, inductive).and_then(|n| n.checked_sub(params));
+                let (binders, head) = binders(&constant.ty);
+                let fields = binders.checked_sub(params).filter(|_| head == Some(inductive));
                 let fields = fields.ok_or(Error::BadConstructor)?;
                 let derived = Constructor { inductive, position, params, fields };
                 let agrees =
@@ -200,14 +225,17 @@ impl<'a> Block<'_, 'a> {
         Ok(())
     }
 
-    /// The type of a family's constructor after its parameters. It may not be declared yet.
+    /// The type of a constant at the levels and parameters of a family. It may not be declared yet.
+    fn type_at(&mut self, id: ConstId, family: Value) -> Result<Value> {
+        let (head, levels) = self.checker.values.head_constant(family).ok_or(Error::Malformed)?;
+        let ty = self.checker.eval_type(&self.checker.stored(id)?.ty, head, levels)?;
+        let params = self.checker.arguments(family)?;
+        self.checker.result_type(ty, &params)
+    }
+
     fn constructor_type(&mut self, family: usize, position: usize) -> Result<Value> {
         let Family { stored, applied, .. } = self.families[family];
-        let (_, levels) = self.checker.values.head_constant(applied).ok_or(Error::Malformed)?;
-        let constant = self.checker.stored(stored.constructors[position])?;
-        let ty = self.checker.eval_term(&constant.ty, levels)?;
-        let params = self.checker.arguments(applied)?;
-        self.checker.result_type(ty, &params)
+        self.type_at(stored.constructors[position], applied)
     }
 
     /// The parts of a value, with a new variable under a binder.
@@ -215,7 +243,7 @@ impl<'a> Block<'_, 'a> {
         Ok(match self.checker.values.form(value) {
             Form::App(function, argument) => vec![function, argument],
             Form::Proj(_, _, of) => vec![of],
-            form if form.is_pi() || form.is_lam() => {
+            form if form.is_pi() || matches!(form, Form::Lam(_) | Form::Let(_)) => {
                 let (domain, mut body) = (self.checker.domain(value)?, value);
                 self.enter(&mut body)?;
                 vec![domain, body]
@@ -319,9 +347,10 @@ impl<'a> Block<'_, 'a> {
             while self.checker.values.form(ty).is_pi() {
                 let domain = self.checker.domain(ty)?;
                 let level = self.checker.sort_of(domain)?;
-                let fits =
-                    self.sort == Level::ZERO || self.checker.level_at_most(level, self.sort)?;
+                let fits = self.checker.levels.is_zero(self.sort)
+                    || self.checker.level_at_most(level, self.sort)?;
                 require(fits, Error::FieldTooLarge)?;
+                self.is_recursive |= self.mentions_block(domain)?;
                 let field = self.enter(&mut ty)?;
                 fields.push(field);
                 recursive_fields.extend(self.recursion(domain)?.map(|found| (field, found)));
@@ -355,25 +384,16 @@ impl<'a> Block<'_, 'a> {
         let (family, indices) = self.as_instance(ty)?.ok_or(Error::NotPositive)?;
         Ok(Some(Recursion { variables, family, indices }))
     }
-
-    /// Eta holds only for types that are not recursive, so the stored flags must be right.
-    fn check_recursive_flags(&mut self, cases: &[Vec<Case>]) -> Result<()> {
-        let fields = cases.iter().flatten().flat_map(|case| &case.fields);
-        let types = fields.map(|&field| self.checker.type_of(field)).collect::<Result<Vec<_>>>()?;
-        let recursive = self.any_mentions_block(&types)?;
-        let mut own = self.families.iter().take(self.first.block.len());
-        require(own.all(|family| family.stored.recursive == recursive), Error::BadInductive)
-    }
 }
 
-/// The number of binders of a type, if it is written as `∀ …, inductive …`.
-fn binders_before(ty: &Term, inductive: ConstId) -> Option<u32> {
-    let (mut node, mut binders) = (ty.node(ty.root())?, 0);
-    while let Node::Pi(_, body) = *node {
-        (node, binders) = (ty.node(body)?, binders + 1);
+/// The number of binders with which a type is written, and the constant at the head of the rest.
+fn binders(ty: &Term) -> (u32, Option<ConstId>) {
+    let (mut node, mut binders) = (ty.node(ty.root()), 0);
+    while let Some(&Node::Pi(_, body)) = node {
+        (node, binders) = (ty.node(body), binders + 1);
     }
-    while let Node::App(function, _) = *node {
-        node = ty.node(function)?;
+    while let Some(&Node::App(function, _)) = node {
+        node = ty.node(function);
     }
-    matches!(*node, Node::Const(head, _) if head == inductive).then_some(binders)
+    (binders, if let Some(&Node::Const(head, _)) = node { Some(head) } else { None })
 }

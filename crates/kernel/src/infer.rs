@@ -4,7 +4,7 @@ use crate::checker::Checker;
 use crate::error::{Error, Result, require};
 use crate::level::{Level, Levels};
 use crate::value::{Context, Form, Memo, Value};
-use crate::{ConstId, Node, NodeId, Primitive};
+use crate::{ConstId, Node, NodeId, Primitive, Term};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -187,7 +187,7 @@ impl<'a> Checker<'a> {
                 let ty = self.type_of(function)?;
                 self.result_type(ty, &[argument])
             }
-            Form::Lam(closure) => {
+            Form::Lam(closure) | Form::Let(closure) => {
                 Ok(self.values.closure(Form::LamType(closure), self.values.rank(value)))
             }
             Form::Pi(_) | Form::LamType(_) | Form::Arrow(..) => {
@@ -207,7 +207,17 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn type_of_constant(&mut self, id: ConstId, levels: Levels) -> Result<Value> {
-        self.eval_term(&self.constant(id)?.ty, levels)
+        self.eval_type(&self.constant(id)?.ty, id, levels)
+    }
+
+    /// The value of `ty`, which belongs to `owner`. Nothing is substituted if that is one of the
+    /// inductive types being checked, at its own parameters.
+    pub(crate) fn eval_type(&mut self, ty: &'a Term, owner: ConstId, at: Levels) -> Result<Value> {
+        if at != self.block.1 || !self.block.0.contains(&owner) {
+            return self.eval_term(ty, at);
+        }
+        let root = self.values.root(ty, at);
+        self.eval(ty.root(), root)
     }
 
     /// The type of a function of type `ty` that is applied to `arguments`.
@@ -254,7 +264,14 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn is_proposition(&mut self, ty: Value) -> Result<bool> {
-        Ok(self.sort_of(ty)? == Level::ZERO)
+        let sort = self.sort_of(ty)?;
+        Ok(self.levels.is_zero(sort))
+    }
+
+    /// Whether the value is `Prop`, however that is spelt.
+    pub(crate) fn is_prop(&mut self, value: Value) -> Result<bool> {
+        let value = self.whnf(value)?;
+        Ok(matches!(self.values.form(value), Form::Sort(level) if self.levels.is_zero(level)))
     }
 
     pub(crate) fn as_sort(&mut self, ty: Value) -> Result<Level> {

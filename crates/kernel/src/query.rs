@@ -5,7 +5,7 @@
 
 use crate::error::Result;
 use crate::infer::Mode;
-use crate::value::{Context, Form, Value};
+use crate::value::{Context, Form};
 use crate::{Checker, Node, NodeId, Term};
 
 impl Term {
@@ -48,7 +48,7 @@ impl<'a> Checker<'a> {
     /// Whether the node has the type `Prop`.
     pub fn is_statement(&mut self, node: NodeId, context: Context) -> Result<bool> {
         let ty = self.infer_node(node, context, Mode::Trust)?;
-        Ok(self.whnf(ty)? == Value::PROP)
+        self.is_prop(ty)
     }
 
     /// Whether the node is a sort, or a function type that ends in one.

@@ -1,5 +1,5 @@
 //! Recursors. Each part of one is derived from the inductive types, and the stored part has to be
-//! well typed and definitionally equal to it.
+//! the same term, up to the names of binders, and well typed.
 //!
 //! ```text
 //! rec : ∀ params motives minors indices (major : family indices), motive indices major
@@ -12,7 +12,7 @@
 //! Types and rules are built from one analysis of each constructor, so they cannot disagree.
 
 use crate::error::{Error, Result, require};
-use crate::inductive::{Block, Case};
+use crate::inductive::{Block, Case, Family};
 use crate::infer::Mode;
 use crate::level::{Level, Levels};
 use crate::value::{Form, Value};
@@ -35,9 +35,11 @@ impl<'a> Block<'_, 'a> {
         let mut levels = self.checker.levels.items(self.levels).to_vec();
         let mut target = Level::ZERO;
         if self.eliminates_into_any_sort(cases)? {
-            target = self.checker.levels.param(universes);
+            target = self.checker.param(universes)?;
             levels.insert(0, target);
         }
+        self.checker.exact_levels = true;
+        self.checker.compared.retain(|_, are_equal| *are_equal);
         let (mut types, mut stored) = (Vec::new(), Vec::new());
         let list = self.checker.levels.list(&levels);
         for &id in recursors {
@@ -99,7 +101,7 @@ impl<'a> Block<'_, 'a> {
             && stored.indices == self.families[family].stored.indices
             && stored.motives as usize == premises.motives.len()
             && stored.minors as usize == premises.minors.len()
-            && stored.k == (self.sort == Level::ZERO && has_no_fields)
+            && stored.k == (self.checker.levels.is_zero(self.sort) && has_no_fields)
             && rules.eq(cases[family].iter().map(|case| (case.name, case.fields.len())));
         require(agrees, Error::BadRecursor)
     }
@@ -152,34 +154,30 @@ impl<'a> Block<'_, 'a> {
         let ty = self.checker.infer_node(rule.value.root(), root, Mode::Check)?;
         let variables = [&premises.all[..], &case.fields].concat();
         let claim = self.at(premises.motives[family], &case.indices, case.built)?;
-        self.expect_pi(ty, &variables, claim)?;
+        let ty = self.enter_with(ty, &variables, Error::BadRecursor)?;
+        require(self.checker.equal(ty, claim)?, Error::BadRecursor)?;
 
-        // The rule is compared part by part, since any two proofs would be equal as wholes.
         let function = self.checker.eval(rule.value.root(), root)?;
-        let body = self.checker.apply(function, &variables)?;
+        let body = self.enter_as_written(function, &variables, Form::is_lam)?;
         let arguments = self.checker.arguments(body)?;
         let hypotheses = arguments.strip_prefix(&case.fields[..]).ok_or(Error::BadRecursor)?;
         require(self.checker.values.head(body) == minor, Error::BadRecursor)?;
         require(hypotheses.len() == case.recursive_fields.len(), Error::BadRecursor)?;
         for (&hypothesis, (field, recursion)) in hypotheses.iter().zip(&case.recursive_fields) {
-            let stored = self.checker.apply(hypothesis, &recursion.variables)?;
+            let stored = self.enter_as_written(hypothesis, &recursion.variables, Form::is_lam)?;
             let recursor = self.first.recursors[recursion.family];
             let recursor = self.checker.constant_value(recursor, premises.levels);
             let smaller = self.checker.apply(*field, &recursion.variables)?;
-            let derived = [&premises.all[..], &recursion.indices, &[smaller]].concat();
-            let arguments = self.checker.arguments(stored)?;
-            let agrees = self.checker.values.head(stored) == recursor
-                && arguments.last() == Some(&smaller)
-                && self.checker.all_equal(&arguments, &derived)?;
-            require(agrees, Error::BadRecursor)?;
+            let arguments = [&premises.all[..], &recursion.indices, &[smaller]].concat();
+            let derived = self.checker.apply(recursor, &arguments)?;
+            self.expect(stored, derived)?;
         }
         Ok(())
     }
 
     /// New variables for the indices of a family, and for an element of it.
     fn indices_and_major(&mut self, family: usize) -> Result<Vec<Value>> {
-        let applied = self.families[family].applied;
-        let ty = self.checker.type_of(applied)?;
+        let Family { applied, ty, .. } = self.families[family];
         let (mut variables, _) = self.telescope(ty)?;
         let major = self.checker.apply(applied, &variables)?;
         variables.push(self.variable(major));
@@ -194,16 +192,38 @@ impl<'a> Block<'_, 'a> {
     fn next_premise(&mut self, rest: &mut Value) -> Result<(Value, Value)> {
         require(self.checker.values.form(*rest).is_pi(), Error::BadRecursor)?;
         let ty = self.checker.domain(*rest)?;
-        Ok((self.enter(rest)?, ty))
+        let variable = self.variable(ty);
+        *rest = self.checker.instantiate(*rest, variable)?;
+        Ok((variable, ty))
+    }
+
+    /// Enters a binder of the given kind for each variable, whose type it must state.
+    fn enter_as_written(
+        &mut self,
+        mut binder: Value,
+        variables: &[Value],
+        is_kind: fn(Form) -> bool,
+    ) -> Result<Value> {
+        for &variable in variables {
+            require(is_kind(self.checker.values.form(binder)), Error::BadRecursor)?;
+            let (stored, derived) = (self.checker.domain(binder)?, self.checker.type_of(variable)?);
+            self.expect(stored, derived)?;
+            binder = self.checker.instantiate(binder, variable)?;
+        }
+        Ok(binder)
     }
 
     fn enter_pi(&mut self, ty: Value, variables: &[Value]) -> Result<Value> {
-        self.enter_with(ty, variables, Error::BadRecursor)
+        self.enter_as_written(ty, variables, Form::is_pi)
     }
 
     /// Requires `ty` to be `∀ variables, result`.
     fn expect_pi(&mut self, ty: Value, variables: &[Value], result: Value) -> Result<()> {
         let rest = self.enter_pi(ty, variables)?;
-        require(self.checker.equal(rest, result)?, Error::BadRecursor)
+        self.expect(rest, result)
+    }
+
+    fn expect(&mut self, stored: Value, derived: Value) -> Result<()> {
+        require(self.checker.equal_as_written(stored, derived)?, Error::BadRecursor)
     }
 }

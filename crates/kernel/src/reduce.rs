@@ -67,6 +67,9 @@ impl<'a> Checker<'a> {
                 }
                 Kind::Quotient(Primitive::QuotLift) => self.reduce_quotient(value, 5),
                 Kind::Quotient(Primitive::QuotInd) => self.reduce_quotient(value, 4),
+                Kind::Constructor(_) if self.is_primitive(value, Primitive::Zero) => {
+                    self.number(0u8.into()).map(Some)
+                }
                 Kind::Definition(_) | Kind::Theorem if matches!(how, Memo::Whnf) => {
                     match self.compute(value)? {
                         Some(result) => Ok(Some(result)),
@@ -81,6 +84,12 @@ impl<'a> Checker<'a> {
                 let Some(field) = self.field(structure, field, of)? else { return Ok(None) };
                 let arguments = self.arguments(value)?;
                 self.apply(field, &arguments).map(Some)
+            }
+            Form::Lam(_) | Form::Let(_) => {
+                let arguments = self.arguments(value)?;
+                let [first, rest @ ..] = &arguments[..] else { return Ok(None) };
+                let body = self.instantiate(self.values.head(value), *first)?;
+                self.apply(body, rest).map(Some)
             }
             _ => Ok(None),
         }

@@ -37,10 +37,12 @@ pub(crate) enum Form {
     Var(u32, Value),
     Sort(Level),
     Const(ConstId, Levels),
-    /// The function is never a `Lam`.
+    /// The function is a `Lam` or a `Let` only if evaluation is verbatim.
     App(Value, Value),
     Lam(Closure),
     Pi(Closure),
+    /// The type and the body of a `let`. It occurs only applied to the `let`'s value.
+    Let(Closure),
     /// The type of a `Lam`. Its codomain is inferred when it is given an argument.
     LamType(Closure),
     /// A function type whose codomain does not depend on the argument.
@@ -88,6 +90,8 @@ struct Slot {
 pub(crate) struct Frame<'a> {
     pub term: &'a Term,
     pub levels: Levels,
+    /// Whether the levels are substituted for the term's parameters, or only stand for them.
+    pub is_instance: bool,
     /// The context in which no binder has been entered.
     pub root: Context,
 }
@@ -119,7 +123,7 @@ pub(crate) struct ValueTable<'a> {
     strings: Vec<&'a str>,
     literal_bytes: usize,
     frames: Vec<Frame<'a>>,
-    roots: FxHashMap<(*const Term, Levels), Context>,
+    roots: FxHashMap<(*const Term, Levels, bool), Context>,
     bindings: Vec<Binding>,
     extended: FxHashMap<(Context, Value, Option<Value>), Context>,
 }
@@ -285,9 +289,19 @@ impl<'a> ValueTable<'a> {
         value
     }
 
+    /// The outermost context of a term whose own parameters are `levels`.
     pub fn root(&mut self, term: &'a Term, levels: Levels) -> Context {
+        self.root_of(term, levels, false)
+    }
+
+    /// The outermost context of a term of a constant that is used at `levels`.
+    pub fn instance(&mut self, term: &'a Term, levels: Levels) -> Context {
+        self.root_of(term, levels, true)
+    }
+
+    fn root_of(&mut self, term: &'a Term, levels: Levels, is_instance: bool) -> Context {
         let next = Context(self.bindings.len() as u32);
-        let root = *self.roots.entry((term, levels)).or_insert(next);
+        let root = *self.roots.entry((term, levels, is_instance)).or_insert(next);
         if root == next {
             self.bindings.push(Binding {
                 value: Value::PROP,
@@ -299,7 +313,7 @@ impl<'a> ValueTable<'a> {
                 rank: 0,
                 total_rank: 0,
             });
-            self.frames.push(Frame { term, levels, root });
+            self.frames.push(Frame { term, levels, is_instance, root });
         }
         root
     }

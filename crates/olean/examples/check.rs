@@ -30,7 +30,9 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
         .filter(|&id| library.constant(id).is_none_or(|constant| constant.safe))
         .map(|id| declaration_of(&library, id))
         .collect();
-    let mut checked = check_closure(&roots, &|id| Some(check(&library, id, Limits::default())));
+    // This is the memory that a project's own declarations have by default.
+    let limits = Limits { bytes: 8 << 30, ..Limits::default() };
+    let mut checked = check_closure(&roots, &|id| Some(check(&library, id, limits)));
 
     let mut rejected = 0;
     for one in &checked {

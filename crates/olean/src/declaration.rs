@@ -122,6 +122,7 @@ impl<'a> Stored<'a> {
         own: &dyn Fn(&Name) -> Option<ConstId>,
     ) -> Result<Constant> {
         let (details, universes) = (self.details, self.universes()?);
+        let universe_ranks = crate::name::ranks(&universes);
         let count = |position| details.field(position)?.count();
         let constants = |position| details.field(position)?.list(resolve);
         let kind = match self.kind {
@@ -176,7 +177,8 @@ impl<'a> Stored<'a> {
             }
         };
         let ty = read_term(self.header.field(2)?, &universes, resolve)?;
-        Ok(Constant { universes: universes.len() as u32, ty, kind, safe: self.is_safe()? })
+        let safe = self.is_safe()?;
+        Ok(Constant { universes: universes.len() as u32, universe_ranks, ty, kind, safe })
     }
 }
 

@@ -135,6 +135,15 @@ impl fmt::Display for Name {
     }
 }
 
+/// For each universe parameter, by its position, its place in the order of their names.
+pub(crate) fn ranks(universes: &crate::term::Universes) -> Box<[u32]> {
+    let mut sorted = Vec::from_iter(universes);
+    sorted.sort_unstable();
+    let mut ranks = vec![0; sorted.len()];
+    (0..).zip(sorted).for_each(|(rank, (_, &position))| ranks[position as usize] = rank);
+    ranks.into()
+}
+
 /// Follows `isIdFirst` and `isIdRest` in Lean's `Init.Meta`.
 fn is_identifier(text: &str) -> bool {
     let is_first = |c: char| {

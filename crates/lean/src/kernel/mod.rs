@@ -34,7 +34,7 @@ const TALLIES_KEPT: usize = 6;
 
 /// Changes whenever the kernel, or the form of what is cached about it, may have changed.
 pub fn version() -> String {
-    format!("{}-3", proofgraph_kernel::VERSION)
+    format!("{}-4", proofgraph_kernel::VERSION)
 }
 
 fn cache_folder() -> Result<PathBuf> {

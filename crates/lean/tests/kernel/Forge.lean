@@ -24,11 +24,15 @@ def Lean.ConstantInfo.edit (info : ConstantInfo) (term : Expr → Expr) (name : 
     let rules := v.rules.map fun rule => { rule with ctor := name rule.ctor, rhs := term rule.rhs }
     .recInfo { v with toConstantVal := header v.1, all := v.all.map name, rules }
 
+def swapping (old new : Expr) (info : ConstantInfo) :=
+  info.edit (·.replace fun e => if e == old then some new else none)
+
 /-- A copy of some constants under the prefix `root`. -/
 def copyUnder (root : Name) (infos : Array ConstantInfo) : Array ConstantInfo :=
-  let name (n : Name) := if infos.any (·.name == n) then root.appendCore n else n
+  let names := Std.HashSet.ofArray (infos.map (·.name))
+  let name (n : Name) := if names.contains n then root.appendCore n else n
   let term (e : Expr) := e.replace fun
-    | .const n levels => some (.const (name n) levels)
+    | .const n levels => if names.contains n then some (.const (name n) levels) else none
     | _ => none
   infos.map fun info => info.edit (if info.hasValue true then id else term) name
 
@@ -42,6 +46,13 @@ def declaredWith (env : Environment) (name : Name) : Array ConstantInfo :=
     let others := types.flatMap (·.inductiveVal!.ctors) ++ v.all.map (·.str "rec") ++ nested
     (types ++ others.filterMap find).toArray
   | other => other.toArray
+
+def inductiveOf (infos : Array ConstantInfo) (isUnsafe := false) : Declaration :=
+  let ctor (name : Name) : Constructor := { name, type := (infos.find? (·.name == name)).get!.type }
+  let types := infos.toList.filterMap fun
+    | .inductInfo v => some { name := v.name, type := v.type, ctors := v.ctors.map ctor }
+    | _ => none
+  .inductDecl infos[0]!.levelParams infos[0]!.inductiveVal!.numParams types isUnsafe
 
 /-- Lean derives recursors for `unsafe` types without checking positivity. This hides the flag. -/
 def passOffAsSafe : ConstantInfo → ConstantInfo

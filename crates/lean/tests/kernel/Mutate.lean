@@ -1,13 +1,4 @@
-/-!
-`SEED COUNT MODULE…` mutates declarations of those modules and of what they import. It writes
-mutant `i` under the prefix `mi`, and prints a line `verdict mutation original` for it.
--/
-
-abbrev RandomM := StateRefT StdGen IO
-
-def below (bound : Nat) : RandomM Nat := modifyGet (randNat · 0 (bound - 1))
-
-def pick [Inhabited α] (choices : Array α) : RandomM α := return choices[← below choices.size]!
+/-! Changes one place of a real declaration of the given modules, or of what they import. -/
 
 structure Material where
   env : Environment
@@ -28,6 +19,10 @@ def mutateLevel (m : Material) (level : Level) : RandomM Level := do
 def mutateNode (m : Material) (depth : Nat) (e : Expr) : RandomM Expr := do
   let (head, args) := (e.getAppFn, e.getAppArgs)
   let (i, j) := (← below args.size, ← below args.size)
+  if (← below 12) == 0 then
+    -- These keep the meaning, and test the rules that go by how a term is written.
+    let (ty, value, body) := (Expr.sort 0, mkConst ``True, e.liftLooseBVars 0 1)
+    return ← pick #[.app (.lam `p ty body .default) value, .letE `p ty value body false]
   match e, ← below 5 with
   | .bvar index, 0 => return .bvar (index + 1)
   | .bvar index, 1 => return .bvar (index - 1)
@@ -101,13 +96,7 @@ def everywhere (m : Material) (sample : Expr) : RandomM (Expr → Expr) := do
   let new ← mutateNode m 0 old
   return (·.replace fun e => if e == old then some new else none)
 
-/-- The kernel counts its heartbeats for each thread and never resets them, hence the new thread. -/
-def add (env : Environment) (declaration : Declaration) :=
-  (Task.spawn (fun _ => env.addDeclCore 1000000 0 declaration none) .dedicated).get
-
-abbrev Mutant := String × Array ConstantInfo
-
-def mutateValue (m : Material) (info : ConstantInfo) : RandomM Mutant := do
+def mutateValue (m : Material) (info : ConstantInfo) : RandomM Case := do
   let (type, value) := (info.type, info.value! true)
   let (how, type, value) ← match ← below 10, byReflexivity type with
     | 0, some proof | 1, some proof => pure ("reflexivity", type, proof)
@@ -117,53 +106,6 @@ def mutateValue (m : Material) (info : ConstantInfo) : RandomM Mutant := do
   let header := { info.toConstantVal with type }
   if info.isTheorem == ((← below 20) != 0) then return (how, #[.thmInfo { header with value }])
   return (how, #[.defnInfo { header with value, hints := .opaque, safety := .safe }])
-
-def inductiveOf (infos : Array ConstantInfo) (isUnsafe := false) : Declaration :=
-  let ctor (name : Name) : Constructor := { name, type := (infos.find? (·.name == name)).get!.type }
-  let types := infos.toList.filterMap fun
-    | .inductInfo v => some { name := v.name, type := v.type, ctors := v.ctors.map ctor }
-    | _ => none
-  .inductDecl infos[0]!.levelParams infos[0]!.inductiveVal!.numParams types isUnsafe
-
-def valueOf (trial : Nat) : Level → Nat
-  | .succ a => valueOf trial a + 1
-  | .max a b => max (valueOf trial a) (valueOf trial b)
-  | .imax a b => if valueOf trial b == 0 then 0 else max (valueOf trial a) (valueOf trial b)
-  | .param name => #[0, 0, 1, 2, 9][(mixHash (hash name) (hash trial)).toNat / 64 % 5]!
-  | _ => 0
-
-partial def differsOnlyInSpelling (a b : Expr) : Bool :=
-  let same (l k : Level) :=
-    l == k || (List.range 200).all fun trial => valueOf trial l == valueOf trial k
-  a == b || match a.consumeMData, b.consumeMData with
-    | .sort l, .sort k => same l k
-    | .const m ls, .const n ks => m == n && ls.isEqv ks same
-    | .app f x, .app g y | .lam _ f x _, .lam _ g y _ | .forallE _ f x _, .forallE _ g y _ =>
-      differsOnlyInSpelling f g && differsOnlyInSpelling x y
-    | .letE _ s x f _, .letE _ t y g _ => [s, x, f].isEqv [t, y, g] differsOnlyInSpelling
-    | .proj s i x, .proj t j y => s == t && i == j && differsOnlyInSpelling x y
-    | a, b => a == b
-
-/-- Whether two constants have related terms, and are otherwise the same. -/
-def agree (related : Expr → Expr → Bool) (a b : ConstantInfo) : Bool :=
-  let terms : ConstantInfo → List Expr
-    | .recInfo v => v.type :: v.rules.map (·.rhs)
-    | info => info.type :: (info.value? true).toList
-  let isOtherwiseSame := match a.edit fun _ => default, b.edit fun _ => default with
-    | .inductInfo a, .inductInfo b => a == b
-    | .ctorInfo a, .ctorInfo b => a == b
-    | .recInfo a, .recInfo b => a == b
-    | a, b => a.hasValue true && a.isTheorem == b.isTheorem
-  isOtherwiseSame && (terms a).isEqv (terms b) related
-
-/-- Lean's kernel never sees a stored recursor. Its replay compares that with the derived one, and
-a recursor that differs only up to definitional equality is called `equivalent` here. -/
-def compareDerived (env : Environment) (stored : Array ConstantInfo) : String :=
-  let derived := declaredWith env stored[0]!.name
-  let isEquivalent (x y : Expr) := differsOnlyInSpelling x y ||
-    !x.hasLooseBVars && (Kernel.check env {} x).isOk && Kernel.isDefEqGuarded env {} x y
-  if stored.isEqv derived (agree (· == ·)) then "accepted"
-  else if stored.isEqv derived (agree isEquivalent) then "equivalent" else "rejected"
 
 def mutateStored (m : Material) : ConstantInfo → RandomM ConstantInfo
   | .inductInfo v => .inductInfo <$> pick #[
@@ -187,7 +129,7 @@ def mutateStored (m : Material) : ConstantInfo → RandomM ConstantInfo
 def positions (infos : Array ConstantInfo) (test : ConstantInfo → Bool) : Array Nat :=
   (Array.range infos.size).filter (test infos[·]!)
 
-def mutateInductive (m : Material) (original : Array ConstantInfo) : RandomM Mutant := do
+def mutateInductive (m : Material) (original : Array ConstantInfo) : RandomM Case := do
   let one (isRecursor : Bool) := pick (positions original fun c => (c matches .recInfo _) == isRecursor)
   let (how, infos) ← match ← below 5 with
     | 0 => ("stored", ·) <$> original.modifyM (← below original.size) (mutateStored m)
@@ -204,62 +146,18 @@ def mutateInductive (m : Material) (original : Array ConstantInfo) : RandomM Mut
   let fitted := derive false <|> derive true
   return (how, fitted.elim infos (declaredWith · infos[0]!.name |>.map passOffAsSafe))
 
-def judge (env : Environment) (infos : Array ConstantInfo) : String :=
-  let declaration := match infos[0]! with
-    | .thmInfo v => .thmDecl v
-    | .defnInfo v => .defnDecl v
-    | _ => inductiveOf infos
-  match add env declaration with
-  | .ok env => if infos[0]!.isInductive then compareDerived env infos else "accepted"
-  | .error .deterministicTimeout | .error .excessiveMemory | .error .deepRecursion => "undecided"
-  | .error _ => "rejected"
-
-/-- Writes `imax a b` as `max a b` where `b` cannot be zero, which is how `imax` is defined. -/
-def withoutNeedlessIMax : Level → Level
-  | .succ a => .succ (withoutNeedlessIMax a)
-  | .max a b => .max (withoutNeedlessIMax a) (withoutNeedlessIMax b)
-  | .imax a b =>
-    (if b.isNeverZero then Level.max else .imax) (withoutNeedlessIMax a) (withoutNeedlessIMax b)
-  | level => level
-
-/-- Lean's comparison of levels is incomplete: it does not see that `imax (u + 1) 1` is `u + 1`.
-A mutant is `respelt` if Lean rejects it, but accepts it with equal levels that are spelt otherwise.
-It has `twins` if Lean takes two spellings of one nested type for two types. -/
-def verdictOn (env : Environment) (mutant original : Array ConstantInfo) : String := Id.run do
-  if mutant.isEqv original (agree (· == ·)) then return "unchanged"
-  let verdict := judge env mutant
-  let isRespelling (a b : ConstantInfo) :=
-    a matches .recInfo _ || differsOnlyInSpelling a.type b.type
-  if verdict == "accepted" && mutant.size > original.size &&
-    (mutant.zip original).all isRespelling.uncurry then return "twins"
-  if verdict != "rejected" then return verdict
-  if mutant.isEqv original (agree differsOnlyInSpelling) then return "respelt"
-  let plainer := mutant.map (·.edit (·.replaceLevel (withoutNeedlessIMax ·)))
-  let isPlainer := !plainer.isEqv mutant (agree (· == ·))
-  return if isPlainer && judge env plainer != "rejected" then "respelt" else verdict
-
-def main (arguments : List String) : IO Unit := do
-  let seed :: count :: modules := arguments | throw (.userError "usage: SEED COUNT MODULE…")
-  let imports := modules.toArray.map String.toName
-  initSearchPath (← getBuildDir)
-  let env ← importModules (imports.map ({ module := · })) {} (leakEnv := true)
+def main (arguments : List String) : IO Unit := forgeMany arguments fun env => do
   let all := env.header.moduleData.flatMap (·.constants)
-    |>.filter fun c => !c.isUnsafe && !c.isPartial
+    |>.filter fun c => !c.isUnsafe && !c.isPartial && (!c.isInductive || c.all.head! == c.name)
   let (values, types) := (positions all (·.hasValue true), positions all (·.isInductive))
   let intricate := positions all fun | .inductInfo v => v.isRec || v.numIndices > 0 | _ => false
-  let mut (random, constants, made) := (mkStdGen seed.toNat!, #[], 0)
-  while made < count.toNat! do
-    let next : RandomM (Name × String × Mutant) := do
+  return fun root => do
+    repeat
       let position ← pick (← pick (.replicate 6 values ++ #[types, intricate]))
       let info := all[position]!
       let neighbours := all.extract (position - 20) (position + 20)
       let m := { env, neighbours, params := info.levelParams }
-      let copy := copyUnder (.mkSimple s!"m{made}") (declaredWith env info.name)
+      let copy := copyUnder root (declaredWith env info.name)
       let (how, infos) ← if info.isInductive then mutateInductive m copy else mutateValue m copy[0]!
-      return (info.name, verdictOn env infos copy, how, infos)
-    let ((original, verdict, how, infos), later) ← next.run random
-    random := later
-    if verdict == "unchanged" then continue
-    IO.println s!"{verdict} {how} {original}"
-    (constants, made) := (constants ++ infos, made + 1)
-  writeForged imports constants
+      unless infos.isEqv copy areSame do return (s!"{how} {info.name}", infos)
+    unreachable!

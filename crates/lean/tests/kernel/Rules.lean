@@ -25,6 +25,12 @@ mutual
 inductive Even : Nat → Prop | zero : Even 0 | succ : Odd n → Even (n + 1)
 inductive Odd : Nat → Prop | succ : Even n → Odd (n + 1)
 end
+inductive Annotated (α : outParam Type) : optParam Nat 1 → Type
+  | mk (n : Nat := 2) (f : (m : Nat := 3) → Annotated α m) (g : let k := n; Annotated α k) :
+    Annotated α .zero
+inductive Unfolded : (fun α => α → Prop) Nat | mk (h : id (Unfolded 0)) : Unfolded 1
+inductive Chain (α : Sort u) : Prop | mk (rest : Chain α)
+inductive Twice | mk (a : List.{0} Twice) (b : Option Twice)
 unsafe inductive Negative | mk (f : Negative → False)
 structure Predicate (α : Type) where holds : α → Prop
 unsafe inductive NestedNegative | mk (p : Predicate NestedNegative)
@@ -65,9 +71,6 @@ def byRfl (name : Name) (claim : TermElabM Term) : CasesM Unit := do
 def block (name type : Name) (change : ConstantInfo → ConstantInfo := id) : CasesM Unit := do
   let infos := (declaredWith (← getEnv) type).map (change ∘ passOffAsSafe)
   modify (· ++ copyUnder name infos)
-
-def swapping (old new : Expr) (info : ConstantInfo) :=
-  info.edit (·.replace fun e => if e == old then some new else none)
 
 def ofType (change : InductiveVal → InductiveVal) : ConstantInfo → ConstantInfo
   | .inductInfo v => .inductInfo (change v)
@@ -126,7 +129,13 @@ def typing : CasesM Unit := do
   project `DataFromProof.disguised disguised disguised 0 (mkConst ``Bool)
   block `NotAType.stuckSort ``Hidden (ofType ({ · with type := mkConst ``someSort }))
   definition `ValueMismatch.typeInType (.sort 1) (.sort 1)
-  definition `Accepted.levels (.sort (.succ (.max u (.imax u v)))) (.sort (.max v u)) [`u, `v]
+  definition `Accepted.levels (.sort (.max v.succ u.succ)) (.sort (.max u v)) [`u, `v]
+  -- These equations are true, and Lean sees only the first, in which the names are in order.
+  for (name, left, right) in [(`Accepted.sorted, .imax u v.succ, .max u v.succ),
+      (`ValueMismatch.unsorted, .imax v u.succ, .max v u.succ),
+      (`ValueMismatch.notNormal, .imax u.succ 1, u.succ),
+      (`ValueMismatch.byCases, Level.max u (.imax u v), Level.max v u)] do
+    definition name (.sort left) (mkConst ``PUnit [right]) [`v, `u]
   definition `ValueMismatch.imax (.sort (.succ (.imax u v))) (.sort (.max u v)) [`u, `v]
   definition `UniverseCount.none nat (mkConst ``Nat.zero [0])
   definition `LooseVariable.alone nat (.bvar 0)
@@ -140,12 +149,18 @@ def typing : CasesM Unit := do
   block `BadQuotient.copy ``Quot.lift
 
 def inductives : CasesM Unit := do
-  for type in [``Haunted, ``Rose, ``Keyed, ``Even, ``Indexed, ``Branching, ``Acc] do
+  for type in [``Haunted, ``Rose, ``Keyed, ``Even, ``Indexed, ``Branching, ``Acc, ``Annotated,
+      ``Unfolded] do
     block `Accepted.copy type
+  -- Lean would not take this level for what it simplifies to.
+  block `Accepted.ownLevels ``Chain
+    (swapping (.sort (.param `u)) (.sort (.imax (.succ (.param `u)) 1)))
   block `NotPositive.direct ``Negative
   block `NotPositive.nested ``NestedNegative
   block `FieldTooLarge.box ``Box (ofType ({ · with type := .sort 1 }))
   block `BadInductive.notRecursive ``Stream' (ofType ({ · with isRec := false }))
+  block `BadInductive.hiddenParameter ``Predicate <| ofType fun v =>
+    { v with type := .letE `p (.sort 0) (mkConst ``True) v.type false }
   -- A nested type's parameter is checked even if no constructor of it uses that.
   block `ArgumentMismatch.phantom ``Haunted (swapping (mkConst ``true) (mkRawNatLit 0))
   block `BadRecursor.largeElimination ``Either' (ofType ({ · with type := .sort 0 }))
@@ -153,6 +168,25 @@ def inductives : CasesM Unit := do
   block `BadRecursor.missingRule ``Two (ofRecursor fun v => { v with rules := v.rules.drop 1 })
   block `BadRecursor.otherRule ``Two <| ofRecursor fun v =>
     { v with rules := v.rules.map ({ · with rhs := v.rules.head!.rhs }) }
+  -- A recursor that equals the derived one only by definition is refused, in its type or a rule.
+  let (nat, prop, truth) := (mkConst ``Nat, Expr.sort 0, mkConst ``True)
+  for (name, same) in [(`unfolds, mkApp2 (mkConst ``id [2]) (.sort 1) nat),
+      (`applies, .app (.lam `p prop nat .default) truth), (`binds, .letE `p prop truth nat false)] do
+    let respell (e : Expr) := e.replace fun e => if e == nat then same else none
+    block (`BadRecursor.type ++ name) ``Pair <| ofRecursor fun v =>
+      { v with type := respell v.type }
+    block (`BadRecursor.rule ++ name) ``Pair <| ofRecursor fun v =>
+      { v with rules := v.rules.map fun rule => { rule with rhs := respell rule.rhs } }
+    block (`Accepted.throughout ++ name) ``Pair (·.edit respell)
+  for (name, old, new) in [(`zero, mkConst ``Nat.zero, mkRawNatLit 0),
+      (`level, .sort 1, .sort (.max 1 1))] do
+    block (`BadRecursor ++ name) ``Annotated fun info =>
+      if info matches .recInfo _ then swapping old new info else info
+  -- Two spellings of one nested type are two types, each with a recursor.
+  let (option, list) := (mkConst ``Option [0], mkConst ``List [.imax 0 0])
+  let twins := (copyUnder `Accepted.twins (declaredWith (← getEnv) ``Twice)).map (swapping option list)
+  let env ← ofExceptKernelException ((← getEnv).addDeclCore 0 0 (inductiveOf twins) none)
+  modify (· ++ declaredWith env twins[0]!.name)
   -- The rule gives the minor premise no hypothesis, and then the wrong one.
   let inRules (change : Expr → Expr) := ofRecursor fun v =>
     { v with rules := v.rules.map fun rule => { rule with rhs := rule.rhs.replace fun e =>

@@ -1,96 +1,116 @@
-//! Seeded mutations of real declarations, each judged by Lean's kernel and by ours.
+//! Seeded random declarations, each judged by Lean's kernel and by ours. Any that one accepts and
+//! the other does not is a failure, unless Lean gives up on it.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use proofgraph_kernel::{Limits, check, declaration_of};
 use rayon::prelude::*;
 
 use crate::support::{FORGE, lean, open};
 
-/// How many mutants there were of each mutation, verdict of Lean's and verdict of ours.
-type Tally = BTreeMap<(String, String, &'static str), usize>;
+const MUTATE: &str = include_str!("Mutate.lean");
+const LEVELS: &str = include_str!("Levels.lean");
 
-/// Adds to the tally, and describes each mutant on which the kernels disagree.
-fn compare(
-    seed: u32,
-    count: u32,
-    modules: &str,
-    others: &[PathBuf],
-    tally: &mut Tally,
-) -> Vec<String> {
-    let folder = tempfile::tempdir().unwrap();
-    let program = [FORGE, include_str!("Mutate.lean")].concat();
-    std::fs::write(folder.path().join("Mutate.lean"), program).unwrap();
-    let arguments = format!("--run Mutate.lean {seed} {count} {modules}");
-    let printed = lean(folder.path(), others, &Vec::from_iter(arguments.split(' ')));
-    let (library, forged) = open(&[others, &[folder.path().to_owned()]].concat(), "Forged");
+#[derive(Default)]
+struct Tally {
+    /// How many cases there were of each kind, verdict of Lean's and verdict of ours.
+    counts: BTreeMap<(String, String, &'static str), usize>,
+    differences: Vec<String>,
+}
 
-    let mut mutants = vec![Vec::new(); count as usize];
-    for id in library.constants(forged).filter(|&id| declaration_of(&library, id) == id) {
-        let name = library.name(id).unwrap().to_string();
-        mutants[name[1..name.find('.').unwrap()].parse::<usize>().unwrap()].push(id);
-    }
-    let limits = Limits { steps: 1 << 26, ..Limits::default() };
-    let judge = |ids: &Vec<_>| ids.iter().try_for_each(|&id| check(&library, id, limits).verdict);
-    let verdicts: Vec<_> = mutants.par_iter().map(judge).collect();
+impl Tally {
+    /// Runs `program` with `SEED COUNT MODULE…` in `folder`, unless its cases are there already.
+    fn compare(&mut self, program: &str, arguments: &str, folder: &Path, others: &[PathBuf]) {
+        let printed = std::fs::read_to_string(folder.join("verdicts")).unwrap_or_else(|_| {
+            let program = [FORGE, include_str!("Judge.lean"), program].concat();
+            std::fs::write(folder.join("Main.lean"), program).unwrap();
+            let arguments = ["--run", "Main.lean"].into_iter().chain(arguments.split(' '));
+            let printed = lean(folder, others, &Vec::from_iter(arguments));
+            std::fs::write(folder.join("verdicts"), &printed).unwrap();
+            printed
+        });
+        let (library, forged) = open(&[others, &[folder.to_owned()]].concat(), "Forged");
 
-    assert_eq!(printed.lines().count(), verdicts.len(), "{printed}");
-    assert!(mutants.iter().all(|ids| !ids.is_empty()));
-    let undecided = printed.lines().filter(|line| line.starts_with("undecided")).count();
-    assert!(undecided * 100 < verdicts.len(), "Lean gave up on {undecided} mutants");
-    let mut differences = Vec::new();
-    for (number, (line, verdict)) in printed.lines().zip(verdicts).enumerate() {
-        let [theirs, mutation, _] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else {
-            panic!("{line}")
-        };
-        let ours = match verdict {
-            Ok(()) => "accepted",
-            Err(error) if error.is_limit() => "undecided",
-            Err(_) => "rejected",
-        };
-        *tally.entry((mutation.to_owned(), theirs.to_owned(), ours)).or_default() += 1;
-        let is_explained = matches!(
-            (theirs, ours),
-            ("equivalent" | "respelt" | "undecided", _)
-                | ("twins", "rejected")
-                | ("rejected", "undecided")
-        );
-        if theirs != ours && !is_explained {
-            differences
-                .push(format!("seed {seed}, mutant {number}: Lean {line}; ours {verdict:?}"));
+        let mut cases = vec![Vec::new(); printed.lines().count()];
+        for id in library.constants(forged).filter(|&id| declaration_of(&library, id) == id) {
+            let name = library.name(id).unwrap().to_string();
+            cases[name[1..name.find('.').unwrap()].parse::<usize>().unwrap()].push(id);
+        }
+        assert!(cases.iter().all(|ids| !ids.is_empty()));
+        let limits = Limits { steps: 1 << 26, ..Limits::default() };
+        let judge =
+            |ids: &Vec<_>| ids.iter().try_for_each(|&id| check(&library, id, limits).verdict);
+        let verdicts: Vec<_> = cases.par_iter().map(judge).collect();
+
+        for (number, (line, verdict)) in printed.lines().zip(verdicts).enumerate() {
+            let [theirs, kind, _] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else {
+                panic!("{line}")
+            };
+            let ours = match verdict {
+                Ok(()) => "accepted",
+                Err(error) if error.is_limit() => "undecided",
+                Err(_) => "rejected",
+            };
+            *self.counts.entry((kind.to_owned(), theirs.to_owned(), ours)).or_default() += 1;
+            if theirs != "undecided" && (theirs == "accepted") != verdict.is_ok() {
+                let difference = format!("{arguments}: m{number}: Lean {line}; ours {verdict:?}");
+                self.differences.push(difference);
+            }
         }
     }
-    differences
+
+    fn assert_agreement(&self) {
+        for ((kind, theirs, ours), count) in &self.counts {
+            println!("{kind:22} Lean: {theirs:12} ours: {ours:12} {count:6}");
+        }
+        assert!(self.differences.is_empty(), "{}", self.differences.join("\n"));
+        let count = |verdict| -> usize {
+            let counts = self.counts.iter().filter(|((_, theirs, _), _)| theirs == verdict);
+            counts.map(|(_, count)| count).sum()
+        };
+        let all: usize = self.counts.values().sum();
+        assert!(count("accepted") > all / 10 && count("rejected") > all / 10);
+        assert!(count("undecided") < all / 100);
+    }
+}
+
+fn assert_agreement(program: &str, arguments: &str) {
+    let mut tally = Tally::default();
+    tally.compare(program, arguments, tempfile::tempdir().unwrap().path(), &[]);
+    tally.assert_agreement();
 }
 
 #[test]
 fn the_kernels_agree_on_mutants() {
-    let mut tally = Tally::new();
-    let differences = compare(1, 2000, "Init.Data.List.Lemmas", &[], &mut tally);
-    assert_eq!(differences, [""; 0]);
-    for verdict in ["accepted", "rejected"] {
-        let counts = tally.iter().filter(|((_, theirs, _), _)| theirs == verdict);
-        assert!(counts.map(|(_, count)| count).sum::<usize>() > 200, "{tally:?}");
-    }
+    assert_agreement(MUTATE, "1 2000 Init.Data.List.Lemmas");
 }
 
-/// `MUTATE` names the modules, `LEAN_PATH` any folders beyond the toolchain's, and `SEEDS` a range
-/// such as `1..11`. Each seed gives 10,000 mutants.
+#[test]
+fn the_kernels_agree_on_levels() {
+    assert_agreement(LEVELS, "1 3000 Init.Prelude");
+}
+
+/// `SEEDS` is a range such as `1..11`, and each seed gives 10,000 cases. `MUTATE` names the modules
+/// to mutate, or else is `levels`. `LEAN_PATH` has any folders beyond the toolchain's. If `KEEP`
+/// names a folder, the cases and Lean's verdicts are kept there for another run.
 #[test]
 #[ignore = "takes minutes"]
 fn the_kernels_agree_on_many_mutants() {
     let setting = |name, default: &str| std::env::var(name).unwrap_or(default.to_owned());
     let others =
         Vec::from_iter(std::env::var_os("LEAN_PATH").iter().flat_map(std::env::split_paths));
-    let seeds = setting("SEEDS", "1..11");
+    let (seeds, subject) = (setting("SEEDS", "1..11"), setting("MUTATE", "Lean"));
     let (first, end) = seeds.split_once("..").expect("SEEDS is a range");
-    let (mut tally, mut differences) = (Tally::new(), Vec::new());
-    for seed in first.parse().unwrap()..end.parse().unwrap() {
-        differences.extend(compare(seed, 10_000, &setting("MUTATE", "Lean"), &others, &mut tally));
+    let (program, modules) =
+        if subject == "levels" { (LEVELS, "Init.Prelude") } else { (MUTATE, &subject[..]) };
+    let mut tally = Tally::default();
+    for seed in first.parse::<u32>().unwrap()..end.parse().unwrap() {
+        let scratch = tempfile::tempdir().unwrap();
+        let kept = std::env::var_os("KEEP").map_or(scratch.path().to_owned(), PathBuf::from);
+        let folder = kept.join(format!("{subject}-{seed}"));
+        std::fs::create_dir_all(&folder).unwrap();
+        tally.compare(program, &format!("{seed} 10000 {modules}"), &folder, &others);
     }
-    for ((mutation, theirs, ours), count) in tally {
-        println!("{mutation:22} Lean: {theirs:12} ours: {ours:12} {count:6}");
-    }
-    assert!(differences.is_empty(), "{}", differences.join("\n"));
+    tally.assert_agreement();
 }
