@@ -51,13 +51,19 @@ def parse (p : Parser) (text : String) : CoreM Syntax := do
   unless s.allErrors.isEmpty do throwError "syntax error: {s.toErrorMsg input}"
   return s.stxStack.back
 
+/-- Ends the process without waiting for its threads, in the versions of Lean that can. -/
+def endProcess : IO Unit := by
+  first
+  | exact IO.Process.forceExit 3
+  | exact IO.Process.exit 3
+
 /-- Cancels `token` after `seconds`. If that is ignored, ends the process. -/
 def watchdog (seconds : Nat) (token over : IO.CancelToken) : IO Unit := do
   let deadline := (← IO.monoMsNow) + seconds * 1000
   while !(← over.isSet) do
     IO.sleep 20
     if (← IO.monoMsNow) > deadline then token.set
-    if (← IO.monoMsNow) > deadline + 3000 then IO.Process.forceExit 3
+    if (← IO.monoMsNow) > deadline + 3000 then endProcess
 
 /-- Runs `x` under the time limit, with its own budget of heartbeats, and then undoes it. -/
 def attempt (seconds : Nat) (x : TacticM α) : TacticM (Except String α) := do

@@ -54,7 +54,7 @@ def formLabel? (stx : Syntax) : Option String :=
   else if let (``unparsed, keyword :: label :: _ :: _) :=
       (stx.getKind, stx[1].getAtomVal.splitOn "\"") then
     guard (["fact", "step", "pick", "given", "suppose", "define"].contains
-      keyword.trimAscii.toString) *> label
+      keyword.trimAscii.copy) *> label
   else none
 
 /-- The registration of a label's own hypothesis. -/

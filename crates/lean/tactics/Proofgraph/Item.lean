@@ -89,7 +89,7 @@ def recovering (p : Parser.Parser) : Parser.Parser where
   info := p.info
   fn c s := Id.run do
     let line := textOf c (c.fileMap.lineStart (c.fileMap.toPosition s.pos).line) s.pos
-    let column := line.length - line.trimAsciiStart.toString.length
+    let column := line.length - line.trimAsciiStart.copy.length
     for run in [p.fn, withTacticRecovery ";)]}⟩,|" p.fn, withTacticRecovery ";" p.fn] do
       let t := run c s
       if !t.hasError && endsBlock c column t.pos then return t
@@ -144,10 +144,9 @@ def guardProof (value : Syntax) : MacroM Syntax := do
 
 @[macro itemDeclaration] def expandItem : Macro := fun stx => do
   let declaration := stx[0][1]
-  return stx[0].setArg 1 <| ←
-    if declaration.isOfKind ``Parser.Command.theorem then
-      declaration.setArg 3 <$> guardProof declaration[3]
-    else pure (guardSequences false false declaration)
+  unless declaration.isOfKind ``Parser.Command.theorem do
+    return stx[0].setArg 1 (guardSequences false false declaration)
+  return stx[0].setArg 1 (declaration.setArg 3 (← guardProof declaration[3]))
 
 /-- That the variables and hypotheses of a theorem can all be had together. -/
 syntax (name := witnessGoal) "witness% " ident : term

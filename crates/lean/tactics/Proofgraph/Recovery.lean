@@ -23,7 +23,7 @@ def textOf (c : ParserContext) (start stop : String.Pos.Raw) : String :=
 
 /-- The text before `pos` on its line, without the spaces that end it. -/
 def lineBefore (c : ParserContext) (pos : String.Pos.Raw) : String :=
-  (textOf c (c.fileMap.lineStart (c.fileMap.toPosition pos).line) pos).trimAsciiEnd.toString
+  (textOf c (c.fileMap.lineStart (c.fileMap.toPosition pos).line) pos).trimAsciiEnd.copy
 
 /-- Does a block that began in column `column` end at `pos`? -/
 def endsBlock (c : ParserContext) (column : Nat) (pos : String.Pos.Raw) : Bool :=
