@@ -155,3 +155,26 @@ fn a_blueprint_is_replayed_shown_probed_and_accepted_with_elans_lean() {
     let mut check = project.command(&["check"]);
     Run::of(check.env("PROOFGRAPH_LEAN", elan.root()).env("ELAN_HOME", elan.root())).exits(0);
 }
+
+/// Up to 4.21, Lean's compiler kept its code in unsafe constants that name things which do not exist.
+#[test]
+fn what_the_old_compiler_left_in_a_module_costs_nothing() {
+    let library = Scratch::new();
+    let lean = r#"import Lean
+import Proofgraph
+def double (n : Nat) := n + n
+open Lean in
+def leave : CoreM Unit := withOptions (debug.skipKernelTC.set · true) do
+  let (type, value) := (mkConst `_obj, mkApp (mkConst `_neutral) (mkConst `double._spec_1))
+  addDecl <| .axiomDecl { name := `double._spec_1, levelParams := [], type, isUnsafe := true }
+  addDecl <| .defnDecl
+    { name := `double._cstage2, levelParams := [], type, value, hints := .opaque, safety := .unsafe }
+run_meta leave
+@[item "lem-a"] theorem a : double 1 = 2 := rfl
+"#;
+    library.item("lem-a", &[], &[], "").write("lean/Items/lem-a.lean", lean);
+    library.accept().exits(0);
+    let checked = library.check();
+    checked.exits(0).has("lem-a=verified");
+    assert_eq!(checked.json["diagnostics"], serde_json::json!([]));
+}

@@ -1,4 +1,3 @@
-import Auditor.Kernel
 import Auditor.World
 
 /-!
@@ -40,13 +39,13 @@ partial def World.supply (world : World) (own : Nat) (module : Option Nat) (name
     if origin == entry.module then return
     -- Lean repeats the lemmas that it generates, and a theorem is nothing but its statement.
     let other := (world.resolve origin name).map (·.info)
-    unless entry.info.isTheorem &&
-        other.any fun other => other.isTheorem && other.toConstantVal == entry.info.toConstantVal do
+    unless isTheorem entry.info &&
+        other.any fun other => isTheorem other && other.toConstantVal == entry.info.toConstantVal do
       let clash := s!"`{name}` is declared both in {world.describe origin} and in \
         {world.describe entry.module}"
       return ← modify ({ · with clash })
   else
-    let info := if entry.info.isTheorem then .axiomInfo (asAxiom entry.info) else entry.info
+    let info := if isTheorem entry.info then .axiomInfo (asAxiom entry.info) else entry.info
     modify fun s =>
       { s with env := addUnchecked s.env info, origin := s.origin.insert name entry.module }
   entry.needs.get.forM (world.supply own entry.module)
@@ -84,7 +83,7 @@ def check (env : Kernel.Environment) (members : Array ConstantInfo) (found : Sca
     ExceptT String IO Kernel.Environment := do
   let honest (info : ConstantInfo) := (info.name :: info.levelParams).all honestName
   if found.forged || !members.all honest then throw "its stored form is damaged"
-  match env.addDeclCore 0 0 (← declarationOf members) none with
+  match addChecked env (← declarationOf members) with
   | .error (.declTypeMismatch ..) => throw "its proof or value does not have the stated type"
   | .error error => throw (← (error.toMessageData {}).toString)
   | .ok checked =>
@@ -107,8 +106,8 @@ partial def World.replayBlock (world : World) (own : Nat) (name : Name) : Replay
     | .ok env => pure (env, none)
     | .error why =>
       -- A rejected theorem keeps its statement, so that each step is judged alone.
-      let kept := members.filter (·.isTheorem) |>.foldl (init := env) fun env info =>
-        (env.addDeclCore 0 0 (.axiomDecl (asAxiom info)) none).toOption.getD env
+      let kept := members.filter isTheorem |>.foldl (init := env) fun env info =>
+        (addChecked env (.axiomDecl (asAxiom info))).toOption.getD env
       pure (kept, some why)
   modify fun s => { s with env, verdicts := members.foldl (·.insert ·.name rejected) s.verdicts }
 

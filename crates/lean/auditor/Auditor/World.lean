@@ -1,5 +1,6 @@
 import Lean
 import Auditor.Scan
+import Auditor.Versions
 
 /-!
 # The modules
@@ -36,7 +37,8 @@ structure Entry where
   info : ConstantInfo
   /-- What the kernel may look up when it meets this constant. -/
   needs : Thunk (Array Name)
-  deriving Inhabited
+
+instance : Inhabited Entry := ⟨{ module := none, info := default, needs := .pure #[] }⟩
 
 /-- The terms of a constant. Without `proofs`, those that the kernel never unfolds are left out. -/
 def termsOf (proofs : Bool) : ConstantInfo → Array Expr
@@ -63,7 +65,7 @@ def readModule (parts : Array System.FilePath) : IO ModuleData := do
 
 /-- Reads the trusted modules beyond `Init`. A name that two of them disagree on is left out. -/
 def readTrusted (setup : Setup) (init : Environment) : IO (Std.HashMap Name Entry) := do
-  let mut seen : NameSet := .ofArray init.allImportedModuleNames
+  let mut seen : NameSet := init.allImportedModuleNames.foldl (·.insert ·) {}
   let mut stack := (setup.reached.getD setup.trustedImports).map (·.foldl .str .anonymous)
   let mut table : Std.HashMap Name Entry := {}
   let mut disputed := #[]
@@ -79,7 +81,7 @@ def readTrusted (setup : Setup) (init : Environment) : IO (Std.HashMap Name Entr
     if setup.reached.isNone then stack := stack ++ data.imports.map (·.module)
     for info in data.constants do
       if let some { info := other, .. } := table[info.name]? then
-        unless info.isTheorem && other.isTheorem && info.toConstantVal == other.toConstantVal do
+        unless isTheorem info && isTheorem other && info.toConstantVal == other.toConstantVal do
           disputed := disputed.push info.name
       else table := table.insert info.name (.of none info)
   return disputed.foldl (·.erase ·) table
@@ -110,7 +112,7 @@ def World.open (setup : Setup) (init : Environment) : IO World := do
 def World.load (world : World) (wanted : Array Nat) : IO World := do
   let scope := wanted.foldl (· ||| world.scopes[·]!) 0
   let mut ⟨modules, init, scopes, loaded, project, trusted⟩ := world
-  for module in modules, index in 0...* do
+  for (module, index) in modules.zipIdx do
     if !scope.testBit index || loaded.contains index then continue
     if module.parts.isEmpty then loaded := loaded.insert index #[]
     let .ok data ← (readModule module.parts).toBaseIO | continue

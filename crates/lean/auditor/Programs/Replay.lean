@@ -16,7 +16,7 @@ open Lean Auditor
 /-- A name from its components, each with `s` before a string and `n` before a number. -/
 def decodeName (components : Array String) : Name :=
   components.foldl (init := .anonymous) fun parent component =>
-    let rest := toString (component.drop 1)
+    let rest := (component.toList.drop 1).foldl (·.push ·) ""
     if component.startsWith "n" then .num parent rest.toNat! else .str parent rest
 
 def audit : IO Unit := do

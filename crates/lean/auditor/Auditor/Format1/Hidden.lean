@@ -25,7 +25,7 @@ def printContext (home : Option Nat) : ScopeM Print.Context := do
 def wasAccessor (env : Environment) (info : ConstantInfo) : Bool :=
   (env.find? info.name.getPrefix).any (·.isInductive) &&
     (info.name matches .str _ "casesOn" | .str _ "recOn" ||
-      info.value?.any (·.getLambdaBody matches .proj _ _ (.bvar 0)))
+      info.value?.any (lambdaBody · matches .proj _ _ (.bvar 0)))
 
 /-- Is it not the instance that Lean finds? If Lean finds none, is there data written into it? -/
 def isOdd (contested : NameSet) (instance_ : Expr) : MetaM Bool := do

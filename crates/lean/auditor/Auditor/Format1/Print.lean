@@ -1,4 +1,5 @@
 import Auditor.Erase
+import Auditor.Printer.Versions
 
 /-!
 # What the reviewer of a lock in format 1 saw
@@ -33,7 +34,7 @@ def operators : Std.HashMap Name (String × Nat × Nat × Nat × Nat) := .ofList
   (``HAppend.hAppend, "++", 6, 65, 65, 66), (``Union.union, "∪", 4, 65, 65, 66),
   (``HMul.hMul, "*", 6, 70, 70, 71), (``HDiv.hDiv, "/", 6, 70, 70, 71),
   (``HMod.hMod, "%", 6, 70, 70, 71), (``Inter.inter, "∩", 4, 70, 70, 71),
-  (``HSMul.hSMul, "•", 6, 73, 74, 73), (``HPow.hPow, "^", 6, 80, 81, 80),
+  (`HSMul.hSMul, "•", 6, 73, 74, 73), (``HPow.hPow, "^", 6, 80, 81, 80),
   (``Function.comp, "∘", 5, 90, 91, 90)]
 
 def nameShown (name : Name) : String := (privateToUserName name).toString
@@ -48,7 +49,7 @@ def unusedName (name : Name) : MetaM Name :=
 /-- Is it made of literals alone, so that nothing in it tells its type? -/
 partial def isNumeral (e : Expr) : Bool :=
   e.isAppOfArity ``OfNat.ofNat 3 ||
-  (e.isAppOfArity ``Neg.neg 3 || e.isAppOfArity ``Inv.inv 3) && isNumeral e.appArg! ||
+  (e.isAppOfArity ``Neg.neg 3 || e.isAppOfArity `Inv.inv 3) && isNumeral e.appArg! ||
   e.getAppNumArgs == 6 && operators.contains e.getAppFn.constName &&
     isNumeral e.appFn!.appArg! && (e.isAppOf ``HPow.hPow || isNumeral e.appArg!)
 
@@ -74,7 +75,7 @@ def argumentsOf (e : Expr) : MetaM (Array (Expr × Name × BinderInfo × Bool)) 
 /-- Is it built from ordinary instances alone, with no data of its own? -/
 partial def isOrdinary (instance_ : Expr) : PrintM Bool := do
   let head := instance_.consumeMData.getAppFn
-  if let .fvar id := head then return !(← id.getDecl).isLet (allowNondep := true)
+  if let .fvar id := head then return (Printer.localValue? (← id.getDecl)).isNone
   let .const name _ := head | return false
   if (← read).isSurprising name || (← getConstInfo name).isCtor then return false
   (← argumentsOf instance_.consumeMData).allM fun (argument, _, info, _) => do
@@ -160,7 +161,7 @@ partial def application (e : Expr) : PrintM (Nat × String) := do
   | ``OfNat.ofNat, 3 => return (1024, s!"{← shown 1024 e.appFn!.appArg!}{mark}")
   | ``Not, 1 => return (40, s!"¬{← shown 1024 last}")
   | ``Neg.neg, 3 => return (75, s!"-{mark}{← shown 76 last}")
-  | ``Inv.inv, 3 => return (1024, s!"{← shown 1024 last}⁻¹{mark}")
+  | `Inv.inv, 3 => return (1024, s!"{← shown 1024 last}⁻¹{mark}")
   | ``Nat.cast, 3 | ``Int.cast, 3 =>
     return (1024, s!"(↑{mark}{← shown 1024 last} : {← shown 0 e.getAppArgs[0]!})")
   | _, _ =>
@@ -239,7 +240,8 @@ def Print.Context.statement (context : Print.Context) (e : Expr) : MetaM String 
 
 /-- The parameters, type and body of a definition. -/
 def Print.Context.definition (context : Print.Context) (value : Expr) : MetaM String :=
-  context.run <| withBinders lambda? value fun xs body =>
-    return s!"{xs} : {← shown 0 (← inferType body)} := {← shown 0 body}".trimAscii.toString
+  context.run <| withBinders lambda? value fun xs body => do
+    let text := s!": {← shown 0 (← inferType body)} := {← shown 0 body}"
+    return if xs.isEmpty then text else s!"{xs} {text}"
 
 end Auditor.Format1

@@ -15,7 +15,7 @@ open Lean Meta
 def tryAddInstance (name : Name) : MetaM Unit := do
   try
     if !(← isReducible name) && !(← isProjectionFn name) then
-      setReducibilityStatus name .instanceReducible
+      setReducibilityStatus name instanceReducibility
     addInstance name .global (prio := 20)
   catch _ => pure ()
 
@@ -25,7 +25,7 @@ def possibleInstances : ScopeM (Array (Entry × Array Name)) := do
   if let some known := (← get).possibleInstances then return known
   let context ← read
   let mut found := #[]
-  for module in 0...context.world.modules.size do
+  for module in List.range context.world.modules.size do
     unless context.world.scopes[context.subject]!.testBit module do continue
     for info in context.world.loaded.getD module #[] do
       let conclusion := info.type.getForallBody.consumeMData
@@ -108,7 +108,7 @@ def withInstances {α : Type} (term erased : Expr) (k : ScopeM α) : ScopeM α :
   -- A local definition is shown only with the claims that mention it.
   let mentioned := (scanErased erased).variables
   let locals ← (← getLocalInstances).filterM fun { fvar, .. } =>
-    return mentioned.contains fvar.fvarId! || !(← fvar.fvarId!.getDecl).isLet (allowNondep := true)
+    return mentioned.contains fvar.fvarId! || (localValue? (← fvar.fvarId!.getDecl)).isNone
   let k := withLCtx (← getLCtx) locals k
   let { world, inferable, .. } ← read
   let contested ← contested erased
@@ -119,7 +119,7 @@ def withInstances {α : Type} (term erased : Expr) (k : ScopeM α) : ScopeM α :
     return isInferable name && !contested.contains name ||
       (← getProjectionFnInfo? name).any (·.fromClass)
   -- Which proof is found makes no difference, but reading back needs one.
-  let proofs := term.getUsedConstants.filter fun name => (added.find? name).any (·.info.isTheorem)
+  let proofs := term.getUsedConstants.filter fun name => (added.find? name).any (isTheorem ·.info)
   let instances ← (data ++ proofs).filterM fun name => do
     return (← isClass? (← getConstInfo name).type).isSome
   if instances.isEmpty then return ← k

@@ -19,7 +19,7 @@ def isPlainChar (c : Char) : Bool :=
     within 0x2080 0x2089 || within 0x2090 0x209c || within 0x1d62 0x1d65 || c == 'ⱼ' ||  -- subscripts
     within 0x1d49c 0x1d56b  -- script, Fraktur and double-struck letters
 
-def hex (c : Char) : String := String.ofList (Nat.toDigits 16 c.toNat)
+def hex (c : Char) : String := (Nat.toDigits 16 c.toNat).foldl (·.push ·) ""
 
 /-- The name of a constant with each odd character as an escape. -/
 def escapeName : Name → Name
@@ -32,7 +32,7 @@ def escapeName : Name → Name
 def plainName (other : Name) (name : Name) : Name :=
   match name.eraseMacroScopes with
   | .str .anonymous s =>
-    if s.all isPlainChar && s.toList.head?.any isIdFirst && s != "_" && s != "_root_" then name
+    if s.toList.all isPlainChar && s.toList.head?.any isIdFirst && s != "_" && s != "_root_" then name
     else other
   | _ => other
 
@@ -53,7 +53,7 @@ partial def renameAll (constant : Name → Name) (e : Expr) : Expr :=
 
 /-- Has a bound variable or a string in it a character that is neither ASCII nor plain? -/
 def hasOddCharacter (e : Expr) : Bool :=
-  let isOdd (text : String) := text.any fun c => c.toNat ≥ 0x7f && !isPlainChar c
+  let isOdd (text : String) := text.toList.any fun c => c.toNat ≥ 0x7f && !isPlainChar c
   Option.isSome <| e.find? fun
     | .lam name .. | .forallE name .. | .letE name .. => isOdd (name.eraseMacroScopes.toString false)
     | .lit (.strVal text) => isOdd text

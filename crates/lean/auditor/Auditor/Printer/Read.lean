@@ -50,7 +50,7 @@ def withReading {α : Type} (universes : List Name) (text : String) (like : Expr
       else Elab.Term.elabTermEnsuringType stx type
     Elab.Term.synthesizeSyntheticMVarsNoPostponing (ignoreStuckTC := true)
     instantiateMVars e
-  let attempt : MetaM α := withTheReader Core.Context ({ · with fileMap := text.toFileMap }) do
+  let attempt : MetaM α := withTheReader Core.Context ({ · with fileMap := .ofString text }) do
     let e ← elaborate.run' { declName? := `_printer.text } { levelNames := universes }
     for hole in ← getMVars e do
       let statement ← hole.getType
@@ -59,12 +59,12 @@ def withReading {α : Type} (universes : List Name) (text : String) (like : Expr
   tryCatchRuntimeEx (some <$> bounded attempt) fun _ => return none
 
 def isDecision (e : Expr) : MetaM Bool := do
-  withReducible <| forallTelescopeReducing (← inferType e) (whnfType := true) fun _ type =>
-    return type.isAppOf ``Decidable
+  withReducible <| forallTelescopeReducing (← inferType e) fun _ type =>
+    return (← whnf type).isAppOf ``Decidable
 
 /-- Which argument of each operator is an exponent or a multiple. -/
 def scalarPlaces : List (Name × Nat) :=
-  [(``HPow.hPow, 5), (``Pow.pow, 4), (``HSMul.hSMul, 4), (``SMul.smul, 3)]
+  [(``HPow.hPow, 5), (``Pow.pow, 4), (`HSMul.hSMul, 4), (`SMul.smul, 3)]
 
 def hasGuess (e : Expr) : Bool := (e.find? (·.isConstOf guessed)).isSome
 
@@ -114,7 +114,7 @@ partial def isSame (checked read : Expr) (isLenient := false) : MetaM Bool := wi
       return ← pure (!hasGuess read) <&&> isEqual checked read
     unless ← (if isMatch && f != g then haveSameValue f g else same f g) do return false
     let parameters := (← getFunInfoNArgs f checked.getAppNumArgs).paramInfo
-    for a in checked.getAppArgs, b in read.getAppArgs, index in 0...* do
+    for a in checked.getAppArgs, (b, index) in read.getAppArgs.zipIdx do
       let kind := (parameters[index]?.map (·.binderInfo)).getD .default
       let fits ← if kind.isExplicit && !isCustomary read index then same a b
         else if kind.isInstImplicit && (isLenient || (← isDecision a)) then pure true

@@ -39,13 +39,11 @@ def measureOf (info : ConstantInfo) (body : Expr) : MetaM TerminationMeasure := 
   let fn ← lambdaTelescope body fun xs _ => do
     let mut e ← whnfCore (info.value!.beta xs)
     if e.getAppFn.constName.getRoot != `WellFounded then e ← whnfCore (← unfoldDefinition e)
-    let (measure, packed) ← match_expr e with
-      | WellFounded.Nat.fix _ _ measure _ packed => pure (measure, packed)
-      | WellFounded.fix _ _ relation _ _ packed =>
-        let some image := relation.find? (·.isAppOfArity ``invImage 4) | failure
-        pure (image.getArg! 2, packed)
-      | _ => failure
-    mkLambdaFVars xs (← whnfCore (.app measure packed))
+    let measured := if e.isAppOfArity `WellFounded.Nat.fix 5 then some e
+      else if e.isAppOfArity ``WellFounded.fix 6 then (e.getArg! 2).find? (·.isAppOfArity ``invImage 4)
+      else none
+    let some measured := measured | failure
+    mkLambdaFVars xs (← whnfCore (.app (measured.getArg! 2) e.appArg!))
   return { ref := .missing, structural := false, fn }
 
 /-- A stored body has proofs that mention the function in ways that the written one did not. -/
@@ -64,15 +62,14 @@ def compilesTo (group : Array (ConstantInfo × Expr)) (isStructural : Bool)
     let tactic ← `(tacticSeq| all_goals sorry)
     let definitions ← group.mapM fun (info, body) => do
       let value := renameAll again (← withoutProofs body)
-      return ({
-        ref := .missing, kind := .def, levelParams := info.levelParams, binders := mkNullNode
-        modifiers := { computeKind := .noncomputable }, declName := again info.name
+      return { (default : PreDefinition) with
+        kind := .def, levelParams := info.levelParams
+        modifiers := withoutCode, declName := again info.name
         type := info.type, value
-        termination := { TerminationHints.none with decreasingBy? := some ⟨.missing, tactic⟩ }
-      } : PreDefinition)
+        termination := { TerminationHints.none with decreasingBy? := some ⟨.missing, tactic⟩ } }
     let compile : TermElabM Unit := do
-      if isStructural then structuralRecursion ({}, {}) definitions (group.map fun _ => none)
-      else wfRecursion ({}, {}) definitions (← group.mapM fun (info, body) => measureOf info body)
+      if isStructural then compileStructural definitions
+      else compileWellFounded definitions (← group.mapM fun (info, body) => measureOf info body)
     -- What comes after the definitions themselves may fail for want of the project's attributes.
     tryCatchRuntimeEx (bounded <| compile.run' { declName? := `_printer }) fun _ => pure ()
     let check : MetaM Unit := (group.map (·.1) ++ helpers).forM fun info => do
@@ -88,7 +85,7 @@ def compilesTo (group : Array (ConstantInfo × Expr)) (isStructural : Bool)
 def addSizes (names : NameSet) : MetaM Unit := names.toArray.forM fun name => do
   let class_ := (← getConstInfo name).type.getForallBody.getAppFn.constName
   if class_ == ``SizeOf || class_ == ``WellFoundedRelation then
-    unless ← isReducible name do setReducibilityStatus name .instanceReducible
+    unless ← isReducible name do setReducibilityStatus name instanceReducibility
     addInstance name .global (prio := 1000)
 
 /-- The body of a recursive definition in terms of itself, if one is known to define it. -/

@@ -1,6 +1,6 @@
 import Auditor.Erase
-import Auditor.Kernel
 import Auditor.Printer.Names
+import Auditor.Printer.Versions
 import Auditor.World
 
 /-!
@@ -50,7 +50,7 @@ project comes before other pinned modules, which that module need not import. -/
 def Context.resolve (context : Context) (module : Option Nat) (name : Name) : Option Entry :=
   let pinned := context.world.init
   let isInit := (pinned.getModuleIdxFor? name).any fun index =>
-    pinned.header.modules[index]!.module.getRoot == `Init
+    (moduleName pinned index).getRoot == `Init
   (if isInit then none else context.world.inProject module name) <|>
     (pinned.find? name).map (.of none) <|> context.world.trusted.get[name]?
 
@@ -111,7 +111,7 @@ def isProjection (env : Environment) (info : ConstantInfo) : Bool := Id.run do
   let (.str type field, some value) := (info.name, info.value?) | false
   let some (constructor, fields) := fieldsOf env type | false
   return value.getNumHeadLambdas == constructor.numParams + 1 &&
-    value.getLambdaBody == .proj type (fields.idxOf (.mkSimple field)) (.bvar 0)
+    lambdaBody value == .proj type (fields.idxOf (.mkSimple field)) (.bvar 0)
 
 /-- Is it the `casesOn` that Lean writes for its type? -/
 def isCasesOn (env : Environment) (info : ConstantInfo) : Bool := Id.run do
@@ -133,16 +133,13 @@ def matcherInfo? (info : ConstantInfo) : MetaM (Option Match.MatcherInfo) := do
     let assumed ← forallTelescope (← inferType (alternatives.getD 0 result)) fun ys _ =>
       ys.mapM fun y => return ((← inferType y).getArgD 1 y, ← y.fvarId!.getUserName)
     let discrInfos := result.getAppArgs.map fun x => { hName? := assumed.toList.lookup x }
-    let altInfos ← alternatives.mapM fun alternative => do
+    let alternatives ← alternatives.mapM fun alternative => do
       let type ← inferType alternative
-      let hasUnitThunk := type.isArrow && type.bindingDomain!.isConstOf ``Unit
-      let numFields := if hasUnitThunk then 0
-        else type.getNumHeadForalls - Match.getNumEqsFromDiscrInfos discrInfos
-      return { numFields, numOverlaps := 0, hasUnitThunk }
+      return (type.getNumHeadForalls, type.isArrow && type.bindingDomain!.isConstOf ``Unit)
     let uElimPos? := match (← inferType result.getAppFn).getForallBody with
       | .sort (.param u) => info.levelParams.idxOf? u
       | _ => none
-    return some { numParams, numDiscrs, altInfos, uElimPos?, discrInfos, overlaps := {} }
+    return matcherInfoOf? numParams discrInfos uElimPos? alternatives
 
 def tryAddClass (name : Name) : MetaM Unit := do
   if let .ok env := addClass (← getEnv) name then setEnv env
@@ -158,7 +155,7 @@ def registerFields (type : Name) : MetaM Unit := do
   let infos := fields.toArray.map fun fieldName =>
     { fieldName, projFn := type ++ fieldName, subobject? := none, binderInfo := .default }
   modifyEnv (registerStructure · { structName := type, fields := infos })
-  for info in projections, index in 0...* do
+  for (info, index) in projections.zipIdx do
     modifyEnv (addProjectionFnInfo · info.name constructor.name constructor.numParams index isClass)
   if isClass then tryAddClass type
   -- The elaborator of `{ field := … }` goes through this twin of the constructor.
@@ -232,7 +229,7 @@ def withPinnedAliases (erased : Expr) : MetaM Expr := do
     let env ← getEnv
     let some module := env.getModuleIdxFor? name | continue
     if !isPrivateName name && !name.hasMacroScopes || (← isMatcher name) then continue
-    let alias := `_module ++ env.header.modules[module]!.module ++ escapeName (privateToUserName name)
+    let alias := `_module ++ moduleName env module ++ escapeName (privateToUserName name)
     let info ← getConstInfo name
     let value := mkConst name (info.levelParams.map .param)
     if let some other := env.find? alias then

@@ -117,12 +117,12 @@ end
 /-- Is it a division in a type with no inverses, or a subtraction in a type with no negatives? -/
 def isRounded (e : Expr) : MetaM Bool := do
   let inverse ← match e.getAppFn.constName, e.getAppNumArgs with
-    | ``HDiv.hDiv, 6 | ``Div.div, 4 => pure ``Inv
+    | ``HDiv.hDiv, 6 | ``Div.div, 4 => pure `Inv
     | ``HSub.hSub, 6 | ``Sub.sub, 4 => pure ``Neg
     | _, _ => return false
   let type ← whnfR (← inferType e)
   -- No instance that a statement assumes can change what these do.
-  if type.isConstOf ``Nat || type.isConstOf ``Int && inverse == ``Inv then return true
+  if type.isConstOf ``Nat || type.isConstOf ``Int && inverse == `Inv then return true
   tryCatchRuntimeEx (return (← synthInstance? (← mkAppM inverse #[type])).isNone) fun _ => return true
 
 /-- Gives each outermost rounded operation its type. -/

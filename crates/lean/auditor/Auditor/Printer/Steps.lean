@@ -38,7 +38,7 @@ def localText (x : Expr) : ShowM String := do
   -- The local itself is not in scope yet, as an instance least of all.
   withErasedFVars #[x.fvarId!] do
     let text := joined s!"{← identText name} :" (← termText decl.type)
-    let some value := decl.value? (allowNondep := true) | return text
+    let some value := localValue? decl | return text
     return joined s!"{text} :=" (← termText value)
 
 /-- The text of a local. `scope` has those before it, each with its number. -/

@@ -1,4 +1,5 @@
 import Auditor.Printer.Names
+import Auditor.Printer.Versions
 
 /-!
 # From a term to its text
@@ -57,15 +58,17 @@ def delabSpelt : Delab := do
       if e.getAppFn.isConst then withOptionAtCurrPos `pp.universes spelling.hasUniverses delabConst
       else if e.getAppFn.isFVar then delabFVar else delab
     let mut arguments : Array Term := #[]
-    for kind in ← getParamKinds e.getAppFn e.getAppArgs, index in 0...e.getAppNumArgs do
+    for kind in ← getParamKinds e.getAppFn e.getAppArgs, index in List.range e.getAppNumArgs do
       let argument := withNaryArg index delab
       if kind.bInfo.isExplicit then arguments := arguments.push (← argument)
       else if spelling.isPositional then
-        arguments := arguments.push (← if spelling.shown.contains index then argument else `(_))
+        let shown ← if spelling.shown.contains index then argument else `(_)
+        arguments := arguments.push shown
       else if spelling.shown.contains index then
         let named ← `(Parser.Term.namedArgument| ($(mkIdent kind.name) := $(← argument)))
         arguments := arguments.push ⟨named⟩
-    return Syntax.mkApp (← if spelling.isPositional then `(@$head) else pure head) arguments
+    let head ← if spelling.isPositional then `(@$head) else pure head
+    return Syntax.mkApp head arguments
 
 /-- Lean would print the pattern `n.succ`, which it cannot read. -/
 partial def delabSuccessor (count : Nat) : Delab := do
@@ -75,8 +78,7 @@ partial def delabSuccessor (count : Nat) : Delab := do
 def preparePrinting : CoreM Unit :=
   let delaborators :=
     [(`mdata.spelt, delabSpelt), (`mdata.ascribed, delabAscribed), (`app.Nat.succ, delabSuccessor 1)]
-  delaborators.forM fun (key, value) =>
-    modifyEnv (delabAttribute.ext.addEntry · { key, declName := key, isBuiltin := true, value })
+  delaborators.forM fun (key, value) => modifyEnv (addDelaborator · key value)
 
 /-- Leaves out the name of each instance that nothing refers to. -/
 def withoutInstanceNames (whole : Syntax) : Syntax :=
