@@ -127,6 +127,9 @@ mod tests {
         let outcomes = build("example : one = 2 := rfl");
         assert!(matches!(&outcomes[1], Outcome::Failed(errors) if errors[0].line == 2));
 
+        let missing = project.tool(crate::tools::Tool::Tactics).unwrap().unwrap_err();
+        assert!(missing.explained().ends_with("step proofs need Lean 4.27 or later"));
+
         let toolchain = &project.tools.toolchain;
         let mut lake = toolchain.command(&toolchain.program("lake"), &root);
         process::output(lake.args(["build", "--no-build", "+Own.Inner"])).unwrap();
