@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Component, Path, PathBuf};
+use std::string::FromUtf8Error;
 use std::sync::Mutex;
 
 use tempfile::NamedTempFile;
@@ -13,12 +14,43 @@ use crate::{Error, OnPath, Result};
 
 /// Linux follows this many links in one path.
 const MOST_LINKS: usize = 40;
+/// The most bytes in a file that has no lower limit of its own, such as the lock.
+const MOST_BYTES: u64 = 1 << 30;
+
+/// A file's text, or the reason why there is none. Only a regular file is opened, since a device
+/// or a pipe might never end.
+pub fn read_text(path: &Path, limit: u64) -> Result<String, String> {
+    String::from_utf8(read_bytes(path, limit)?).map_err(|fault| not_utf8(&fault))
+}
+
+/// Like [`read_text`], whatever the encoding.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
+    let metadata = fs::metadata(path).map_err(|cause| cause.to_string())?;
+    if !metadata.is_file() {
+        return Err("it is not a regular file".into());
+    }
+    if metadata.len() > limit {
+        return Err(format!("it is larger than the limit of {} MiB", limit >> 20));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    fs::File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .map_err(|cause| cause.to_string())?;
+    Ok(bytes)
+}
+
+/// Says which line of a file is in another encoding.
+pub fn not_utf8(fault: &FromUtf8Error) -> String {
+    let valid = &fault.as_bytes()[..fault.utf8_error().valid_up_to()];
+    let line = valid.split(|&byte| byte == b'\n').count();
+    format!("line {line} is not UTF-8; save the file in that encoding")
+}
 
 /// A file's text, or `None` if there is no such file.
 pub fn read_optional(path: &Path) -> Result<Option<String>> {
-    match fs::read_to_string(path) {
+    match fs::metadata(path) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
-        other => other.map(Some).on("read", path),
+        _ => read_text(path, MOST_BYTES).map(Some).on("read", path),
     }
 }
 
@@ -86,7 +118,7 @@ pub fn rewrite_within(root: &Path, path: &Path, old: &str, new: &str) -> Result<
 /// Replaces a file or link in one step, keeping its mode, and says whether its bytes changed.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<bool> {
     let bytes = bytes.as_ref();
-    if fs::read(path).is_ok_and(|old| old == bytes) {
+    if read_bytes(path, bytes.len() as u64).is_ok_and(|old| old == bytes) {
         return Ok(false);
     }
     replace(path, bytes, true).map(|()| true)

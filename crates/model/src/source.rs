@@ -61,6 +61,9 @@ impl std::fmt::Display for Location {
     }
 }
 
+/// The most bytes that are counted through to find a column.
+const BLOCK: usize = 1024;
+
 /// One file's text, byte for byte.
 #[derive(Clone, Debug)]
 pub struct SourceFile {
@@ -68,26 +71,46 @@ pub struct SourceFile {
     pub path: String,
     pub text: String,
     line_starts: OnceLock<Vec<usize>>,
+    /// How many characters stand before each [`BLOCK`] of bytes. Only long lines need it.
+    characters: OnceLock<Vec<usize>>,
 }
 
 impl SourceFile {
     pub fn new(path: String, text: String) -> Self {
-        Self { path, text, line_starts: OnceLock::new() }
+        Self { path, text, line_starts: OnceLock::new(), characters: OnceLock::new() }
     }
 
     fn line_starts(&self) -> &[usize] {
         self.line_starts.get_or_init(|| {
             let first = if self.text.starts_with('\u{feff}') { 3 } else { 0 };
-            let rest = self.text.match_indices('\n').map(|(at, _)| at + 1);
+            let end = if self.text.contains('\n') { '\n' } else { '\r' };
+            let rest = self.text.match_indices(end).map(|(at, _)| at + 1);
             std::iter::once(first).chain(rest).collect()
         })
+    }
+
+    fn characters_in(&self, range: Range<usize>) -> usize {
+        let bytes = self.text.as_bytes();
+        let count = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
+        if range.len() <= BLOCK {
+            return count(&bytes[range]);
+        }
+        let blocks = self.characters.get_or_init(|| {
+            let mut totals = vec![0];
+            bytes
+                .chunks(BLOCK)
+                .for_each(|block| totals.push(totals[totals.len() - 1] + count(block)));
+            totals
+        });
+        let before = |at: usize| blocks[at / BLOCK] + count(&bytes[at - at % BLOCK..at]);
+        before(range.end) - before(range.start)
     }
 
     pub fn location(&self, offset: usize) -> Location {
         let starts = self.line_starts();
         let offset = self.text.floor_char_boundary(offset.max(starts[0]));
         let line = starts.partition_point(|&start| start <= offset);
-        let column = self.text[starts[line - 1]..offset].chars().count() + 1;
+        let column = self.characters_in(starts[line - 1]..offset) + 1;
         Location { file: self.path.clone(), line: line as u32, column: column as u32 }
     }
 

@@ -50,11 +50,13 @@ pub fn formula_wording(tex: &str) -> String {
 }
 
 fn words(markdown: &str, in_proof: bool) -> String {
+    let (mut counted, mut dollars) = (0, 0);
     let unquoted = regex!(r"(?m)^[ \t]*(?:> ?)+").replace_all(markdown, |line: &Captures| {
         // A `>` that begins a line of a formula is mathematics.
-        let before = &markdown[..line.get_match().start()];
-        let in_formula = regex!(r"\$\$?").find_iter(before).count() % 2 == 1;
-        if in_formula { line[0].to_owned() } else { String::new() }
+        let start = line.get_match().start();
+        dollars += regex!(r"\$\$?").find_iter(&markdown[counted..start]).count();
+        counted = start;
+        if dollars % 2 == 1 { line[0].to_owned() } else { String::new() }
     });
     let words = unquoted.split_whitespace().collect::<Vec<_>>().join(" ");
     let mentions = regex!(

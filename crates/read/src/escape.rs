@@ -1,5 +1,7 @@
 //! Writing the model's Markdown, for the readers of formats that are not Markdown.
 
+use std::collections::HashMap;
+
 use regex::regex;
 
 /// Appends characters so that Markdown shows them as they are.
@@ -78,13 +80,23 @@ pub fn slug(title: &str, limit: usize) -> String {
     if slug.is_empty() { "untitled".to_owned() } else { slug }
 }
 
-/// `name`, or the first of `name-2`, `name-3`, … that `claim` accepts.
-pub fn unique(name: &str, mut claim: impl FnMut(&str) -> bool) -> String {
-    let mut candidate = name.to_owned();
-    let mut number = 1;
-    while !claim(&candidate) {
-        number += 1;
-        candidate = format!("{name}-{number}");
+/// Makes names unique by numbering those that repeat.
+#[derive(Default)]
+pub struct Numbering {
+    /// The last number that was tried for each name.
+    tried: HashMap<String, usize>,
+}
+
+impl Numbering {
+    /// The first of `name`, `name-2`, `name-3`, … that it has not given yet and `claim` accepts.
+    pub fn unique(&mut self, name: &str, mut claim: impl FnMut(&str) -> bool) -> String {
+        let number = self.tried.entry(name.to_owned()).or_default();
+        loop {
+            *number += 1;
+            let candidate = if *number == 1 { name.to_owned() } else { format!("{name}-{number}") };
+            if claim(&candidate) {
+                return candidate;
+            }
+        }
     }
-    candidate
 }

@@ -22,7 +22,9 @@ struct Generator {
 }
 
 fn seeded(seed: u8) -> TestRng {
-    TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32])
+    let run = std::env::var("PROPTEST_RNG_SEED").map_or(0, |run| run.parse().expect("a number"));
+    let bytes: Vec<_> = u64::to_le_bytes(run).repeat(4).iter().map(|byte| byte ^ seed).collect();
+    TestRng::from_seed(RngAlgorithm::ChaCha, &bytes)
 }
 
 fn choose<T: Copy>(rng: &mut TestRng, all: &[T]) -> T {

@@ -1,6 +1,6 @@
 //! Seeded random edits of real items, and what each does to the reviews of its prose. The Lean is
 //! the same before and after, so none is run: each claim has a fixed fingerprint.
-//! `PROOFGRAPH_SEED` makes another run.
+//! `PROPTEST_RNG_SEED` makes another run.
 
 use std::fs;
 use std::ops::Range;
@@ -170,7 +170,8 @@ fn pick<T: Clone>(choices: &[T], random: &mut impl Rng) -> Option<T> {
 /// Makes the harmless edits, and so many harmful ones, in one of every `stride` items of a library,
 /// and asserts what each costs. It gives the number of edits.
 pub fn try_edits(library: &Library, stride: usize, changes: usize) -> usize {
-    let seed = std::env::var("PROOFGRAPH_SEED").map_or(15, |seed| seed.parse().expect("a number"));
+    let seed =
+        std::env::var("PROPTEST_RNG_SEED").map_or(15, |seed| seed.parse().expect("a number"));
     let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &u64::to_le_bytes(seed).repeat(4));
     let (mut faults, mut count) = (Vec::new(), 0);
     for item in library.items().iter().step_by(stride) {

@@ -4,6 +4,8 @@
 //! from the end of its form to the end of that block, a later form sees it only by citing it, and a
 //! binder of the same name hides it.
 
+use std::cell::Cell;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use regex::regex;
@@ -64,7 +66,12 @@ struct Form {
 struct Scopes<'a> {
     outline: &'a Outline<'a>,
     tokens: Vec<Token<'a>>,
+    /// How many more tokens, forms and bindings may be looked at.
+    work_left: Cell<usize>,
 }
+
+/// The work that is allowed for any file, and besides for each of its tokens.
+const WORK: (usize, usize) = (5_000_000, 50);
 
 /// The forms that stand where a tactic can, which leaves out a call of the user's own `step`.
 pub fn forms<'a>(outline: &Outline<'a>) -> Vec<FormText<'a>> {
@@ -79,30 +86,54 @@ pub fn forms<'a>(outline: &Outline<'a>) -> Vec<FormText<'a>> {
     outline.forms().into_iter().filter(is_tactic).collect()
 }
 
-/// Each place where one of the `wanted` names stands, in order.
-pub fn mentions<'a>(outline: &'a Outline<'a>, wanted: impl Fn(&str) -> bool) -> Vec<Mention<'a>> {
+/// Each place where one of the `wanted` names stands, in order. It gives nothing if scopes overlap
+/// so much that following them would take time out of line with the file's length.
+pub fn mentions<'a>(
+    outline: &'a Outline<'a>,
+    wanted: impl Fn(&str) -> bool,
+) -> Option<Vec<Mention<'a>>> {
     let token = regex!(r"«[^»\n]*»|λ|\w[\w'!?₀-₉]*|:=|=>|<;>|//|\.\.|\S");
     let tokens =
         token.find_iter(&outline.code).map(|t| Token { text: t.as_str(), start: t.start() });
-    let scopes = Scopes { outline, tokens: tokens.collect() };
+    let tokens: Vec<_> = tokens.collect();
+    let scopes = Scopes { outline, work_left: Cell::new(WORK.0 + WORK.1 * tokens.len()), tokens };
     let forms: Vec<_> = forms(outline).iter().map(|form| scopes.form(form)).collect();
-    let bindings = (0..scopes.tokens.len()).flat_map(|index| scopes.bindings(index, &wanted));
-    let bindings: Vec<_> = bindings.collect();
-    let mention = |(index, token): (usize, &Token<'a>)| {
-        let name = token.text.trim_matches(['«', '»']);
-        (wanted(name) && !scopes.is_field(index)).then(|| Mention {
-            name,
-            range: token.start..token.end(),
-            meaning: scopes.meaning(name, token.start, &forms, &bindings),
-        })
-    };
-    scopes.tokens.iter().enumerate().filter_map(mention).collect()
+    let (mut labels, mut bindings) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+    forms.iter().for_each(|form| labels.entry(form.name.as_str()).or_default().push(form));
+    for index in (0..scopes.tokens.len()).take_while(|_| scopes.spend(1)) {
+        for binding in scopes.bindings(index, &wanted) {
+            bindings.entry(binding.name).or_default().push(binding);
+        }
+    }
+    let (mut found, mut around, mut ahead) = (Vec::new(), Vec::new(), forms.iter().peekable());
+    for (index, token) in scopes.tokens.iter().enumerate() {
+        let (name, at) = (token.text.trim_matches(['«', '»']), token.start);
+        if !wanted(name) || scopes.is_field(index) {
+            continue;
+        }
+        around.extend(std::iter::from_fn(|| ahead.next_if(|form| form.range.start <= at)));
+        around.retain(|form| form.range.contains(&at));
+        let labels = labels.get(name).map_or(&[][..], Vec::as_slice);
+        let bindings = bindings.get(name).map_or(&[][..], Vec::as_slice);
+        scopes.spend(around.len() + labels.len() + bindings.len()).then_some(())?;
+        let meaning = scopes.meaning(name, at, &around, labels, bindings);
+        found.push(Mention { name, range: at..token.end(), meaning });
+    }
+    scopes.spend(1).then_some(found)
 }
 
 impl<'a> Scopes<'a> {
+    /// Counts some work, and says whether any more is allowed.
+    fn spend(&self, work: usize) -> bool {
+        self.work_left.set(self.work_left.get().saturating_sub(work));
+        self.work_left.get() > 0
+    }
+
     fn within(&self, range: Range<usize>) -> impl Iterator<Item = &Token<'a>> {
         let first = self.tokens.partition_point(|token| token.start < range.start);
-        self.tokens[first..].iter().take_while(move |token| token.start < range.end)
+        self.tokens[first..]
+            .iter()
+            .take_while(move |token| token.start < range.end && self.spend(1))
     }
 
     /// Where the range ends, or else where a bracket around it closes or a `stop` stands in it.
@@ -118,6 +149,9 @@ impl<'a> Scopes<'a> {
     /// The column of the tactics in whose sequence the one at `at` stands.
     fn sequence_column(&self, at: usize) -> usize {
         let line = self.outline.line_start(at);
+        if !self.spend((at - line) / 4) {
+            return 0;
+        }
         let opener = regex!(r"^(?:.*(?:\bby\b|=>|·)|\s*\.)?\s*").find(&self.outline.code[line..at]);
         self.outline.column(line + opener.map_or(0, |opener| opener.end()))
     }
@@ -137,7 +171,12 @@ impl<'a> Scopes<'a> {
         );
         match self.sequence_column(at).checked_sub(1) {
             Some(column) => self.outline.block_end(at, column),
-            None => command.find_at(code, at).map_or(code.len(), |next| next.start()),
+            None if !self.spend(1) => at,
+            None => {
+                let end = command.find_at(code, at).map_or(code.len(), |next| next.start());
+                self.spend((end - at) / 64);
+                end
+            }
         }
     }
 
@@ -159,6 +198,7 @@ impl<'a> Scopes<'a> {
         let (keyword, code) = (&self.tokens[index], &self.outline.code);
         let (at, line_end) = (keyword.start, || self.outline.line_end(keyword.start));
         let is_arm = || {
+            self.spend((line_end() - at) / 64);
             let arm = code[at..line_end()].split_once("=>");
             arm.is_some_and(|(pattern, _)| !regex!(r"\bfun\b").is_match(pattern))
         };
@@ -222,20 +262,26 @@ impl<'a> Scopes<'a> {
             || is_assigned && (begins_line || ["(", "{", ",", "with"].contains(&before.text))
     }
 
-    fn meaning(&self, name: &str, at: usize, forms: &[Form], bindings: &[Binding]) -> Meaning {
-        let around = || forms.iter().filter(|form| form.range.contains(&at));
-        if around().any(|form| form.clauses.contains(&at)) {
+    /// `around` are the forms in which the name stands. `labels` and `bindings` have that name.
+    fn meaning(
+        &self,
+        name: &str,
+        at: usize,
+        around: &[&Form],
+        labels: &[&Form],
+        bindings: &[Binding],
+    ) -> Meaning {
+        if around.iter().any(|form| form.clauses.contains(&at)) {
             return Meaning::Cited;
         }
-        let Some(label) = forms.iter().rfind(|form| form.name == name && form.scope.contains(&at))
-        else {
+        let Some(label) = labels.iter().rfind(|form| form.scope.contains(&at)) else {
             return Meaning::Own;
         };
         let hides = |binding: &Binding| {
             let is_later = binding.at > label.range.start && binding.scope.contains(&at);
-            binding.name == name && (binding.at == at || is_later)
+            binding.at == at || is_later
         };
-        let sees = |form: &Form| {
+        let sees = |form: &&Form| {
             let is_citation = |token: &Token| {
                 token.text.trim_matches(['«', '»']) == name
                     || label.is_suppose && token.text == "under"
@@ -243,7 +289,11 @@ impl<'a> Scopes<'a> {
             form.range.start < label.range.start
                 || self.within(form.clauses.clone()).any(is_citation)
         };
-        if around().all(sees) && !bindings.iter().any(hides) { Meaning::Used } else { Meaning::Own }
+        if around.iter().all(sees) && !bindings.iter().any(hides) {
+            Meaning::Used
+        } else {
+            Meaning::Own
+        }
     }
 }
 
@@ -285,7 +335,7 @@ mod tests {
             );
             let text = marked.replace('@', "L1");
             let (outline, mut found) = (Outline::new(&text), text.clone());
-            for mention in mentions(&outline, |name| name == "L1").iter().rev() {
+            for mention in mentions(&outline, |name| name == "L1").unwrap().iter().rev() {
                 let written = text[mention.range.clone()].replace("L1", "@");
                 if mention.meaning != Meaning::Own {
                     found.replace_range(mention.range.clone(), &written);

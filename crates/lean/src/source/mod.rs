@@ -4,10 +4,13 @@
 mod labels;
 mod name;
 mod outline;
+mod pairing;
 mod quote;
 mod setup;
 mod skeleton;
 mod sync;
+#[cfg(test)]
+mod tests;
 mod update;
 
 use std::collections::BTreeMap;

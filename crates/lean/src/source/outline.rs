@@ -2,6 +2,7 @@
 //! found by layout and keywords once comments and strings are blanked out.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::ModuleName;
 use regex::regex;
@@ -12,6 +13,16 @@ pub struct Outline<'a> {
     pub code: String,
     /// The comments and strings that span lines, in order.
     blanked: Vec<Range<usize>>,
+    lines: OnceLock<Vec<Line>>,
+}
+
+/// A line that has code.
+struct Line {
+    /// Without the white space at its end.
+    range: Range<usize>,
+    indent: usize,
+    /// The index of the next line that is indented less.
+    outer: usize,
 }
 
 /// A `fact`, `step` or other form.
@@ -70,7 +81,7 @@ impl<'a> Outline<'a> {
             }
         }
         code += &text[code.len()..];
-        Self { text, code, blanked }
+        Self { text, code, blanked, lines: OnceLock::new() }
     }
 
     /// Whether the file uses Lean's module system.
@@ -142,16 +153,41 @@ impl<'a> Outline<'a> {
         self.text[self.line_start(at)..at].chars().count()
     }
 
+    fn lines(&self) -> &[Line] {
+        self.lines.get_or_init(|| {
+            let (mut lines, mut open, mut start) = (Vec::<Line>::new(), Vec::<usize>::new(), 0);
+            for line in self.code.split_inclusive('\n') {
+                if let Some(indent) = line.find(|c: char| !c.is_whitespace()) {
+                    while let Some(inner) = open.pop_if(|&mut inner| lines[inner].indent > indent) {
+                        lines[inner].outer = lines.len();
+                    }
+                    open.push(lines.len());
+                    let range = start..start + line.trim_end().len();
+                    lines.push(Line { range, indent, outer: usize::MAX });
+                }
+                start += line.len();
+            }
+            lines
+        })
+    }
+
+    /// The longest line, not counting a comment at its end.
+    pub fn longest_line(&self) -> Range<usize> {
+        self.lines()
+            .iter()
+            .map(|line| line.range.clone())
+            .max_by_key(Range::len)
+            .unwrap_or_default()
+    }
+
     /// Where the code ends that goes on from `at` over the lines indented past `column`.
     pub fn block_end(&self, at: usize, column: usize) -> usize {
-        let mut end = self.line_end(at);
-        for line in self.code[end..].split_inclusive('\n') {
-            if line.find(|c: char| !c.is_whitespace()).is_some_and(|indent| indent <= column) {
-                break;
-            }
-            end += line.len();
+        let lines = self.lines();
+        let mut next = lines.partition_point(|line| line.range.start <= at);
+        while let Some(line) = lines.get(next).filter(|line| line.indent > column) {
+            next = line.outer;
         }
-        self.code[..end].trim_end().len().max(at)
+        lines[..next.min(lines.len())].last().map_or(at, |line| line.range.end.max(at))
     }
 
     pub fn forms(&self) -> Vec<FormText<'a>> {

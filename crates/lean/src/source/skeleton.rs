@@ -1,8 +1,8 @@
 //! The Lean file that an item starts with: its prose, and a placeholder for everything in it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
-use proofgraph_model::{Item, fact_label};
+use proofgraph_model::{Item, Step, fact_label};
 
 use super::name::escaped;
 use super::{ModuleName, hypothesis_name, quote};
@@ -17,16 +17,29 @@ pub fn heading(item: &Item) -> String {
     parts.chain(given).collect::<Vec<_>>().join(" ")
 }
 
+/// A fact or step of the prose.
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
+    pub label: &'a str,
+    pub prose: &'a str,
+    step: Option<&'a Step>,
+}
+
+/// The first fact or step with each label.
+pub fn parts(item: &Item) -> Vec<Part<'_>> {
+    let steps = std::iter::repeat_n(None, item.facts.len()).chain(item.steps.iter().map(Some));
+    let mut seen = HashSet::new();
+    let distinct = item.parts().zip(steps).filter(|((label, _), _)| seen.insert(&label.value));
+    distinct
+        .map(|((label, text), step)| Part { label: &label.value, prose: &text.markdown, step })
+        .collect()
+}
+
 /// The placeholder for a fact or step, citing those of its labels that are `in_scope`.
-pub fn placeholder(item: &Item, label: &str, in_scope: impl Fn(&str) -> bool) -> String {
-    let mut cited: Vec<String> = Vec::new();
-    for step in item.steps.iter().filter(|step| step.label.value == label).take(1) {
-        for name in step.cites().filter(|cited| in_scope(cited)).map(hypothesis_name) {
-            if !cited.contains(&name) {
-                cited.push(name);
-            }
-        }
-    }
+pub fn placeholder(Part { label, step, .. }: Part, in_scope: impl Fn(&str) -> bool) -> String {
+    let mut seen = HashSet::new();
+    let cited = step.into_iter().flat_map(Step::cites).filter(|cited| in_scope(cited));
+    let cited: Vec<_> = cited.filter(|cited| seen.insert(*cited)).map(hypothesis_name).collect();
     let keyword = if fact_label(label).is_some() { "fact" } else { "step" };
     let from =
         if cited.is_empty() { String::new() } else { format!(" from [{}]", cited.join(", ")) };
@@ -57,16 +70,11 @@ pub fn skeleton(item: &Item, imports: &[ModuleName], is_module: bool) -> String 
             + &format!("@[item \"{id}\"{exposed}]\n{public}def {name} : Prop := unstated%\n");
     }
     text += &format!("@[item \"{id}\"]\n{public}theorem {name} : unstated% := by\n");
-    let mut earlier: Vec<&str> = Vec::new();
-    for (label, prose) in item.parts() {
-        if !earlier.contains(&label.value.as_str()) {
-            text += &quote::write(&prose.markdown, 2);
-            text += &format!(
-                "  {}\n",
-                placeholder(item, &label.value, |cited| earlier.contains(&cited))
-            );
-            earlier.push(&label.value);
-        }
+    let mut earlier = HashSet::new();
+    for part in parts(item) {
+        text += &quote::write(part.prose, 2);
+        text += &format!("  {}\n", placeholder(part, |cited| earlier.contains(cited)));
+        earlier.insert(part.label);
     }
     if let Some(last) = item.steps.last() {
         text += &format!(

@@ -5,11 +5,14 @@ use std::path::{Path, PathBuf};
 
 use petgraph::algo::has_path_connecting;
 use petgraph::graphmap::DiGraphMap;
-use proofgraph_model::{CONFIG_FILE, Error, ItemId, Library, Result, files};
+use proofgraph_model::{CONFIG_FILE, Error, ItemId, Library, OnPath, Result, files};
 use rayon::prelude::*;
 
 use super::update::{Updated, update};
 use super::{ITEMS, ItemFiles, ModuleName, Outline, project_folder, setup, skeleton};
+
+/// The most bytes in an item's Lean file.
+const FILE_LIMIT: u64 = 16 << 20;
 
 /// A file that `sync` wrote, or has something to say about.
 pub struct Change {
@@ -91,7 +94,8 @@ pub fn sync(
             return Ok(Some(Change { path, is_new: true, notices: Vec::new() }));
         };
         let accepted = |label: &str, prose: &str| accepted(item, label, prose);
-        let Updated { text, notices } = update(&library[item], old, &file.imports, &accepted);
+        let Updated { text, notices } =
+            update(&library[item], old, &file.imports, &accepted).on("update", &path)?;
         let is_worth_saying =
             files::rewrite_within(root, &path, old, &text)? || !notices.is_empty();
         Ok(is_worth_saying.then_some(Change { path, is_new: false, notices }))
@@ -109,17 +113,10 @@ pub fn sync(
 
 /// As much of a file's text as can be read, and why that is not all of it.
 fn read(path: &Path) -> (String, Option<Error>) {
-    let bytes = match path.is_file() {
-        true => std::fs::read(path).map_err(|cause| cause.to_string()),
-        false => Err("it is not a regular file".to_owned()),
-    };
-    let (text, cause) = match bytes.map(String::from_utf8) {
+    let (text, cause) = match files::read_bytes(path, FILE_LIMIT).map(String::from_utf8) {
         Ok(Ok(text)) => return (text, None),
         Ok(Err(fault)) => {
-            let valid = &fault.as_bytes()[..fault.utf8_error().valid_up_to()];
-            let line = valid.split(|&byte| byte == b'\n').count();
-            let text = String::from_utf8_lossy(fault.as_bytes()).into_owned();
-            (text, format!("line {line} is not UTF-8; save the file in that encoding"))
+            (String::from_utf8_lossy(fault.as_bytes()).into_owned(), files::not_utf8(&fault))
         }
         Err(cause) => (String::new(), cause),
     };
@@ -147,7 +144,7 @@ fn may_be_module(library: &Library, name: &ModuleName) -> bool {
     let others = packages.chain(beside).flatten().map(|entry| entry.path());
     let mut folders = [project, library.root.clone()].into_iter().chain(others);
     let source =
-        folders.find_map(|folder| std::fs::read_to_string(name.file(&folder, "lean")).ok());
+        folders.find_map(|folder| files::read_text(&name.file(&folder, "lean"), FILE_LIMIT).ok());
     source.is_none_or(|text| Outline::new(&text).is_module())
 }
 
@@ -167,7 +164,9 @@ fn plan_imports(library: &Library, wanted: &BTreeSet<ItemId>, files: &mut BTreeM
         let deps = library[item].deps.iter().filter_map(|dep| library.resolve(&dep.value));
         for dep in deps.filter(|dep| files.contains_key(dep)) {
             let is_reached = match files[&item].text {
-                Some(_) => has_path_connecting(&graph, item, dep, None),
+                Some(_) => {
+                    graph.contains_edge(item, dep) || has_path_connecting(&graph, item, dep, None)
+                }
                 None => item == dep || graph.contains_edge(item, dep),
             };
             if !is_reached {

@@ -6,14 +6,18 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
-use proofgraph_model::{Item, fact_label, proof_wording};
+use proofgraph_model::{Item, proof_wording};
 
 use super::labels::{self, Meaning};
+use super::pairing::{self, Written};
 use super::quote::{self, Quote};
+use super::skeleton::Part;
 use super::{FormText, ModuleName, Outline, hypothesis_name, skeleton};
 use regex::regex;
 
 const FLAG: &str = "-- proofgraph: ";
+/// The most bytes of code on one line.
+const LINE_LIMIT: usize = 64 << 10;
 
 pub struct Updated {
     pub text: String,
@@ -34,50 +38,58 @@ struct Present<'a> {
 struct Update<'a> {
     item: &'a Item,
     outline: &'a Outline<'a>,
-    /// The prose's labels and texts.
-    parts: Vec<(&'a str, &'a str)>,
-    forms: Vec<FormText<'a>>,
+    parts: Vec<Part<'a>>,
+    /// The index in `parts` of each label of the prose.
+    part_of: HashMap<&'a str, usize>,
+    /// The forms with each label.
+    forms: BTreeMap<&'a str, Vec<FormText<'a>>>,
     present: Vec<Present<'a>>,
+    /// For each part, the index in `present` of the label that stands for it.
+    holders: Vec<Option<usize>>,
     edits: Vec<(Range<usize>, String)>,
     notices: Vec<String>,
 }
 
-/// `was_accepted(label, prose)` says whether the lock has that prose under that label.
+/// `was_accepted(label, prose)` says whether the lock has that prose under that label. The error
+/// says why the file has to stay as it is.
 pub fn update(
     item: &Item,
     text: &str,
     imports: &[ModuleName],
     was_accepted: &dyn Fn(&str, &str) -> bool,
-) -> Updated {
+) -> Result<Updated, String> {
     let outline = Outline::new(text);
-    let mut parts: Vec<_> =
-        item.parts().map(|(label, text)| (&*label.value, &*text.markdown)).collect();
-    let mut seen = Vec::new();
-    parts.retain(|part| {
-        !seen.contains(&part.0) && {
-            seen.push(part.0);
-            true
-        }
-    });
-    let (mut present, forms) = (Vec::<Present>::new(), labels::forms(&outline));
+    if text.trim_end().contains('\r') && !text.contains('\n') {
+        return Err("the lines end in CR alone; save the file with LF or CRLF line ends".to_owned());
+    }
+    let longest = outline.longest_line();
+    if longest.len() > LINE_LIMIT {
+        let (line, limit) = (text[..longest.start].matches('\n').count() + 1, LINE_LIMIT >> 10);
+        return Err(format!("line {line} is longer than the limit of {limit} KiB"));
+    }
+    let parts = skeleton::parts(item);
+    let part_of = parts.iter().enumerate().map(|(at, part)| (part.label, at)).collect();
+    let (mut present, mut forms) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     // The comments above a line belong to the first thing on it.
     let statement = outline.tagged().map(|range| outline.gap_above(range.start));
     let mut taken = HashSet::<usize>::from_iter(statement);
-    for first in &forms {
-        let has_room = taken.insert(outline.gap_above(first.range.start));
-        if present.iter().all(|known| known.first.label != first.label) {
-            let quote = quote::above(&outline, first.range.start).filter(|_| has_room);
-            present.push(Present { first: first.clone(), has_room, quote, part: None });
+    for form in labels::forms(&outline) {
+        let has_room = taken.insert(outline.gap_above(form.range.start));
+        if !forms.contains_key(form.label) {
+            let quote = has_room.then(|| quote::above(&outline, form.range.start)).flatten();
+            present.push(Present { first: form.clone(), has_room, quote, part: None });
         }
+        forms.entry(form.label).or_default().push(form);
     }
-    let (edits, notices) = (Vec::new(), Vec::new());
-    let mut update = Update { item, outline: &outline, parts, forms, present, edits, notices };
+    let (holders, edits, notices) = (vec![None; parts.len()], Vec::new(), Vec::new());
+    let mut update =
+        Update { item, outline: &outline, parts, part_of, forms, present, holders, edits, notices };
     update.add_imports(imports);
     update.pair(was_accepted);
     update.quote_statement();
     update.add_missing();
-    update.revise();
-    update.finish()
+    update.revise()?;
+    Ok(update.finish())
 }
 
 impl Update<'_> {
@@ -101,44 +113,22 @@ impl Update<'_> {
         }
     }
 
-    /// Pairs labels with the prose's parts: by the same words, then by like words, then by label.
     fn pair(&mut self, was_accepted: &dyn Fn(&str, &str) -> bool) {
-        let mut candidates = Vec::new();
-        let wordings: Vec<_> = self.parts.iter().map(|part| proof_wording(part.1)).collect();
-        let is_fact = |label: &str| {
-            fact_label(label.trim_start_matches("was_").trim_end_matches('_')).is_some()
-        };
-        for (index, known) in self.present.iter().enumerate() {
-            let quoted = known.quote.as_ref().map(|quote| proof_wording(&quote.prose));
-            for (part, &(label, prose)) in self.parts.iter().enumerate() {
-                if is_fact(label) != is_fact(known.first.label) {
-                    continue;
-                }
-                let likeness = match &quoted {
-                    Some(quoted) => similar::TextDiff::from_words(quoted, &wordings[part]).ratio(),
-                    // With no quotation to keep it, the lock's old label would be followed again.
-                    None => f32::from(known.has_room && was_accepted(known.first.label, prose)),
-                };
-                let is_same_label = label == known.first.label;
-                let rank = match likeness {
-                    1.0.. => 3.0,
-                    0.85.. => 1.0 + likeness,
-                    _ if is_same_label => 1.0,
-                    _ => continue,
-                };
-                candidates.push((rank + if is_same_label { 0.1 } else { 0.0 }, index, part));
-            }
-        }
-        candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for (_, index, part) in candidates {
-            if self.present[index].part.is_none() && self.holder(part).is_none() {
-                self.present[index].part = Some(part);
-            }
+        let written = self.present.iter().map(|known| Written {
+            label: known.first.label,
+            quoted: known.quote.as_ref().map(|quote| quote.prose.as_str()),
+            // With no quotation to keep it, the lock's old label would be followed again.
+            asks_lock: known.has_room,
+        });
+        let paired = pairing::pair(&Vec::from_iter(written), &self.parts, was_accepted);
+        for (index, part) in paired.into_iter().enumerate() {
+            self.present[index].part = part;
+            part.into_iter().for_each(|part| self.holders[part] = Some(index));
         }
     }
 
     fn holder(&self, part: usize) -> Option<&Present<'_>> {
-        self.present.iter().find(|known| known.part == Some(part))
+        self.holders[part].map(|index| &self.present[index])
     }
 
     fn quote_statement(&mut self) {
@@ -164,8 +154,7 @@ impl Update<'_> {
 
     /// Whether a label of the prose, as the file has it, can be cited at `at`.
     fn is_in_scope(&self, label: &str, at: usize) -> bool {
-        let part = self.parts.iter().position(|part| part.0 == label);
-        part.and_then(|part| self.holder(part)).is_some_and(|known| {
+        self.part_of.get(label).and_then(|&part| self.holder(part)).is_some_and(|known| {
             let start = known.first.range.start;
             let column = self.outline.column(start);
             start < at
@@ -176,13 +165,13 @@ impl Update<'_> {
         })
     }
 
-    /// Where the part's placeholder goes, and its indentation: after the part before it, or else at
-    /// the start of the proof.
-    fn place_for(&self, part: usize) -> Option<(usize, usize)> {
-        if let Some(before) = (0..part).rev().find_map(|earlier| self.holder(earlier)) {
-            let range = &before.first.range;
-            return Some((self.outline.gap_below(range.end), self.outline.column(range.start)));
-        }
+    /// Where a placeholder goes that follows a form, and its indentation.
+    fn place_after(&self, form: &FormText) -> (usize, usize) {
+        (self.outline.gap_below(form.range.end), self.outline.column(form.range.start))
+    }
+
+    /// The same, at the start of the proof.
+    fn first_place(&self) -> Option<(usize, usize)> {
         let tagged = self.outline.tagged()?;
         let code = &self.outline.code;
         let opening = regex!(r":=\s*by[ \r]*\n").find(&code[tagged.clone()])?;
@@ -194,12 +183,14 @@ impl Update<'_> {
     }
 
     fn add_missing(&mut self) {
-        let mut added: Vec<(&str, usize)> = Vec::new();
-        for (part, (label, prose)) in self.parts.clone().into_iter().enumerate() {
-            if self.holder(part).is_some() {
+        let (mut added, mut place) = (HashSet::new(), self.first_place());
+        for (index, part @ Part { label, prose, .. }) in self.parts.clone().into_iter().enumerate()
+        {
+            if let Some(known) = self.holder(index) {
+                place = Some(self.place_after(&known.first));
                 continue;
             }
-            let Some((at, indent)) = self.place_for(part) else {
+            let Some((at, indent)) = place else {
                 self.notices.push(format!(
                     "{label} is not in the file, which has no tactic proof to add it to"
                 ));
@@ -207,10 +198,10 @@ impl Update<'_> {
             };
             let in_scope =
                 |cited: &str| self.is_in_scope(cited, at) || added.contains(&(cited, at));
-            let form = skeleton::placeholder(self.item, label, in_scope);
+            let form = skeleton::placeholder(part, in_scope);
             self.insert(at, format!("{}{:indent$}{form}\n", quote::write(prose, indent), ""));
             self.notices.push(format!("{label} added"));
-            added.push((label, at));
+            added.insert((label, at));
         }
     }
 
@@ -218,7 +209,7 @@ impl Update<'_> {
     fn placeholders(&self, label: &str) -> Option<Vec<Range<usize>>> {
         let placeholder =
             regex!(r#"^ *(fact|step) "[^"]*"( from \[[\w, ]*\])? : unstated% := by sorry\s*$"#);
-        let lines = self.forms.iter().filter(|form| form.label == label).map(|form| {
+        let lines = self.forms[label].iter().map(|form| {
             let line =
                 self.outline.gap_above(form.range.start)..self.outline.line_end(form.range.end);
             placeholder.is_match(&self.outline.text[line.clone()]).then_some(line)
@@ -241,13 +232,15 @@ impl Update<'_> {
     }
 
     /// Requotes, renumbers, flags or drops each label that the file has.
-    fn revise(&mut self) {
+    fn revise(&mut self) -> Result<(), String> {
         let mut renamed = BTreeMap::new();
+        let retired = regex!(r"was_[^\s\x22]*").find_iter(self.outline.text);
+        let retired: BTreeSet<_> = retired.map(|name| name.as_str()).collect();
         for known in std::mem::take(&mut self.present) {
             let (old, at) = (known.first.label, known.first.range.start);
             let placeholders = self.placeholders(old);
-            let Some((label, prose)) = known.part.map(|part| self.parts[part]) else {
-                self.leave_behind(&known, placeholders, &mut renamed);
+            let Some(Part { label, prose, .. }) = known.part.map(|part| self.parts[part]) else {
+                self.leave_behind(&known, placeholders, &retired, &mut renamed);
                 continue;
             };
             if label != old {
@@ -268,14 +261,16 @@ impl Update<'_> {
                 self.requote(known.quote.as_ref(), at, prose);
             }
         }
-        self.rename(&renamed);
+        self.rename(&renamed)
     }
 
     /// Drops the placeholder of a label that the prose no longer has, or flags somebody's work.
+    /// `retired` are the words of the file that begin with `was_`.
     fn leave_behind<'l>(
         &mut self,
         known: &Present<'l>,
         placeholders: Option<Vec<Range<usize>>>,
+        retired: &BTreeSet<&str>,
         renamed: &mut BTreeMap<&'l str, Option<String>>,
     ) {
         let old = known.first.label;
@@ -286,9 +281,10 @@ impl Update<'_> {
             renamed.insert(old, None);
             return self.notices.push(format!("{old} removed"));
         }
-        if self.parts.iter().any(|part| part.0 == old) {
+        if self.part_of.contains_key(old) {
             let mut name = format!("was_{}", hypothesis_name(old));
-            while self.outline.text.contains(&name) {
+            while retired.range(name.as_str()..).next().is_some_and(|word| word.starts_with(&name))
+            {
                 name.push('_');
             }
             renamed.insert(old, Some(name));
@@ -300,22 +296,25 @@ impl Update<'_> {
     }
 
     /// Renames labels and their hypotheses. One that is dropped leaves the lists that cite it.
-    fn rename(&mut self, renamed: &BTreeMap<&str, Option<String>>) {
+    fn rename(&mut self, renamed: &BTreeMap<&str, Option<String>>) -> Result<(), String> {
+        if renamed.is_empty() {
+            return Ok(());
+        }
         let names: HashMap<String, Option<String>> = renamed
             .iter()
             .map(|(old, new)| (hypothesis_name(old), new.as_deref().map(hypothesis_name)))
             .collect();
         let outline = self.outline;
         let mut edits = Vec::new();
-        for form in &self.forms {
+        for form in self.forms.values().flatten() {
             let new = renamed.get(form.label).cloned().flatten();
             edits.extend(new.map(|new| (form.label_range.clone(), new)));
         }
         let new_names: BTreeSet<_> = names.values().flatten().map(String::as_str).collect();
         let is_wanted = |name: &str| names.contains_key(name) || new_names.contains(name);
         let (mut clashes, mut commas) = (BTreeSet::new(), HashSet::new());
-        let mentions =
-            if names.is_empty() { Vec::new() } else { labels::mentions(outline, is_wanted) };
+        let mentions = labels::mentions(outline, is_wanted)
+            .ok_or("its labels are bound and used too often to be renumbered; split the proof")?;
         for mention in mentions {
             match (mention.meaning, names.get(mention.name)) {
                 (Meaning::Own, _) => clashes.extend(new_names.get(mention.name).copied()),
@@ -333,9 +332,11 @@ impl Update<'_> {
                 "the file has a `{name}` of its own, which the label hides where it is in scope"
             )
         }));
-        let is_removed = |at: usize| self.edits.iter().any(|(range, _)| range.contains(&at));
-        edits.retain(|(range, _)| !is_removed(range.start));
+        let mut is_removed = vec![false; outline.text.len() + 1];
+        self.edits.iter().for_each(|(range, _)| is_removed[range.clone()].fill(true));
+        edits.retain(|(range, _)| !is_removed[range.start]);
         self.edits.extend(edits);
+        Ok(())
     }
 
     fn finish(self) -> Updated {

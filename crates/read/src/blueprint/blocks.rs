@@ -4,6 +4,11 @@ use super::numbering::numeral;
 use super::tex::{self, Cursor, Token};
 use super::walk::Walk;
 
+/// The most cells in all tables, with those that short rows leave out.
+pub const CELL_LIMIT: usize = 1_000_000;
+/// Lists and quotations that are nested deeper than this are not indented further.
+const INDENT_LIMIT: usize = 12;
+
 impl Walk<'_> {
     /// An environment that is not known here is shown as its text.
     pub fn block(&mut self, name: &str, body: &[Token]) {
@@ -72,6 +77,9 @@ impl Walk<'_> {
     }
 
     fn indented(&mut self, first: &str, others: &str, text: &str) {
+        if self.depth > INDENT_LIMIT {
+            return self.out.markdown.extend([text, "\n"]);
+        }
         for (at, line) in text.split('\n').enumerate() {
             let line = format!("{}{line}", if at == 0 { first } else { others });
             self.out.markdown.extend([line.trim_end(), "\n"]);
@@ -88,6 +96,10 @@ impl Walk<'_> {
         self.in_table = outer;
         rows.retain(|row| row.iter().any(|cell| !cell.is_empty()));
         let Some(width) = rows.iter().map(Vec::len).max() else { return };
+        self.found.cells += width * rows.len();
+        if self.found.cells > CELL_LIMIT {
+            return;
+        }
         rows.insert(1, vec!["---".to_owned(); width]);
         for mut row in rows {
             row.resize(width, String::new());

@@ -1,6 +1,6 @@
 //! What one pass over a blueprint finds, and the library's items that follow from it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use proofgraph_model::{
     Category, Diagnostic, Formula, Item, Page, Section, Span, Spanned, TexMarks,
@@ -18,8 +18,10 @@ pub struct Document {
     pub proofs: Vec<Proof>,
     pub formulas: Vec<(Place, Formula)>,
     pub labels: HashMap<String, Spanned<Target>>,
-    /// The keys in `\cite`, in order of first use.
-    pub cited: Vec<String>,
+    /// The keys in `\cite`.
+    pub cited: BTreeSet<String>,
+    /// The cells of its tables, with those that short rows leave out.
+    pub cells: usize,
     /// The keys of the works that the bibliography lists.
     pub listed: HashSet<String>,
     pub diagnostics: Vec<Diagnostic>,
@@ -105,7 +107,8 @@ impl Document {
     pub fn name(&mut self) {
         let labels = self.labels.iter().filter(|(_, target)| target.value.is_node);
         let mut taken: HashSet<String> = labels.map(|(label, _)| label.clone()).collect();
-        let mut fresh = |name: &str| escape::unique(name, |name| taken.insert(name.to_owned()));
+        let mut numbering = escape::Numbering::default();
+        let mut fresh = |name: &str| numbering.unique(name, |name| taken.insert(name.to_owned()));
         for node in &mut self.nodes {
             node.id = match (node.aliases.is_empty(), node.lean_names.first(), &node.number) {
                 (false, ..) => node.aliases.remove(0).value,

@@ -20,10 +20,12 @@ mod tests;
 mod tex;
 mod walk;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use proofgraph_model::{Diagnostic, Format, Library, Paths, Result};
+use proofgraph_model::{Diagnostic, Format, Library, OnPath, Paths, Result};
 
+use self::blocks::CELL_LIMIT;
 use self::document::Document;
 use self::tex::{Kind, Macros, Token};
 use crate::{Loaded, markdown};
@@ -52,6 +54,9 @@ pub(crate) fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
     let folder = entry.parent().unwrap_or(&entry);
     let pass = |known: &Document| walk::walk(&preamble, &body, folder, known);
     let first = pass(&Document::default());
+    if first.cells > CELL_LIMIT {
+        return Err(format!("its tables have more than {CELL_LIMIT} cells")).on("read", &entry);
+    }
     let mut document = pass(&first);
     if !document.places_agree(&first) {
         document = pass(&document);
@@ -60,9 +65,10 @@ pub(crate) fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
     let Document { title, mut categories, pages, mut nodes, listed, diagnostics: found, .. } =
         document;
     let (_, written) = read(&mut library, &entry, Macros::Authors, &mut Vec::new())?;
-    original::add(&mut nodes, &listed, &written, &body);
+    original::add(&mut nodes, &listed, &written, &body).on("read", &entry)?;
     diagnostics.extend(found);
-    categories.retain(|category| pages.iter().any(|page| page.category == category.id));
+    let used: HashSet<_> = pages.iter().map(|page| &page.category).collect();
+    categories.retain(|category| used.contains(&category.id));
     library.config.title = library.config.title.take().or(title);
     library.categories = categories;
     library.pages = pages;

@@ -6,7 +6,7 @@ use proofgraph_model::{
 
 use super::document::{Place, Proof, Tags, Target};
 use super::tex::{self, Cursor, Token};
-use super::walk::Walk;
+use super::walk::{Walk, shortened};
 
 /// An environment declared with `\newtheorem`.
 #[derive(Clone)]
@@ -24,7 +24,7 @@ impl Walk<'_> {
                 let numbered = !cursor.flag('*');
                 let name = tex::name(cursor.argument());
                 let shared = cursor.optional().map(tex::name);
-                let noun = self.phrase(cursor.argument());
+                let noun = shortened(&self.phrase(cursor.argument()));
                 if let Some(parent) = cursor.optional().filter(|_| numbered) {
                     self.counters.number_within(&name, &tex::name(parent));
                 }
@@ -40,7 +40,7 @@ impl Walk<'_> {
                     options(before.or_else(|| cursor.optional()).unwrap_or_default())
                 {
                     match key.as_str() {
-                        "name" | "title" => theorem.noun = value,
+                        "name" | "title" => theorem.noun = shortened(&value),
                         "sibling" | "numberlike" => theorem.counter = self.theorem(&value).counter,
                         "numberwithin" | "parent" => self.counters.number_within(&name, &value),
                         _ => {}
@@ -152,7 +152,7 @@ impl Walk<'_> {
         let heading = if kind.defines() { "Definition" } else { "Statement" };
         let (title, section, tags) = self.section(source, heading, Role::Claim);
         let item = &mut self.found.nodes[index];
-        item.title = title;
+        item.title = shortened(&title);
         item.sections.push(section);
         let statement = tags.add_to(item);
         item.recorded.blueprint.get_or_insert_default().statement = statement;

@@ -2,9 +2,22 @@
 
 use std::collections::HashMap;
 
+/// The most counters that make up one number.
+const MOST_LEVELS: usize = 8;
+
+/// A counter is reset by having a value from before the last step of one of its ancestors.
+#[derive(Clone, Copy, Default)]
+struct Count {
+    value: u32,
+    /// When it got that value, and when it was last stepped, by the `clock`.
+    changed: u64,
+    stepped: u64,
+}
+
 #[derive(Default)]
 pub struct Counters {
-    values: HashMap<String, u32>,
+    counts: HashMap<String, Count>,
+    clock: u64,
     /// The counter that resets each one, and whose number comes before its own.
     parents: HashMap<String, String>,
     /// After `\appendix`, the counter that is shown as a letter.
@@ -27,6 +40,7 @@ impl Counters {
     /// A request that would make a counter its own ancestor is ignored.
     pub fn number_within(&mut self, counter: &str, parent: &str) {
         if !self.lineage(parent).any(|above| above == counter) {
+            self.set(counter, self.value(counter));
             self.parents.insert(counter.to_owned(), parent.to_owned());
         }
     }
@@ -36,10 +50,19 @@ impl Counters {
         std::iter::successors(Some(counter), |counter| {
             self.parents.get(*counter).map(String::as_str)
         })
+        .take(MOST_LEVELS)
+    }
+
+    fn value(&self, counter: &str) -> u32 {
+        let count = |counter: &str| self.counts.get(counter).copied().unwrap_or_default();
+        let Count { value, changed, .. } = count(counter);
+        let is_reset = self.lineage(counter).any(|above| count(above).stepped > changed);
+        if is_reset { 0 } else { value }
     }
 
     pub fn set(&mut self, counter: &str, value: u32) {
-        self.values.insert(counter.to_owned(), value);
+        let count = self.counts.entry(counter.to_owned()).or_default();
+        (count.value, count.changed) = (value, self.clock);
     }
 
     pub fn start_appendix(&mut self, counter: &'static str) {
@@ -49,15 +72,14 @@ impl Counters {
 
     /// Advances the counter, and returns its number, such as `2.3`.
     pub fn step(&mut self, counter: &str) -> String {
-        let mut values = std::mem::take(&mut self.values);
-        values.retain(|other, _| !self.lineage(other).skip(1).any(|above| above == counter));
-        let value = values.entry(counter.to_owned()).or_default();
-        *value = value.saturating_add(1);
-        self.values = values;
+        let value = self.value(counter).saturating_add(1);
+        self.clock += 1;
+        let count = Count { value, changed: self.clock, stepped: self.clock };
+        self.counts.insert(counter.to_owned(), count);
         let mut parts: Vec<_> = (self.lineage(counter))
             .map(|part| {
                 let style = if self.lettered == Some(part) { 'A' } else { '1' };
-                numeral(self.values.get(part).copied().unwrap_or(0), style)
+                numeral(self.value(part), style)
             })
             .collect();
         parts.reverse();

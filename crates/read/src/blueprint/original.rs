@@ -19,6 +19,8 @@ const LAYOUT: &str =
     "noindent indent smallskip medskip bigskip newline newpage clearpage centering";
 const REFERENCES: [&str; 7] = ["ref", "eqref", "cref", "Cref", "autoref", "nameref", "pageref"];
 const CITATIONS: [&str; 5] = ["cite", "citep", "citet", "parencite", "textcite"];
+/// The most bytes that statements cite, counted once for each statement.
+const QUOTATION_LIMIT: usize = 32 << 20;
 /// From the highest to the lowest.
 const HEADINGS: [&str; 7] =
     ["part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph"];
@@ -26,29 +28,42 @@ const HEADINGS: [&str; 7] =
 /// Gives each node its [`Original`]. `written` is the document with only the author's macros
 /// expanded. `shown` has all expanded, and serves for a node that is not found in the former.
 /// `works` are the keys that the bibliography lists.
-pub fn add(nodes: &mut [Item], works: &HashSet<String>, written: &[Token], shown: &[Token]) {
+pub fn add(
+    nodes: &mut [Item],
+    works: &HashSet<String>,
+    written: &[Token],
+    shown: &[Token],
+) -> Result<(), String> {
     let names =
         nodes.iter().flat_map(|node| node.aliases.iter().map(|a| &a.value).chain([&node.id]));
     let names: HashSet<_> = names.cloned().collect();
     let results = nodes.iter().filter(|node| node.kind.is_result());
     let results: HashSet<_> = results.map(|node| (node.span.file, node.span.start)).collect();
     let indexes = [written, shown].map(Index::of);
+    let mut room = QUOTATION_LIMIT;
     for node in nodes {
         let start = (node.span.file, node.span.start);
         node.original = indexes.iter().find_map(|index| {
             let environments = index.environments.get(&start)?;
-            let (links, cited) = Default::default();
-            let writer = Writer { index, nodes: &names, results: &results, works, links, cited };
-            Some(Box::new(writer.statement(environments)))
+            let (links, cited, numbers) = Default::default();
+            let writer =
+                Writer { index, nodes: &names, results: &results, works, links, cited, numbers };
+            Some(Box::new(writer.statement(environments, &mut room)))
         });
+        if room == 0 {
+            let limit = QUOTATION_LIMIT >> 20;
+            return Err(format!("its statements cite more than {limit} MiB of TeX in all"));
+        }
     }
+    Ok(())
 }
 
 #[derive(Default)]
 struct Index<'a> {
     /// By where they begin. Those that one macro makes begin at the same place.
     environments: BTreeMap<(FileId, u32), Vec<&'a Token>>,
-    labels: HashMap<String, Holder<'a>>,
+    /// The holder of each label, and how many rows and list items begin in it before the label.
+    labels: HashMap<String, (Holder<'a>, usize)>,
 }
 
 /// What a label names.
@@ -82,23 +97,33 @@ fn division(tokens: &[Token], rank: usize) -> &[Token] {
 impl<'a> Index<'a> {
     fn of(tokens: &'a [Token]) -> Self {
         let mut index = Self::default();
-        index.read(tokens, Holder::Division(tokens), false);
+        index.read(tokens, Holder::Division(tokens), false, &mut 0);
         index
     }
 
-    /// A label in a formula names the whole formula, however deep it stands.
-    fn read(&mut self, tokens: &'a [Token], mut holder: Holder<'a>, in_formula: bool) {
+    /// A label in a formula names the whole formula, however deep it stands. `rows` counts the rows
+    /// and list items of the holder so far, at any depth.
+    fn read(
+        &mut self,
+        tokens: &'a [Token],
+        mut holder: Holder<'a>,
+        in_formula: bool,
+        rows: &mut usize,
+    ) {
         for (at, token) in tokens.iter().enumerate() {
             if let (Holder::Division(_), Some(rank)) = (holder, heading_rank(token)) {
                 holder = Holder::Division(division(&tokens[at..], rank));
             }
+            let mut inner_rows = 0;
             match &token.kind {
+                Kind::Command(name) if matches!(&**name, "\\" | "cr" | "item") => *rows += 1,
                 Kind::Command(name) if &**name == "label" => {
                     let mut cursor = Cursor::new(&tokens[at + 1..]);
                     cursor.optional();
-                    self.labels.entry(tex::name(cursor.argument())).or_insert(holder);
+                    let before = if matches!(holder, Holder::Block(_)) { *rows } else { 0 };
+                    self.labels.entry(tex::name(cursor.argument())).or_insert((holder, before));
                 }
-                _ if in_formula => self.read(token.children(), holder, true),
+                _ if in_formula => self.read(token.children(), holder, true, rows),
                 Kind::Environment(name, body) => {
                     if &**name != "proof" {
                         let start = (token.span.file, token.span.start);
@@ -110,11 +135,14 @@ impl<'a> Index<'a> {
                         true => Holder::Division(body),
                         false => Holder::Block(token),
                     };
-                    self.read(body, inner, is_formula(token));
+                    self.read(body, inner, is_formula(token), &mut inner_rows);
                 }
-                Kind::Maths { body, .. } => self.read(body, Holder::Block(token), true),
-                _ => self.read(token.children(), holder, false),
+                Kind::Maths { body, .. } => {
+                    self.read(body, Holder::Block(token), true, &mut inner_rows)
+                }
+                _ => self.read(token.children(), holder, false, rows),
             }
+            *rows += inner_rows;
         }
     }
 }
@@ -137,10 +165,13 @@ struct Writer<'a> {
     links: Vec<String>,
     /// All that is cited, each with the label that first led to it.
     cited: Vec<(String, Holder<'a>)>,
+    /// The index in `cited` of each holder.
+    numbers: HashMap<*const [Token], usize>,
 }
 
 impl Writer<'_> {
-    fn statement(mut self, environments: &[&Token]) -> Original {
+    /// `room` is how many more bytes may be written. It stops short when there is none.
+    fn statement(mut self, environments: &[&Token], room: &mut usize) -> Original {
         let mut text = String::new();
         for environment in environments {
             let mut cursor = Cursor::new(environment.children());
@@ -148,16 +179,18 @@ impl Writer<'_> {
             text += &self.write(cursor.rest);
         }
         let mut cited = Vec::new();
-        let mut done = 0;
-        while let Some((label, holder)) = self.cited.get(done).cloned() {
+        let (mut done, mut own) = (0, HashSet::new());
+        environments.iter().for_each(|environment| note_blocks(environment.children(), &mut own));
+        while let Some((label, holder)) = self.cited.get(done).filter(|_| *room > 0).cloned() {
             let tokens = match holder {
                 Holder::Block(token) => vec![token.clone()],
                 Holder::Division(tokens) => self.setting(tokens),
             };
             text += &format!(" \\@cited {}", self.write(&tokens));
-            let is_it = |token: &Token| std::ptr::eq(token, holder.tokens().as_ptr());
-            if !environments.iter().any(|own| tex::find(own.children(), &is_it).is_some()) {
-                cited.push((label, source(&tokens)));
+            let quoted = source(&tokens);
+            *room = room.saturating_sub(quoted.len().max(holder.tokens().len()));
+            if !own.contains(&holder.tokens().as_ptr()) {
+                cited.push((label, quoted));
             }
             done += 1;
         }
@@ -265,16 +298,10 @@ impl Writer<'_> {
             self.links.push(label);
             return "\\@node ".to_owned();
         }
-        let Some(&holder) = self.index.labels.get(&label) else {
+        let Some(&(holder, before)) = self.index.labels.get(&label) else {
             return format!("\\@place{{{label}}}");
         };
-        let before = match holder {
-            Holder::Block(token) => rows_before(token.children(), &label).0,
-            Holder::Division(_) => 0,
-        };
-        let is_it = |cited: &(_, Holder)| std::ptr::eq(cited.1.tokens(), holder.tokens());
-        let known = self.cited.iter().position(is_it);
-        let at = known.unwrap_or_else(|| {
+        let at = *self.numbers.entry(holder.tokens()).or_insert_with(|| {
             self.cited.push((label, holder));
             self.cited.len() - 1
         });
@@ -282,19 +309,10 @@ impl Writer<'_> {
     }
 }
 
-/// How many rows and list items begin before a label, and whether the label is there.
-fn rows_before(tokens: &[Token], label: &str) -> (usize, bool) {
-    let mut rows = 0;
-    for (at, token) in tokens.iter().enumerate() {
-        let (more, found) = match token.command() {
-            Some("\\" | "cr" | "item") => (1, false),
-            Some("label") => (0, tex::name(Cursor::new(&tokens[at + 1..]).argument()) == label),
-            _ => rows_before(token.children(), label),
-        };
-        rows += more;
-        if found {
-            return (rows, true);
-        }
+/// Notes where each environment and formula among some tokens is, at any depth.
+fn note_blocks(tokens: &[Token], found: &mut HashSet<*const Token>) {
+    for token in tokens.iter().filter(|token| !token.children().is_empty()) {
+        found.insert(token);
+        note_blocks(token.children(), found);
     }
-    (rows, false)
 }

@@ -4,7 +4,7 @@ use proofgraph_model::{Diagnostic, Span, Spanned};
 
 use super::document::{Place, Target};
 use super::tex::{self, Cursor, Token};
-use super::walk::Walk;
+use super::walk::{NAME_LIMIT, Walk};
 use crate::escape;
 
 impl Walk<'_> {
@@ -37,7 +37,10 @@ impl Walk<'_> {
             "addbibresource" | "bibliography" | "printbibliography" => {
                 cursor.optional();
                 if command != "printbibliography" {
-                    self.databases.extend(tex::names(cursor.argument()));
+                    let names = tex::names(cursor.argument()).into_iter();
+                    let is_new =
+                        |name: &Spanned<String>| self.database_names.insert(name.value.clone());
+                    self.databases.extend(names.filter(is_new));
                 }
                 if command != "addbibresource" {
                     self.bibliography(span);
@@ -60,6 +63,10 @@ impl Walk<'_> {
         let argument = cursor.argument();
         let Some(span) = tex::extent(argument) else { return };
         let label = tex::name(argument);
+        if label.len() > NAME_LIMIT {
+            let message = format!("this label is longer than the limit of {NAME_LIMIT} bytes");
+            return self.report(Diagnostic::error("tex-syntax", message).at(span));
+        }
         if let Some(first) = self.found.labels.get(&label) {
             let message = format!("the label `{label}` is defined twice");
             let fault = match first.value.is_node || self.anchor.is_node {
@@ -150,16 +157,13 @@ impl Walk<'_> {
         }
         // As an entity, the bracket cannot join a colon or a parenthesis after it.
         self.out.markdown.push_str("&#93;");
-        for key in keys {
-            if !self.found.cited.contains(&key) {
-                self.found.cited.push(key);
-            }
-        }
+        self.found.cited.extend(keys);
     }
 
     /// Lists the cited works on a page of their own. A database that is absent lists nothing.
     fn bibliography(&mut self, span: Span) {
-        let works = super::bibliography::cited(self.folder, &self.databases, &self.known.cited);
+        let databases = std::mem::take(&mut self.databases);
+        let works = super::bibliography::cited(self.folder, &databases, &self.known.cited);
         let works = works.unwrap_or_else(|fault| {
             self.report(*fault);
             Vec::new()

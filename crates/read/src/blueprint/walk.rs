@@ -13,6 +13,8 @@ use super::numbering::Counters;
 use super::tex::{self, Cursor, Kind, Token};
 use crate::escape;
 
+/// The most bytes in a label, and in what [`shortened`] gives.
+pub const NAME_LIMIT: usize = 2000;
 const DIVISIONS: [&str; 4] = ["chapter", "section", "subsection", "subsubsection"];
 
 pub struct Walk<'a> {
@@ -36,11 +38,19 @@ pub struct Walk<'a> {
     /// The environments that are nodes of the graph.
     pub node_environments: Vec<String>,
     pub in_table: bool,
-    /// The BibTeX databases named so far.
+    /// The BibTeX databases that have been named and are yet to be listed, and all that were named.
     pub databases: Vec<Spanned<String>>,
+    pub database_names: HashSet<String>,
+    part_ids: HashSet<String>,
+    part_numbering: escape::Numbering,
     unsupported: HashSet<String>,
     /// The index in [`DIVISIONS`] of the one that starts a page.
     page_level: usize,
+}
+
+/// As much of a title, a number or the name of a kind as is shown. Every link to it repeats it.
+pub fn shortened(name: &str) -> String {
+    name[..name.floor_char_boundary(NAME_LIMIT)].to_owned()
 }
 
 pub fn walk(preamble: &[Token], body: &[Token], folder: &Path, known: &Document) -> Document {
@@ -67,6 +77,9 @@ pub fn walk(preamble: &[Token], body: &[Token], folder: &Path, known: &Document)
         node_environments: nodes.map(str::to_owned).to_vec(),
         in_table: false,
         databases: Vec::new(),
+        database_names: HashSet::new(),
+        part_ids: HashSet::new(),
+        part_numbering: escape::Numbering::default(),
         unsupported: HashSet::new(),
         page_level: usize::from(!has_chapters),
     };
@@ -157,7 +170,7 @@ impl Walk<'_> {
 
     /// Makes the next `\label` name something that is shown where this text is.
     pub fn anchor_here(&mut self, noun: &str, number: &str) {
-        let (noun, number) = (noun.to_owned(), number.to_owned());
+        let (noun, number) = (shortened(noun), shortened(number));
         self.anchor = Target { place: self.place.clone(), noun, number, is_node: false };
     }
 
@@ -167,7 +180,7 @@ impl Walk<'_> {
             "appendix" => self.counters.start_appendix(DIVISIONS[self.page_level]),
             "title" => {
                 cursor.optional();
-                self.found.title = Some(self.phrase(cursor.argument()));
+                self.found.title = Some(shortened(&self.phrase(cursor.argument())));
             }
             _ if level.is_some() || name == "part" => {
                 let number =
@@ -194,14 +207,13 @@ impl Walk<'_> {
         };
         self.anchor_here(noun, &number);
         self.last = None;
-        let title = self.phrase(title);
+        let title = shortened(&self.phrase(title));
         let numbered =
             if number.is_empty() { title.clone() } else { format!("{number} · {title}") };
         match level {
             None => {
-                let categories = &mut self.found.categories;
-                let id = escape::unique(&id, |id| categories.iter().all(|other| other.id != id));
-                categories.push(Category { id, title });
+                let id = self.part_numbering.unique(&id, |id| self.part_ids.insert(id.to_owned()));
+                self.found.categories.push(Category { id, title });
             }
             Some(_) if starts_page => self.page().title = numbered,
             Some(level) => {
@@ -216,6 +228,7 @@ impl Walk<'_> {
         self.end_passage();
         if self.found.categories.is_empty() {
             let title = self.known.title.clone().unwrap_or_else(|| "Blueprint".to_owned());
+            self.part_ids.insert("blueprint".to_owned());
             self.found.categories.push(Category { id: "blueprint".to_owned(), title });
         }
         let category = self.found.categories.last().map(|last| last.id.clone()).unwrap_or_default();

@@ -6,7 +6,11 @@ use std::ops::Range;
 use proofgraph_model::{FileId, Formula, Markup, Sign, Span, Spanned, Text};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag};
 
+use super::limits;
+
 pub const END_MARK: &str = "∎";
+/// How deeply quotations, lists, emphasis and links may nest.
+const MAX_DEPTH: usize = 64;
 const OPTIONS: Options =
     Options::ENABLE_MATH.union(Options::ENABLE_WIKILINKS).union(Options::ENABLE_TABLES);
 
@@ -38,14 +42,26 @@ pub struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    /// Parses `source[start..]`, and adds its formulas and signs to `markup`.
-    pub fn parse(file: FileId, source: &'a str, start: usize, markup: &mut Markup) -> Self {
-        let mut body =
-            Self { file, source, blocks: Vec::new(), links: Vec::new(), opaque: Vec::new() };
+    /// Parses `source[start..]`, and adds its formulas and signs to `markup`. Past a limit it gives
+    /// the place and the refusal.
+    pub fn parse(
+        file: FileId,
+        source: &'a str,
+        start: usize,
+        markup: &mut Markup,
+    ) -> Result<Self, (usize, String)> {
+        if let Some((at, refusal)) = limits::excess_cells(&source[start..]) {
+            return Err((start + at, refusal));
+        }
+        let mut body = Self::empty(file, source);
         let mut depth = 0_usize;
         for (event, range) in Parser::new_ext(&source[start..], OPTIONS).into_offset_iter() {
             let range = range.start + start..range.end + start;
             match event {
+                Event::Start(_) if depth == MAX_DEPTH => {
+                    let refusal = format!("it nests deeper than the limit of {MAX_DEPTH}");
+                    return Err((range.start, refusal));
+                }
                 Event::Start(tag) => {
                     if depth == 0 {
                         body.add_block(&tag, range.clone());
@@ -61,7 +77,11 @@ impl<'a> Body<'a> {
                 _ => {}
             }
         }
-        body
+        Ok(body)
+    }
+
+    pub fn empty(file: FileId, source: &'a str) -> Self {
+        Self { file, source, blocks: Vec::new(), links: Vec::new(), opaque: Vec::new() }
     }
 
     pub fn span(&self, range: Range<usize>) -> Span {

@@ -5,7 +5,14 @@ use std::ops::Range;
 use proofgraph_model::{Diagnostic, Field, FileId, Markup, Span, Spanned};
 
 use super::body::{self, Body};
+use super::limits;
 use super::yaml::{self, Node, Value};
+
+const UNPARSABLE: &str = "frontmatter-unparsable";
+/// The most bytes in a title, which every link to it repeats.
+const MAX_TITLE: usize = 2000;
+/// The most bytes in a key, together with the keys that it stands under.
+const MAX_PATH: usize = 500;
 
 pub struct Document<'a> {
     pub file: FileId,
@@ -53,14 +60,21 @@ impl<'a> Document<'a> {
         self.span(self.front.get(key).map_or(0..0, |node| node.range.clone()))
     }
 
-    /// Parses the body, and records its formulas and signs.
+    /// Parses the body, and records its formulas and signs. One that is past a limit is left out.
     pub fn body(&mut self) -> Body<'a> {
         for node in ["title", "short"].into_iter().filter_map(|key| self.front.get(key)) {
             let span = self.span(node.range.clone());
             self.markup.formulas.extend(body::formulas_in(node.text().unwrap_or_default(), span));
         }
         self.markup.formulas.sort_by_key(|formula| formula.span);
-        Body::parse(self.file, self.text, self.body_start, &mut self.markup)
+        let kept = self.markup.formulas.len();
+        let parsed = Body::parse(self.file, self.text, self.body_start, &mut self.markup);
+        parsed.unwrap_or_else(|(at, cause)| {
+            self.markup.formulas.truncate(kept);
+            self.markup.signs.clear();
+            self.give_up("unreadable", at, format!("cannot read the text: {cause}"));
+            Body::empty(self.file, &self.text[..self.body_start])
+        })
     }
 
     pub fn scalar(&mut self, key: &str) -> Option<Spanned<String>> {
@@ -114,7 +128,6 @@ impl<'a> Document<'a> {
     }
 
     fn read_front_matter(&mut self) {
-        const UNPARSABLE: &str = "frontmatter-unparsable";
         self.body_start = self.text.len() - self.text.trim_start_matches('\u{feff}').len();
         let (yaml, body_start) = match split(self.text, self.body_start) {
             Ok(parts) => parts,
@@ -122,12 +135,22 @@ impl<'a> Document<'a> {
         };
         self.body_start = body_start;
         self.markup.front_matter = self.span(yaml.clone());
-        let (front, fault) = yaml::parse(self.text, yaml.clone());
+        let (mut front, fault) = yaml::parse(self.text, yaml.clone());
+        // An odd space is the cause of whatever else seems wrong.
+        let odd_space = limits::odd_space(&self.text[yaml.clone()], yaml.start, &front);
+        let fault = odd_space.map(|(at, message)| yaml::Fault { at, message }).or(fault);
         if let Some(yaml::Fault { at, message }) = fault {
             self.give_up(UNPARSABLE, at, format!("cannot read the front matter: {message}"));
         } else if matches!(front.value, Value::Text(_) | Value::List(_)) {
             let message = "the front matter must be lines of the form `key: value`";
             self.give_up(UNPARSABLE, yaml.start, message.to_owned());
+        }
+        for key in ["title", "short"] {
+            if let Some(node) = front.get(key).filter(|node| node.range.len() > MAX_TITLE) {
+                let message = format!("`{key}` is longer than the limit of {MAX_TITLE} bytes");
+                self.give_up(UNPARSABLE, node.range.start, message);
+                front.remove(key);
+            }
         }
         self.record_fields(&front, Some(""));
         self.front = front;
@@ -145,6 +168,13 @@ impl<'a> Document<'a> {
                 self.record_fields(value, None);
                 continue;
             };
+            if prefix.len() + name.len() > MAX_PATH {
+                if !self.markup.incomplete {
+                    let message = format!("this key is longer than the limit of {MAX_PATH} bytes");
+                    self.give_up(UNPARSABLE, key.range.start, message);
+                }
+                continue;
+            }
             let mut path = [prefix, name].join(if prefix.is_empty() { "" } else { "." });
             path.make_ascii_lowercase();
             self.record_fields(value, Some(&path));

@@ -6,16 +6,17 @@
 mod body;
 mod document;
 mod item;
+mod limits;
 mod page;
 mod plan;
 mod proof;
 mod recorded;
 mod yaml;
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{Path, PathBuf};
 
+use proofgraph_model::files::read_text;
 use proofgraph_model::{
     CONFIG_FILE, Category, Config, Diagnostic, Error, FileId, Format, Library, OnPath, Result,
     SourceFile,
@@ -163,24 +164,4 @@ fn stem(path: &Path) -> std::borrow::Cow<'_, str> {
 
 fn relative(root: &Path, path: &Path) -> String {
     path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned()
-}
-
-/// A file's text, or the reason why there is none.
-pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String, String> {
-    let metadata = fs::metadata(path).map_err(|cause| cause.to_string())?;
-    if !metadata.is_file() {
-        return Err("it is not a regular file".into());
-    }
-    if metadata.len() > limit {
-        return Err(format!("it is larger than the limit of {} MiB", limit >> 20));
-    }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .map_err(|cause| cause.to_string())?;
-    String::from_utf8(bytes).map_err(|cause| {
-        let valid = &cause.as_bytes()[..cause.utf8_error().valid_up_to()];
-        let line = memchr::memchr_iter(b'\n', valid).count() + 1;
-        format!("line {line} is not UTF-8; save the file in that encoding")
-    })
 }

@@ -5,7 +5,8 @@ use proofgraph_model::{Category, Page};
 use super::document::Document;
 
 pub fn read(document: &mut Document, category: String) -> Page {
-    let summary = document.body().text(document.body_start..document.text.len());
+    let body = document.body();
+    let summary = body.text(document.body_start..body.source.len());
     Page {
         id: document.id.to_owned(),
         span: document.anchor("page"),

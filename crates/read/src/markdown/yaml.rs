@@ -57,10 +57,20 @@ impl<'a> Node<'a> {
 
     /// The value of a key, in any letter case, unless it is null.
     pub fn get(&self, name: &str) -> Option<&Node<'a>> {
-        let is_named =
-            |key: &Node| matches!(&key.value, Value::Text(key) if key.eq_ignore_ascii_case(name));
-        let (_, value) = self.entries().find(|(key, _)| is_named(key))?;
+        let (_, value) = self.entries().find(|(key, _)| key.is_key(name))?;
         Some(value).filter(|value| !matches!(value.value, Value::Null))
+    }
+
+    fn is_key(&self, name: &str) -> bool {
+        matches!(&self.value, Value::Text(key) if key.eq_ignore_ascii_case(name))
+    }
+
+    /// Makes the value of a key null.
+    pub fn remove(&mut self, name: &str) {
+        let Value::Map(nodes) = &mut self.value else { return };
+        for pair in nodes.chunks_exact_mut(2).filter(|pair| pair[0].is_key(name)) {
+            pair[1].value = Value::Null;
+        }
     }
 
     pub fn string(&self, name: &str) -> Option<String> {

@@ -2,9 +2,10 @@
 //! of results from other pages are inferred from the two forms that facts take:
 //! `Title: what it says` and `What it says (Title).`
 
-use std::collections::HashSet;
-use std::ops::Range;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::{Bound, Range};
 
+use aho_corasick::AhoCorasick;
 use regex::regex;
 
 use super::plain::{maths, prose_only};
@@ -20,7 +21,7 @@ pub struct Citation {
 
 /// The citations of each fact. `own` holds the titles of the page's items.
 pub fn of_facts<'a>(facts: &[&'a str], own: impl Iterator<Item = &'a str>) -> Vec<Vec<Citation>> {
-    let mut known: HashSet<&str> = own.collect();
+    let mut known: BTreeSet<&str> = own.collect();
     // A fact with one colon and one title leaves no doubt, and settles the others.
     let mut certain = Vec::new();
     for &fact in facts {
@@ -34,7 +35,7 @@ pub fn of_facts<'a>(facts: &[&'a str], own: impl Iterator<Item = &'a str>) -> Ve
     facts.iter().map(|fact| of_fact(fact, &known)).collect()
 }
 
-fn of_fact(fact: &str, known: &HashSet<&str>) -> Vec<Citation> {
+fn of_fact(fact: &str, known: &BTreeSet<&str>) -> Vec<Citation> {
     let prose = prose_only(fact.split('\n').next().unwrap_or_default());
     if prose.len() > FACT_LIMIT {
         return Vec::new();
@@ -86,11 +87,16 @@ fn closing_parenthesis(prose: &str) -> Option<Range<usize>> {
 }
 
 /// Splits a list of titles. A conjunction between two names, as in "Hahn and Banach", stays.
-fn titles(fact: &str, prose: &str, list: Range<usize>, known: &HashSet<&str>) -> Vec<Range<usize>> {
+fn titles(
+    fact: &str,
+    prose: &str,
+    list: Range<usize>,
+    known: &BTreeSet<&str>,
+) -> Vec<Range<usize>> {
     let known_at = |at: usize| {
         let whole = |rest: &str| regex!(r"^([,;]| and | claim| clause|$)").is_match(rest);
-        let opens = |title: &&&str| fact[at..list.end].strip_prefix(**title).is_some_and(whole);
-        known.iter().filter(opens).map(|title| at + title.len()).max()
+        let mut ends = opening(&fact[at..list.end], known).map(|title| at + title.len());
+        ends.find(|&end| whole(&fact[end..list.end]))
     };
     let mut titles = Vec::new();
     let mut start = list.start;
@@ -122,6 +128,20 @@ fn titles(fact: &str, prose: &str, list: Range<usize>, known: &HashSet<&str>) ->
     titles
 }
 
+/// The known titles that a text begins with, the longest first.
+fn opening<'a>(text: &'a str, known: &'a BTreeSet<&str>) -> impl Iterator<Item = &'a str> {
+    let mut bound = Bound::Included(text);
+    // No title lies between a prefix of the text and the text without beginning with that prefix.
+    let below = std::iter::from_fn(move || {
+        let title = *known.range::<str, _>((Bound::Unbounded, bound)).next_back()?;
+        let shared = title.bytes().zip(text.bytes()).take_while(|(a, b)| a == b).count();
+        let prefix = &text[..text.floor_char_boundary(shared)];
+        bound = if prefix == title { Bound::Excluded(prefix) } else { Bound::Included(prefix) };
+        Some(title)
+    });
+    below.filter(|title| text.starts_with(title))
+}
+
 /// A title opens with no lower-case letter, has a word, is one sentence and closes its brackets.
 fn could_be_title(prose: &str) -> bool {
     regex!(r"^(\p{Lu}|\P{Ll}.*\pL)").is_match(prose)
@@ -129,31 +149,46 @@ fn could_be_title(prose: &str) -> bool {
         && prose.matches('(').count() == prose.matches(')').count()
 }
 
-/// The places where running text names one of `titles`, with the title's index. The longest title
-/// wins, and a title of one word is not taken from the start of a sentence, where any word has a
-/// capital.
-pub fn mentions(text: &str, titles: &[&str]) -> Vec<(Range<usize>, usize)> {
-    let formulas = maths(text);
-    let in_formula = |at: usize| {
-        formulas.get(formulas.partition_point(|f| f.end <= at)).is_some_and(|f| f.start < at)
-    };
-    let in_word = |c: char| c.is_alphanumeric() || c == '-';
-    let mut found = Vec::new();
-    for (index, title) in titles.iter().enumerate().filter(|(_, title)| !title.is_empty()) {
-        for (start, _) in text.match_indices(title) {
-            let end = start + title.len();
+/// Finds titles in running text.
+#[derive(Default)]
+pub struct Titles {
+    finder: Option<AhoCorasick>,
+    /// For each of the finder's patterns, the first index of that title.
+    indexes: Vec<usize>,
+}
+
+impl Titles {
+    pub fn new(titles: &[&str]) -> Self {
+        let mut seen = BTreeSet::from([""]);
+        let (indexes, patterns): (_, Vec<&str>) =
+            titles.iter().copied().enumerate().filter(|(_, title)| seen.insert(title)).unzip();
+        Self { finder: AhoCorasick::new(patterns).ok(), indexes }
+    }
+
+    /// The places where a text names a title, with the title's index. The longest title wins, and a
+    /// title of one word is not taken from the start of a sentence, where any word has a capital.
+    pub fn mentions(&self, text: &str) -> Vec<(Range<usize>, usize)> {
+        let formulas = maths(text);
+        let in_formula = |at: usize| {
+            formulas.get(formulas.partition_point(|f| f.end <= at)).is_some_and(|f| f.start < at)
+        };
+        let in_word = |c: char| c.is_alphanumeric() || c == '-';
+        let mut longest = BTreeMap::new();
+        for found in self.finder.iter().flat_map(|finder| finder.find_overlapping_iter(text)) {
+            let Range { start, end } = found.range();
             let before = text[..start].trim_end();
             let opens_sentence = before.is_empty() || before.ends_with(['.', '?', '!']);
             if !(text[..start].ends_with(in_word)
                 || text[end..].starts_with(in_word)
                 || in_formula(start)
-                || opens_sentence && !title.contains(' '))
+                || opens_sentence && !text[start..end].contains(' '))
             {
-                found.push((start..end, index));
+                // Matches come in the order of their ends.
+                longest.insert(start, (start..end, self.indexes[found.pattern()]));
             }
         }
+        let mut found: Vec<_> = longest.into_values().collect();
+        found.dedup_by(|next, kept| next.0.start < kept.0.end);
+        found
     }
-    found.sort_by_key(|(range, index)| (range.start, usize::MAX - range.end, *index));
-    found.dedup_by(|next, kept| next.0.start < kept.0.end);
-    found
 }

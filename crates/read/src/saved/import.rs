@@ -54,10 +54,11 @@ pub fn import(file: &Path, root: &Path, config: Option<&Path>) -> Result<Importe
     // A result that the library already has, under the same title, is linked and not made again.
     let by_title: HashMap<_, _> = library.items().iter().rev().map(|i| (&i.title, &i.id)).collect();
     let mut taken: HashSet<_> = alone.items.iter().map(|item| item.id.clone()).collect();
+    let mut numbering = escape::Numbering::default();
     let reading = read(&text, file, |title| {
         Some(by_title.get(&title.to_owned()).map(|id| (*id).clone()).unwrap_or_else(|| {
             let free = |id: &str| library.resolve(id).is_none() && taken.insert(id.to_owned());
-            escape::unique(&item_id(Kind::Remark, title), free)
+            numbering.unique(&item_id(Kind::Remark, title), free)
         }))
     })?;
     let page = &reading.page;

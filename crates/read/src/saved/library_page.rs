@@ -25,8 +25,10 @@ pub fn read(outline: &Outline, mut outside_id: impl FnMut(&str) -> Option<String
         titles: entries.iter().map(|entry| entry.title.text.as_str()).collect(),
         ids: items.iter().map(|item| Some(item.id.clone())).collect(),
         cited: HashMap::new(),
+        finder: citations::Titles::default(),
     };
     let mut outside = linker.read_facts(entries, &items);
+    linker.finder = citations::Titles::new(&linker.titles);
     for found in &mut outside {
         found.id = outside_id(&found.title);
         linker.ids.push(found.id.clone());
@@ -58,8 +60,8 @@ pub fn read(outline: &Outline, mut outside_id: impl FnMut(&str) -> Option<String
 fn head(entry: &Entry, ids: &mut HashSet<String>, diagnostics: &mut Vec<Diagnostic>) -> Item {
     let mut item = chips::read_item_row(chips::item_row(&entry.chips.text).unwrap_or_default());
     let untitled = entry.title.text.is_empty();
-    item.id =
-        escape::unique(&item_id(item.kind, &entry.title.text), |id| ids.insert(id.to_owned()));
+    let id = item_id(item.kind, &entry.title.text);
+    item.id = escape::Numbering::default().unique(&id, |id| ids.insert(id.to_owned()));
     item.title = plain::markdown(&entry.title.text);
     item.span = if untitled { entry.chips.span() } else { entry.title.span() };
     let refutes = |heading: &str| heading.eq_ignore_ascii_case("statement refuted");
@@ -88,6 +90,7 @@ struct Linker<'a> {
     ids: Vec<Option<String>>,
     /// For the fact whose text starts at this offset, the titles that it cites.
     cited: HashMap<u32, Vec<(Range<usize>, usize)>>,
+    finder: citations::Titles,
 }
 
 impl<'a> Linker<'a> {
@@ -102,11 +105,12 @@ impl<'a> Linker<'a> {
         let texts: Vec<_> = facts.iter().map(|(fact, _)| fact.text.as_str()).collect();
         let found = citations::of_facts(&texts, self.titles.iter().copied());
         let mut outside: Vec<Outside> = Vec::new();
+        let mut known: HashMap<_, _> =
+            self.titles.iter().copied().enumerate().rev().map(|(at, title)| (title, at)).collect();
         for ((fact, item), citations) in facts.into_iter().zip(found) {
             for citation in citations {
                 let title = &fact.text[citation.title.clone()];
-                let index = self.titles.iter().position(|known| *known == title);
-                let index = index.unwrap_or_else(|| {
+                let index = *known.entry(title).or_insert_with(|| {
                     self.titles.push(title);
                     outside.push(Outside { title: plain::markdown(title), ..Outside::default() });
                     self.titles.len() - 1
@@ -125,7 +129,7 @@ impl<'a> Linker<'a> {
     /// `own` is the index of the item that the text belongs to, which it never links.
     fn text(&self, plain: &Plain, own: Option<usize>) -> Text {
         let mut found = self.cited.get(&plain.span().start).cloned().unwrap_or_default();
-        let mentions = citations::mentions(&plain.text, &self.titles);
+        let mentions = self.finder.mentions(&plain.text);
         let cited = found.clone();
         let apart =
             |a: &Range<usize>| cited.iter().all(|(b, _)| a.end <= b.start || b.end <= a.start);

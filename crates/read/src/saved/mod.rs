@@ -17,14 +17,17 @@ use std::path::Path;
 
 use proofgraph_model::{
     Category, Config, Diagnostic, Error, Format, Item, Kind, Library, OnPath, Page, Result,
-    SourceFile, Spanned,
+    SourceFile, Spanned, files,
 };
 
-use crate::{Loaded, escape, markdown};
+use crate::{Loaded, escape};
 pub use import::{Imported, Outcome, import};
 
 /// The largest saved page, in bytes.
 const SIZE_LIMIT: u64 = 4 << 20;
+/// The most items on a saved page, and the most bytes in the title of one.
+const ITEM_LIMIT: usize = 500;
+const TITLE_LIMIT: usize = 2000;
 /// The longest part of an id that comes from a title.
 const SLUG_LIMIT: usize = 64;
 /// The category of every saved page.
@@ -69,7 +72,7 @@ pub fn load(file: &Path) -> Result<Loaded> {
 }
 
 fn read_file(file: &Path) -> Result<String> {
-    markdown::read_text(file, SIZE_LIMIT).on("read", file)
+    files::read_text(file, SIZE_LIMIT).on("read", file)
 }
 
 /// `outside_id` gives the id to link for a title from another page, or `None` to leave it as text.
@@ -84,6 +87,12 @@ fn read(
         Some(outline) if outline.entries.is_empty() => {
             Err(Error::new(format!("{file} is a library page with no items"))
                 .help("each item starts with a line of chips that ends in \"Open item page →\""))
+        }
+        Some(outline) if outline.entries.len() > ITEM_LIMIT => {
+            Err(Error::new(format!("{file} has more items than the limit of {ITEM_LIMIT}")))
+        }
+        Some(outline) if outline.entries.iter().any(|entry| entry.title.text.len() > TITLE_LIMIT) => {
+            Err(Error::new(format!("{file} has a title longer than the limit of {TITLE_LIMIT} bytes")))
         }
         Some(outline) => Ok(library_page::read(&outline, outside_id)),
         None => audit::read(&lines).ok_or_else(|| {

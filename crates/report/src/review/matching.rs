@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use proofgraph_model::evidence::Claim;
-use proofgraph_model::{ItemId, listed_up_to};
+use proofgraph_model::{ItemId, Likeness, listed_up_to, pair_off};
 
 use super::{Awaited, Earlier, Pairing, Review, Reviews};
 use crate::lock::{Entry, STATEMENT, Verdict};
@@ -27,8 +27,6 @@ fn has_own_text(prose: &Prose, entry: &Entry) -> bool {
     let is_quotation = |rest: &str| rest.is_empty() || rest.starts_with("\n\nIt cites ");
     !prose.excerpts.is_empty() && rest.is_some_and(is_quotation)
 }
-
-type Likeness<'a> = dyn Fn(&Pairing, &Entry) -> bool + 'a;
 
 /// Why an entry with a pairing's fingerprints is not in force.
 enum Objection {
@@ -171,19 +169,22 @@ impl Reviews<'_> {
             }
         }
         // An acceptance that nothing matches any more belongs to what is most like it.
-        let likenesses: [&Likeness; 4] = [
+        let likenesses: [Likeness<&mut Pairing, &Entry>; 4] = [
             &|pairing, entry| has_words(pairing.prose, entry) && self.has_lean(pairing, entry),
             &|pairing, entry| has_words(pairing.prose, entry),
             &|pairing, entry| self.has_lean(pairing, entry),
             &|pairing, entry| entry.part == pairing.part,
         ];
-        for is_like in likenesses {
-            for pairing in pairings.iter_mut().filter(|p| matches!(p.review, Review::Missing)) {
-                let is_same_kind = |e: &Entry| (e.part == STATEMENT) == (pairing.part == STATEMENT);
-                if let Some(at) = unused.iter().position(|e| is_same_kind(e) && is_like(pairing, e))
-                {
-                    pairing.review = Review::Stale(unused.remove(at));
-                }
+        // A statement, which comes first, is never taken for a fact or step.
+        let (statement, parts) = pairings
+            .split_at_mut(usize::from(pairings.first().is_some_and(|it| it.part == STATEMENT)));
+        let (of_statement, of_parts) = unused.into_iter().partition(|e| e.part == STATEMENT);
+        for (pairings, mut unused) in [(statement, of_statement), (parts, of_parts)] {
+            let missing: Vec<_> =
+                pairings.iter_mut().filter(|it| matches!(it.review, Review::Missing)).collect();
+            let found = pair_off(&missing, &mut unused, &likenesses);
+            for (pairing, entry) in missing.into_iter().zip(found) {
+                pairing.review = entry.map_or(Review::Missing, Review::Stale);
             }
         }
     }

@@ -137,6 +137,9 @@ impl<'a> Reviews<'a> {
     /// Whether the fact or step with this Markdown was reviewed under the label `old`.
     pub fn had_label(&self, id: ItemId, old: &str, markdown: &str) -> bool {
         let entries = self.entries(id).iter().filter(|entry| entry.part == old);
+        if entries.clone().next().is_none() {
+            return false;
+        }
         let mut parts = self.library[id].parts().filter(|part| part.1.markdown == markdown);
         parts.any(|(label, _)| {
             let prose = self.prose_of(id, &label.value);

@@ -1,5 +1,5 @@
 //! Seeded properties of the reader and the rules together, on damaged copies of the sample.
-//! `PROPTEST_CASES` and `PROOFGRAPH_SEED` make a longer or another run.
+//! `PROPTEST_CASES` and `PROPTEST_RNG_SEED` make a longer or another run.
 
 use std::sync::LazyLock;
 
@@ -90,10 +90,9 @@ fn lines(library: &Library, found: &[Diagnostic]) -> Vec<String> {
 }
 
 fn config() -> Config {
-    let number = |name| std::env::var(name).ok().and_then(|value| value.parse().ok());
     Config {
-        cases: number("PROPTEST_CASES").unwrap_or(64),
-        rng_seed: RngSeed::Fixed(number("PROOFGRAPH_SEED").unwrap_or(1).into()),
+        cases: 64,
+        rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Config::default()
     }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use proofgraph_model::Span;
 
+use super::expand::CALL_LIMIT;
 use super::{Kind, Token, name};
 
 /// A blueprint may define these to nothing for its PDF. Here they always keep their meaning.
@@ -131,6 +132,7 @@ impl Input {
                 _ => continue,
             });
         }
+        parameters.truncate(9);
         parameters
     }
 }
@@ -176,7 +178,8 @@ impl Macro {
             .collect();
         let mut result = Vec::with_capacity(self.body.len());
         let mut body = self.body.iter().peekable();
-        while let Some(token) = body.next() {
+        // The caller refuses a result that is past the limit, so the rest of it is not needed.
+        while let Some(token) = body.next().filter(|_| result.len() <= CALL_LIMIT) {
             let argument = body.peek().filter(|_| token.is('#')).and_then(|next| match next.kind {
                 Kind::Char(digit @ '1'..='9') => arguments.get(digit as usize - '1' as usize),
                 _ => None,
@@ -216,7 +219,7 @@ impl Definitions {
                 let pattern = input.until(&Kind::Open);
                 let parameters = pattern.iter().filter(|t| t.is('#')).map(|_| Parameter::Required);
                 input.tokens.push(token(Kind::Open));
-                (name, parameters.collect(), input.argument())
+                (name, parameters.take(9).collect(), input.argument())
             }
             "DeclareMathOperator" => {
                 let mut body = vec![word("operatorname")];

@@ -1,22 +1,25 @@
 //! Follows `\input`, expands macros and takes the branches of conditionals.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use proofgraph_model::{Diagnostic, FileId, OnPath, Result, SourceFile, Sources, Span};
+use proofgraph_model::{Diagnostic, FileId, OnPath, Result, SourceFile, Sources, Span, files};
 
 use super::define::{Definitions, Input, Macro, Meaning};
 use super::lex::lex;
 use super::{Kind, Token, name};
-use crate::markdown;
 
 /// The most bytes in one file.
 const FILE_LIMIT: u64 = 8 << 20;
 
 /// The most tokens that one call may produce, with all the calls inside it.
-const CALL_LIMIT: usize = 200_000;
+pub(super) const CALL_LIMIT: usize = 200_000;
 /// The most bytes of TeX and tokens from macros, together.
 const TOTAL_LIMIT: usize = 16 << 20;
+/// The most times that files are looked for or read, and how deeply they may read each other.
+const INPUT_LIMIT: usize = 50_000;
+const INPUT_DEPTH_LIMIT: usize = 100;
 /// Common packages' commands, in terms of those that the reader knows.
 const PRELUDE: &str = include_str!("prelude.tex");
 
@@ -37,7 +40,10 @@ pub fn expand(
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Token>> {
+    let known = sources.iter().map(|(id, source)| (source.path.clone(), id)).collect();
     let mut expander = Expander {
+        known,
+        inputs: 0,
         root,
         folder: entry.parent().unwrap_or(root),
         sources,
@@ -68,6 +74,8 @@ pub fn expand(
         if expander.total + expander.input.searched / 8 > TOTAL_LIMIT {
             let limit = TOTAL_LIMIT >> 20;
             return Err(format!("it expands to more than {limit} MiB of TeX")).on("read", entry);
+        } else if expander.inputs > INPUT_LIMIT {
+            return Err(format!("it inputs files more than {INPUT_LIMIT} times")).on("read", entry);
         }
     }
     Ok(expander.output)
@@ -86,6 +94,9 @@ struct Expander<'a> {
     open_files: Vec<(PathBuf, usize)>,
     call: Option<Call>,
     total: usize,
+    /// The files among the sources, by path.
+    known: HashMap<String, FileId>,
+    inputs: usize,
 }
 
 /// The outermost macro call whose result is still being read.
@@ -149,7 +160,7 @@ impl Expander<'_> {
         let call = self.call.get_or_insert(Call { token, input, output, produced: 0 });
         call.input = call.input.min(input);
         call.produced += result.len() + 1;
-        self.total += result.len() + 1;
+        self.total += result.iter().map(weight).sum::<usize>() + 1;
         let Some(call) = self.call.take_if(|call| call.produced > CALL_LIMIT) else {
             return self.input.put_back(result);
         };
@@ -209,15 +220,17 @@ impl Expander<'_> {
 
     /// A package beside the entry is read for its macros. The command stays, for its options.
     fn read_package(&mut self, token: Token) {
-        let options = self.input.optional().unwrap_or_default();
+        let mut options = self.input.optional().unwrap_or_default();
         let packages = name(&self.input.argument());
-        for package in packages.split(',').map(str::trim) {
+        for package in packages.split(',').map(str::trim).take(INPUT_LIMIT + 1) {
+            self.inputs += 1;
             let file = self.folder.join(format!("{package}.sty"));
             if package == "blueprint" {
                 let made = |kind| Token { kind, span: token.span };
                 self.output
                     .extend([made(Kind::Command("blueprint@options".into())), made(Kind::Open)]);
-                self.output.extend(options.iter().cloned().chain([made(Kind::Close)]));
+                self.output
+                    .extend(std::mem::take(&mut options).into_iter().chain([made(Kind::Close)]));
             } else if file.is_file() {
                 self.include(&file, token.span);
             }
@@ -225,6 +238,7 @@ impl Expander<'_> {
     }
 
     fn read_input(&mut self, token: &Token) {
+        self.inputs += 1;
         let bare = |next: &mut Token| matches!(next.kind, Kind::Char(_));
         let mut path: Vec<_> = std::iter::from_fn(|| self.input.tokens.pop_if(bare)).collect();
         if path.is_empty() {
@@ -238,7 +252,9 @@ impl Expander<'_> {
                 _ => vec![part],
             }
         });
-        let path = name(&path.collect::<Vec<_>>());
+        let path: Vec<_> = path.take(CALL_LIMIT).collect();
+        self.total += path.iter().map(weight).sum::<usize>();
+        let path = name(&path);
         let beside = self.open_files.last().and_then(|(file, _)| file.parent());
         let folders = [self.folder].into_iter().chain(beside);
         let files = folders.flat_map(|at| [at.join(format!("{path}.tex")), at.join(&path)]);
@@ -269,12 +285,16 @@ impl Expander<'_> {
         if self.open_files.iter().any(|(open, _)| *open == path) {
             return Err("it is already being read, so the inputs form a loop").on("read", shown);
         }
-        let known = self.sources.iter().find(|(_, known)| known.path == relative).map(|(id, _)| id);
-        let id = match known {
-            Some(id) => id,
+        if self.open_files.len() == INPUT_DEPTH_LIMIT {
+            return Err(format!("inputs nest more than {INPUT_DEPTH_LIMIT} deep"))
+                .on("read", shown);
+        }
+        let id = match self.known.get(&relative) {
+            Some(&id) => id,
             None => {
-                let text = markdown::read_text(&path, FILE_LIMIT).on("read", shown)?;
-                self.sources.add(SourceFile::new(relative, text))
+                let text = files::read_text(&path, FILE_LIMIT).on("read", shown)?;
+                let id = self.sources.add(SourceFile::new(relative.clone(), text));
+                *self.known.entry(relative).or_insert(id)
             }
         };
         self.total += self.sources[id].text.len();
@@ -282,6 +302,14 @@ impl Expander<'_> {
         self.open_files.push((path, self.input.tokens.len()));
         self.input.put_back(lex(&self.sources[id].text, id));
         Ok(())
+    }
+}
+
+/// What a token that a macro made counts for. A long name or text counts for more than one.
+fn weight(token: &Token) -> usize {
+    match &token.kind {
+        Kind::Command(text) | Kind::Verbatim { text, .. } => 1 + text.len() / 8,
+        _ => 1,
     }
 }
 
