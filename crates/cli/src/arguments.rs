@@ -41,7 +41,8 @@ pub struct LeanArgs {
 
 impl LeanArgs {
     pub fn effort(self) -> Effort {
-        Effort { no_lean: self.no_lean, fresh: self.fresh, compile_mathlib: self.compile_mathlib }
+        let Self { no_lean, fresh, compile_mathlib } = self;
+        Effort { no_lean, fresh, compile_mathlib, is_brief: false }
     }
 }
 

@@ -57,6 +57,10 @@ impl Args {
         Ok(())
     }
 
+    pub fn shows_lean(&self) -> bool {
+        self.outputs.iter().any(|output| output.format.shows_lean)
+    }
+
     /// Standard output gets the text report, unless another is meant for it.
     pub fn write(&self, checked: &Checked) -> Result<()> {
         let Checked { report, library, .. } = checked;

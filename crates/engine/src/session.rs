@@ -11,7 +11,7 @@ use proofgraph_lean::{Options, Progress, Workspace};
 use proofgraph_model::evidence::Evidence;
 use proofgraph_model::{Diagnostic, ItemId, Library, OnPath, Result};
 use proofgraph_read::Loaded;
-use proofgraph_report::lock::Lock;
+use proofgraph_report::lock::{Entry, Lock};
 use proofgraph_report::{Inputs, Report};
 use proofgraph_rules::Graph;
 
@@ -39,10 +39,13 @@ pub struct Effort {
     pub fresh: bool,
     /// Compile whatever Mathlib's download does not supply.
     pub compile_mathlib: bool,
+    /// Nobody will read the Lean of the items that have no review, so it need not be printed.
+    pub is_brief: bool,
 }
 
 impl Effort {
-    pub const NO_LEAN: Self = Self { no_lean: true, fresh: false, compile_mathlib: false };
+    pub const NO_LEAN: Self =
+        Self { no_lean: true, fresh: false, compile_mathlib: false, is_brief: false };
 }
 
 /// A library that has been read.
@@ -145,7 +148,11 @@ impl<'a> Session<'a> {
     /// Runs the rules, builds and audits the Lean, and decides the statuses.
     pub fn check(mut self, effort: Effort) -> Result<Checked<'a>> {
         let mut workspace = Workspace::new(&self.library, self.progress);
+        let entries = &self.lock.entries;
+        let reviewed = entries.iter().filter_map(|entry| self.library.resolve(&entry.item));
         let options = Options {
+            printed: effort.is_brief.then(|| reviewed.collect()),
+            compares_format_1: entries.iter().any(Entry::is_format_1),
             no_lean: effort.no_lean || !self.is_held(),
             fresh: effort.fresh,
             compile_mathlib: effort.compile_mathlib,

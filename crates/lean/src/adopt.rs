@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use proofgraph_model::{Error, OnPath, Result, files};
 use regex::regex;
 
-use crate::lake::manifest::{Entry, Manifest, Source, bare};
+use crate::lake::manifest::{Entry, Manifest, Source};
 use crate::lake::{self, MANIFEST, has_lakefile};
+use crate::source::bare;
 use crate::source::{Outline, escaped};
 use crate::tools::{self, LAKEFILE, Toolchain};
 

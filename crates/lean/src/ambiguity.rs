@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proofgraph_model::{Diagnostic, Library};
 
 use crate::audit::Audit;
-use crate::lake::manifest::bare;
+use crate::source::bare;
 use crate::{Evidence, ItemEvidence};
 
 /// Each such name, without guillemets, with the modules that declare it.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use proofgraph_model::{
-    Diagnostic, Error, FileId, Format, ItemId, Library, Result, SourceFile, Span, listed_up_to,
+    Binding, Diagnostic, Error, FileId, ItemId, Library, Result, SourceFile, Span, listed_up_to,
 };
 
 use crate::audit::probe::{self, Target};
@@ -32,6 +32,11 @@ pub struct Options {
     pub working_tree: Option<PathBuf>,
     /// Check only these items, and what their Lean imports.
     pub only: Option<BTreeSet<ItemId>>,
+    /// Print the Lean of only these items. No claim of another can be accepted.
+    pub printed: Option<BTreeSet<ItemId>>,
+    /// Find out what the texts of lock format 1 hid, which doubles the printer's work. Without this,
+    /// no entry in that format is in force.
+    pub compares_format_1: bool,
 }
 
 pub struct Workspace<'a> {
@@ -72,9 +77,9 @@ fn add_source(library: &mut Library, path: &std::path::Path, text: &str) -> File
 impl<'a> Workspace<'a> {
     /// Looks at the library's files, and starts nothing.
     pub fn new(library: &Library, progress: &'a dyn Progress) -> Self {
-        let files = match library.format {
-            Format::Markdown => ItemFiles::find(library),
-            Format::SavedPage | Format::Blueprint => ItemFiles::default(),
+        let files = match library.binding() {
+            Binding::OwnFile => ItemFiles::find(library),
+            Binding::Unbound | Binding::Declarations => ItemFiles::default(),
         };
         let folder = source::project_folder(library);
         Self { folder, files, progress, project: None, tops: Vec::new(), targets: Vec::new() }
@@ -159,7 +164,7 @@ impl<'a> Workspace<'a> {
         let (modules, outcomes) = (&modules[..], &outcomes[..]);
         let mut evidence =
             Gathered { library, modules, outcomes, audit: &audit, files: &files, homes: &homes }
-                .evidence_with_texts(project)?;
+                .evidence_with_texts(project, options)?;
         audit.ambiguous.report(library, &mut evidence);
 
         let (version, sandboxed) =

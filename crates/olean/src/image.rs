@@ -11,7 +11,7 @@ use std::time::SystemTime;
 
 use crate::error::{Fault, Result};
 
-const PAGE: u64 = 1 << 15;
+const PAGE: u64 = 1 << 13;
 const LARGEST_PART: u64 = 1 << 34;
 
 /// How big numbers are stored, which depends on how Lean was built.

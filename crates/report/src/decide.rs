@@ -271,8 +271,8 @@ impl<'a> Decider<'a> {
         let unreviewed = definitions(|review| !matches!(review, Some(Review::Accepted(_))));
         let stale_for = |why| Some(Decision::new(Status::Stale, why).raising(Code::STALE));
         let unaccepted = match (pairing.review, &claim.unshowable) {
-            (Review::Missing, Some(why)) => Some(unshowable(why)),
-            (Review::Missing, None) => Some(Status::Unreviewed.meaning().to_owned()),
+            (Review::Missing, Some(why)) if claim.is_printed => Some(unshowable(why)),
+            (Review::Missing, _) => Some(Status::Unreviewed.meaning().to_owned()),
             _ if unreviewed.is_empty() => None,
             _ => Some(format!("nobody has accepted the definition {}", listed(unreviewed))),
         };

@@ -1,7 +1,7 @@
 //! `proofgraph check`
 
 use proofgraph_engine::base::{self, Comparison};
-use proofgraph_engine::fix;
+use proofgraph_engine::{Effort, fix};
 use proofgraph_model::Result;
 
 use crate::arguments::{LeanArgs, Outcome, Target};
@@ -31,7 +31,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Outcome> {
     args.output.validate()?;
-    let (engine, effort) = (args.target.engine(), args.lean.effort());
+    let engine = args.target.engine();
+    let effort = Effort { is_brief: !args.output.shows_lean(), ..args.lean.effort() };
     if args.fix {
         fix::repair(&engine, effort)?;
     }

@@ -33,6 +33,8 @@ pub fn check<'a>(
     effort: Effort,
     comparison: &Comparison,
 ) -> Result<Checked<'a>> {
+    // Whatever needs approval is shown with its Lean.
+    let effort = Effort { is_brief: false, ..effort };
     let (mut session, reference) = (engine.open()?, comparison.reference.trim());
     if session.library.binding() == Binding::Unbound {
         return Err(Error::new("a saved page has no base to be compared with")

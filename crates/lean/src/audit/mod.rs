@@ -203,7 +203,10 @@ pub fn run(
         let known = hash_of(index).and_then(|hash| {
             let known = cache.modules.remove(&module.name.to_string());
             let known = known.filter(|known| known.hash == *hash);
-            wanted.extend(known.is_none().then_some(index));
+            if known.is_none() {
+                tracing::debug!(module = %module.name, "replaying: its compiled files are new");
+                wanted.push(index);
+            }
             known
         });
         audit.modules.push(known.map(Ok));
@@ -215,7 +218,7 @@ pub fn run(
     loop {
         let total = audit.replayed + wanted.len();
         if !wanted.is_empty() {
-            let kernel = kernel.get()?.reach(&wanted, &[], &audit.pinned_roots())?;
+            let kernel = kernel.get()?.reach(&wanted, &[], &BTreeSet::new())?;
             replay.audit(kernel, &wanted, &mut |index, verdict| {
                 let name = modules[index].name.to_string();
                 audit.replayed += 1;
@@ -232,6 +235,7 @@ pub fn run(
             if is_new.contains(index) {
                 audited.key = key;
             } else if audited.key != key {
+                tracing::debug!(module = audited.name, "replaying: something that it uses changed");
                 wanted.push(index);
             }
         }

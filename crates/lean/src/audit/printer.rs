@@ -88,6 +88,7 @@ pub struct Printer<'a> {
     project: &'a Project<'a>,
     modules: &'a Modules,
     audit: &'a Audit,
+    compares_format_1: bool,
     subject: Option<Subject>,
     process: Option<Process>,
     earlier: Cache,
@@ -97,11 +98,26 @@ pub struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(project: &'a Project, modules: &'a Modules, audit: &'a Audit) -> Self {
+    pub fn new(
+        project: &'a Project,
+        modules: &'a Modules,
+        audit: &'a Audit,
+        compares_format_1: bool,
+    ) -> Self {
         let earlier =
             if project.fresh { Cache::new() } else { store::load(&project.state.join("shown")) };
         let (subject, process, used) = (None, None, Cache::new());
-        Self { project, modules, audit, subject, process, earlier, used, has_news: false }
+        Self {
+            project,
+            modules,
+            audit,
+            compares_format_1,
+            subject,
+            process,
+            earlier,
+            used,
+            has_news: false,
+        }
     }
 
     /// Prints from now on in the scope of this module, or of all modules.
@@ -142,7 +158,14 @@ impl<'a> Printer<'a> {
         // Whether one instance contests another depends on what each of them means.
         let instances = blocks.instances.values().flatten().filter(is_in_scope);
         let instances: Vec<_> = instances.map(|&node| &blocks.nodes[node].identity).collect();
-        let all = json!([tools, names, inferable, instances, namesakes.collect::<Vec<_>>()]);
+        let all = json!([
+            tools,
+            self.compares_format_1,
+            names,
+            inferable,
+            instances,
+            namesakes.collect::<Vec<_>>()
+        ]);
         self.subject = Some(Subject {
             index,
             name,
@@ -169,12 +192,13 @@ impl<'a> Printer<'a> {
         let used = self.used.entry(subject.name.clone()).or_default();
         let earlier = self.earlier.get_mut(&subject.name).and_then(|answers| answers.remove(&key));
         used.extend(earlier.map(|answer| (key.clone(), answer)));
-        let answer = used.get(&key).cloned().unwrap_or_else(|| {
+        let mut answer = used.get(&key).cloned().unwrap_or_else(|| {
             let Subject { index, inferable, .. } = &subject;
             let request = json!({
                 "subject": index, "inferable": inferable, "kind": kind, "declarations": declarations,
-                "routes": routes,
+                "routes": routes, "comparesFormat1": self.compares_format_1,
             });
+            tracing::debug!(module = subject.name, kind, ?declarations, "printing");
             let total = self.modules.len().max(1);
             let job = declarations.first().map_or("", |declaration| &declaration.1);
             self.project.progress.advance("Printing", self.used.len().min(total), total, job);
@@ -196,6 +220,10 @@ impl<'a> Printer<'a> {
             }
         });
         self.subject = Some(subject);
+        if !self.compares_format_1 {
+            let all = answer.texts.iter_mut().chain(&mut answer.locals);
+            all.for_each(|shown| shown.hid = Some("its text was not compared".to_owned()));
+        }
         answer
     }
 

@@ -47,6 +47,7 @@ impl Replay<'_> {
         let mut left = modules;
         let mut noise = String::new();
         while let Some(&module) = left.first() {
+            self.project.progress.go_on()?;
             let ours = kernel.check(module);
             let answer = std::iter::from_fn(|| running.next_line()).find_map(|line| {
                 let answer = serde_json::from_str::<Answer>(&line).ok();

@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use proofgraph_model::Format;
+use proofgraph_model::Binding;
 
 use super::claims::{Claims, form_of};
 use super::{Claim, Form};
@@ -117,7 +117,7 @@ impl<'a> Fingerprints<'a> {
             hashes.of_node.insert(node, hash);
         }
         // A blueprint's names are those of one Lean environment, so the name says it all.
-        if graph.library.format != Format::Blueprint {
+        if graph.library.binding() != Binding::Declarations {
             elsewhere.sort_by_key(|found| found.0);
             claim.refers_to = elsewhere.into_iter().map(|found| found.1).collect();
         }

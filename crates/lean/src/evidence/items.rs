@@ -1,7 +1,7 @@
 //! From the outcomes of the build and the audit to each item's evidence, with a diagnostic for
 //! whatever kept a module from being audited.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proofgraph_model::{Code, Diagnostic, FileId, ItemId, Library, Result, Span};
 
@@ -15,8 +15,8 @@ use crate::audit::{self, Refusal};
 use crate::lake::Project;
 use crate::lake::build::Outcome;
 use crate::lake::modules::Modules;
-use crate::source::Outline;
-use crate::store;
+use crate::source::{Outline, bare};
+use crate::{Options, store};
 use proofgraph_audit::{Block, Facts, Tag};
 
 /// All that one run found out. The slices have an entry for each module.
@@ -33,17 +33,22 @@ pub(crate) struct Gathered<'a> {
 impl Gathered<'_> {
     /// The evidence without the texts that a reviewer is shown. No claim in it can be accepted.
     pub fn evidence(&self) -> Evidence {
-        self.gather(None)
+        self.gather(None, None)
     }
 
-    pub fn evidence_with_texts(&self, project: &Project) -> Result<Evidence> {
-        let mut printer = Printer::new(project, self.modules, self.audit);
-        let evidence = self.gather(Some(&mut printer));
+    pub fn evidence_with_texts(&self, project: &Project, options: &Options) -> Result<Evidence> {
+        let mut printer =
+            Printer::new(project, self.modules, self.audit, options.compares_format_1);
+        let evidence = self.gather(Some(&mut printer), options.printed.as_ref());
         printer.save()?;
         Ok(evidence)
     }
 
-    fn gather(&self, mut printer: Option<&mut Printer>) -> Evidence {
+    fn gather(
+        &self,
+        mut printer: Option<&mut Printer>,
+        printed: Option<&BTreeSet<ItemId>>,
+    ) -> Evidence {
         let mut evidence = Evidence::default();
         let blocks = Blocks::new(self.audit.audited());
         evidence.vouched = kernels::vouched(self.audit);
@@ -83,7 +88,8 @@ impl Gathered<'_> {
         for (item, facts, module) in audited {
             let tags = tags.get(&item).cloned().unwrap_or_default();
             let claims = Claims { graph: &graph, item, facts, tags };
-            let mut printer = printer.as_deref_mut();
+            let is_printed = printed.is_none_or(|printed| printed.contains(&item));
+            let mut printer = printer.as_deref_mut().filter(|_| is_printed);
             printer.iter_mut().for_each(|printer| printer.turn_to(module, &graph.blocks));
             let audit = self.audit(&claims, module, &sources, &mut Texts::new(printer));
             evidence.items.insert(item, ItemEvidence::Audited(Box::new(audit)));
@@ -245,9 +251,8 @@ impl Gathered<'_> {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<ItemEvidence> {
         let item = &self.library[item];
-        let plain = |name: &str| name.replace(['«', '»'], "");
         let is_found =
-            |name: &str| tags.into_iter().flatten().any(|tag| plain(&tag.name) == plain(name));
+            |name: &str| tags.into_iter().flatten().any(|tag| bare(&tag.name) == bare(name));
         let missing: Vec<_> =
             item.lean_names.iter().filter(|name| !is_found(&name.value)).collect();
         let first = &missing.first()?.value;

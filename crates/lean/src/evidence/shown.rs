@@ -110,6 +110,7 @@ impl<'p, 'a> Texts<'p, 'a> {
     }
 
     pub fn statement(&mut self, claims: &Claims, claim: &mut Claim) {
+        claim.is_printed = self.printer.is_some();
         let (mut lines, mut uses, mut seen) = (Vec::new(), VecDeque::new(), BTreeSet::new());
         for tag in &claims.tags {
             let block = tag.basis.uses.first().and_then(|used| claims.graph.blocks.find(used));
@@ -180,6 +181,7 @@ impl<'p, 'a> Texts<'p, 'a> {
         is_in_statement: &dyn Fn(usize) -> bool,
         claim: &mut Claim,
     ) {
+        claim.is_printed = self.printer.is_some();
         let answer = self.proofs(claims);
         let mut uses = VecDeque::new();
         let mut places = Vec::new();

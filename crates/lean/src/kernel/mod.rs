@@ -84,7 +84,7 @@ impl<'a> OnDemand<'a> {
         let key = store::digest([pins.as_bytes(), &bytes]);
         let path = self.project.state.join("tallies");
         let mut kept: Vec<(String, Tally)> = store::load(&path);
-        if let (None, Some(&(_, tally))) = (&self.kernel, kept.iter().find(|kept| kept.0 == key)) {
+        if let Some(&(_, tally)) = kept.iter().find(|kept| kept.0 == key && !self.project.fresh) {
             return Ok(tally);
         }
         let kernel = self.get()?.reach(&[], &[], roots)?;

@@ -153,6 +153,7 @@ impl Build<'_> {
     fn expire(&mut self, is_expired: impl Fn(&Self, usize) -> bool) -> Result<()> {
         let expired: Vec<_> = (0..self.modules.len()).filter(|&at| is_expired(self, at)).collect();
         for module in expired.iter().map(|&at| &self.modules[at]) {
+            tracing::debug!(module = %module.name, "building: its output is not what Lake believes");
             let trace = module.trace();
             if !self.project.packages[module.package].holds(&trace) {
                 return Err(cannot_build(&format!("a link leads {} elsewhere", trace.display())));
@@ -181,13 +182,18 @@ impl Build<'_> {
                 is_in_wave[at] = is_edited && !waits[at];
                 wave.extend(is_in_wave[at].then_some(at));
             }
-            if self.sound().any(|at| !waits[at] && !is_in_wave[at] && behind[at]) {
+            if let Some(at) = self.sound().find(|&at| !waits[at] && !is_in_wave[at] && behind[at]) {
+                let module = &self.modules[at].name;
+                tracing::debug!(%module, "asking Lake about all: what it sees of its imports changed");
                 break;
             } else if wave.is_empty() {
                 return Ok(());
             }
             self.build_wave(&wave)?;
             wave.iter().for_each(|&at| is_done[at] = true);
+        }
+        if !self.history.is_complete() {
+            tracing::debug!("asking Lake about all: `--fresh`, or a lakefile may add other inputs");
         }
         let all: Vec<_> = self.sound().collect();
         self.run_lake(&all, false)?;
@@ -198,6 +204,9 @@ impl Build<'_> {
     /// With `--old`, Lake takes a wave's imports as they are, but judges the wave itself by
     /// modification times. So that run counts only if Lake compiled each module of the wave.
     fn build_wave(&mut self, wave: &[usize]) -> Result<()> {
+        for module in wave.iter().map(|&at| &self.modules[at].name) {
+            tracing::debug!(%module, "building: its source or output is not as last built");
+        }
         let before: Vec<_> =
             wave.iter().map(|&at| self.history.trace(at).map(str::to_owned)).collect();
         let mut is_settled = wave.iter().all(|&at| self.history.is_untouched(at));

@@ -12,12 +12,13 @@ use nix::unistd::{AccessFlags, access};
 use proofgraph_model::files::normalized;
 use proofgraph_model::{Error, OnPath, Result};
 
-use super::manifest::{Entry, MANIFEST, Manifest, Source, bare};
+use super::manifest::{Entry, MANIFEST, Manifest, Source};
 use super::paths::{is_in_view, resolved};
 use super::pins::State;
 use super::{Package, Project, folders, pins};
 use crate::git::{self, Tracked};
 use crate::process::Running;
+use crate::source::bare;
 use crate::store;
 
 pub struct Clones<'a> {

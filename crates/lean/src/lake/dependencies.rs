@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use proofgraph_model::{Result, files};
 use serde::{Deserialize, Serialize};
 
-use super::manifest::bare;
 use super::modules::Modules;
 use super::pinned_workspace::PinnedWorkspace;
 use super::{Package, Project};
 use crate::source::ModuleName;
+use crate::source::bare;
 use crate::store;
 
 /// What the project's own modules ask of the pinned packages.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use super::manifest::bare;
+use crate::source::bare;
 use crate::source::{ModuleName, lean_files_in};
 
 /// In the order of Lake's preference.

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::source::bare;
 use proofgraph_model::{OnPath, Result, files};
 use serde::{Deserialize, Serialize};
 
@@ -40,11 +41,6 @@ pub struct Entry {
 pub enum Source {
     Path { dir: PathBuf },
     Git { url: String, rev: String, input_rev: Option<String>, sub_dir: Option<PathBuf> },
-}
-
-/// A name of Lake's without its guillemets, as folders and logs have it.
-pub fn bare(name: &str) -> String {
-    name.replace(['«', '»'], "")
 }
 
 impl Entry {

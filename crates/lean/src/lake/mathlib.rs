@@ -9,11 +9,12 @@ use std::process::Command;
 
 use proofgraph_model::{Error, OnPath, Result, files};
 
-use super::manifest::{MANIFEST, Manifest, PACKAGES, bare};
+use super::manifest::{MANIFEST, Manifest, PACKAGES};
 use super::modules::Modules;
 use super::pinned_workspace::PinnedWorkspace;
 use super::{Package, Project, log};
 use crate::process::Access;
+use crate::source::bare;
 use crate::source::{ModuleName, Outline};
 use crate::{store, tools};
 

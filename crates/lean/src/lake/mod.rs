@@ -202,6 +202,8 @@ impl<'a> Project<'a> {
         access: &Access,
         limits: Option<Limits>,
     ) -> Result<Running> {
+        self.progress.go_on()?;
+        tracing::debug!(program = ?command.get_program(), "starting");
         process::contain(command, access)?;
         Running::start(command, limits)
     }

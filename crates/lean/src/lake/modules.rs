@@ -10,11 +10,11 @@ use rayon::prelude::*;
 
 use super::includes::{Readers, Reading};
 use super::lakefile::Membership;
-use super::manifest::bare;
 use super::paths::{is_in_view, resolved};
 use super::stamps::Seen;
 use super::{Package, Project};
 use crate::git::Tracked;
+use crate::source::bare;
 use crate::source::{ModuleName, Outline};
 
 pub struct Module {

@@ -13,11 +13,12 @@ use serde::Deserialize;
 
 use super::clones::{Clones, GitClone};
 use super::lakefile::{LAKEFILES, Lakefile, Origin, Requirement, Settings};
-use super::manifest::{Entry, MANIFEST, Manifest, Source, bare};
+use super::manifest::{Entry, MANIFEST, Manifest, Source};
 use super::paths::is_plain;
 use super::pins::State;
 use super::{Project, stand_in};
 use crate::git::Tracked;
+use crate::source::bare;
 use crate::store;
 
 pub struct Package {

@@ -21,7 +21,7 @@ use proofgraph_model::{ItemId, Library};
 use walkdir::WalkDir;
 
 pub use name::ModuleName;
-pub(crate) use name::escaped;
+pub(crate) use name::{bare, escaped};
 pub use outline::{FormText, Outline};
 pub use sync::{Accepted, Change, Synced, sync};
 

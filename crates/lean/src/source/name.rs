@@ -32,12 +32,17 @@ impl ModuleName {
 
     /// Lake writes names with guillemets in some messages and without them in others.
     pub fn is_logged_as(&self, name: &str) -> bool {
-        name.replace(['«', '»'], "") == self.0.join(".")
+        bare(name) == self.0.join(".")
     }
 
     pub fn file(&self, folder: &Path, ending: &str) -> PathBuf {
         folder.join(format!("{}.{ending}", self.0.join("/")))
     }
+}
+
+/// A name without its guillemets, as folders, logs and prose have it.
+pub fn bare(name: &str) -> String {
+    name.replace(['«', '»'], "")
 }
 
 /// A name's component as Lean reads it, in guillemets if need be.

@@ -127,6 +127,8 @@ pub struct Claim {
     pub format_1: Format1,
     /// Why no text can be shown that determines it. Such a claim cannot be accepted.
     pub unshowable: Option<String>,
+    /// Its text was asked for. If not, it is unshowable for that reason alone.
+    pub is_printed: bool,
     pub context: Vec<String>,
     pub shown: String,
     /// The claim of a fact or step as a plain proposition, with the scopes that it stands under.

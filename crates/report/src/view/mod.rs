@@ -22,6 +22,8 @@ use crate::Report;
 /// A value of `check --format`.
 pub struct Format {
     pub name: &'static str,
+    /// It has the Lean of claims that nobody has reviewed, even with no gate.
+    pub shows_lean: bool,
     /// The result has no escape codes but those of colours, which the caller may strip.
     pub render: fn(&Report, &Library, &Options) -> String,
 }
@@ -30,6 +32,7 @@ pub struct Format {
 pub const FORMATS: &[Format] = &[
     Format {
         name: "text",
+        shows_lean: false,
         render: |report, library, options| match &report.base {
             None => text::render(report, library, options.everything),
             Some(gate) => changes::render(report, gate, library, options.everything, options.width),
@@ -37,12 +40,29 @@ pub const FORMATS: &[Format] = &[
     },
     Format {
         name: "json",
+        shows_lean: true,
         render: |report, _, _| {
             serde_json::to_string_pretty(report).expect("it is plain data") + "\n"
         },
     },
-    Format { name: "markdown", render: |report, _, it| markdown::render(report, it.everything) },
-    Format { name: "sarif", render: |report, _, it| sarif::render(report, it.folder) },
-    Format { name: "junit", render: |report, _, it| junit::render(report, it.folder) },
-    Format { name: "github", render: |report, _, it| github::render(report, it.folder) },
+    Format {
+        name: "markdown",
+        shows_lean: false,
+        render: |report, _, it| markdown::render(report, it.everything),
+    },
+    Format {
+        name: "sarif",
+        shows_lean: false,
+        render: |report, _, it| sarif::render(report, it.folder),
+    },
+    Format {
+        name: "junit",
+        shows_lean: false,
+        render: |report, _, it| junit::render(report, it.folder),
+    },
+    Format {
+        name: "github",
+        shows_lean: false,
+        render: |report, _, it| github::render(report, it.folder),
+    },
 ];

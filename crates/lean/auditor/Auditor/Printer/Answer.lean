@@ -24,6 +24,7 @@ structure Request where
   declarations : Array (String × String)
   /-- For `proofs`, the route through each of them. -/
   routes : Array Route
+  comparesFormat1 : Bool
   deriving FromJson
 
 /-- The locals and marks are in the order of the routes. -/
@@ -103,7 +104,8 @@ def Session.start (world : World) (renamed : Std.HashMap Name (Array Entry)) (re
     if old.contains module then table else addRenamed table module constants
   let (_, { env, .. }) ← (preparePrinting *> prepareReading.run').toIO coreContext { env := world.init }
   let inferable := .ofArray request.inferable
-  return { context := { world, subject := request.subject, inferable, renamed }, state := {}, env }
+  let { subject, comparesFormat1, .. } := request
+  return { context := { world, subject, inferable, renamed, comparesFormat1 }, state := {}, env }
 
 def answer (world : World) (last : IO.Ref (Option Session)) (request : Request) : IO Answer := do
   let session ← match ← last.swap none with

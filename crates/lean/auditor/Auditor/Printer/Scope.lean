@@ -23,6 +23,8 @@ structure Context where
   inferable : Std.HashSet (String × String)
   /-- The project's constants that are not shown under their own names, by their escaped names. -/
   renamed : Std.HashMap Name (Array Entry)
+  /-- A lock has entries in format 1, so it matters what their texts hid. -/
+  comparesFormat1 : Bool
 
 structure State where
   /-- The constants that were added, by the names under which they are shown. -/

@@ -64,6 +64,7 @@ def noteUse (name : Name) : ShowM Unit := do
 
 /-- Notes what the text for lock format 1 hid of a term. -/
 def noteOld (term : Expr) : ShowM Unit := do
+  unless (← readThe Context).comparesFormat1 do return
   let { universes, home, .. } ← read
   let erased ← erase term (keepsNames := true)
   let patterns := (← Format1.pattern? home erased).toArray
