@@ -40,6 +40,7 @@ shared_codes! {
     UNKNOWN_LABEL = "unknown-label",
     UNKNOWN_RULE = "unknown-rule",
     UNMATCHED_ENTRY = "unmatched-entry",
+    UNSUPPORTED_LEAN = "unsupported-lean",
 }
 
 impl From<&'static str> for Code {

@@ -1,6 +1,7 @@
 //! What the gate makes of a change.
 
 use proofgraph_model::evidence::{BlockerKind, ItemEvidence};
+use proofgraph_model::{Code, Diagnostic};
 use proofgraph_report::Status;
 use proofgraph_report::gate::{Approval, Gate, Novelty, Snapshot};
 
@@ -148,4 +149,13 @@ fn the_faults_of_the_base_are_no_part_of_a_change() {
 fn a_weaker_policy_needs_approval() {
     let (passed, gate) = after(|it| it.write("library.toml", "rules.item-cycle = 'off'"));
     assert!(!passed && gate.settings[0].change.contains("item-cycle"));
+}
+
+#[test]
+fn a_lean_that_can_check_nothing_fails_the_gate_even_if_the_base_had_it() {
+    let mut scratch = Scratch::accepted(&["thm-a"]);
+    scratch.lean.insert("thm-a".into(), ItemEvidence::Blocked("no replay".into(), None));
+    scratch.diagnostics.push(Diagnostic::error(Code::UNSUPPORTED_LEAN, "no replay"));
+    let (passed, gate) = judge(&scratch, &scratch.snapshot());
+    assert_eq!((passed, gate.errors_new, gate.errors_fixed), (false, 1, 0));
 }

@@ -6,7 +6,7 @@ use std::fs;
 use proofgraph_engine::accept::{Dialogue, Request, Summary, review};
 use proofgraph_engine::{Checked, Engine, Quiet};
 use proofgraph_model::evidence::{Audit, Claim, Evidence, ItemEvidence};
-use proofgraph_model::{Item, Result, digest};
+use proofgraph_model::{Diagnostic, Item, Result, digest};
 use proofgraph_report::gate::{self, Question, Snapshot};
 use proofgraph_report::review::{Pairing, Signature};
 use proofgraph_report::{Report, Status};
@@ -30,6 +30,8 @@ pub struct Scratch {
     folder: TempDir,
     /// The evidence of each item that has Lean, by its id.
     pub lean: BTreeMap<String, ItemEvidence>,
+    /// What is wrong with the Lean project.
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 /// A finished claim that is shown as this text.
@@ -60,7 +62,11 @@ impl Scratch {
     /// A library of these items, each with finished Lean that nobody has accepted. The kind follows
     /// from the id, and a lemma has the fact F1 and the steps 1.1 and 2.1.
     pub fn of(ids: &[&str]) -> Self {
-        let mut scratch = Self { folder: TempDir::new().unwrap(), lean: BTreeMap::new() };
+        let mut scratch = Self {
+            folder: TempDir::new().unwrap(),
+            lean: BTreeMap::new(),
+            diagnostics: Vec::new(),
+        };
         scratch.write("library.toml", "");
         ids.iter().for_each(|id| scratch.add(id));
         scratch
@@ -142,7 +148,11 @@ impl Scratch {
         let session = self.engine().open().unwrap();
         let items =
             self.lean.iter().map(|(id, it)| (session.library.resolve(id).unwrap(), it.clone()));
-        let evidence = Evidence { items: items.collect(), ..Evidence::default() };
+        let evidence = Evidence {
+            items: items.collect(),
+            diagnostics: self.diagnostics.clone(),
+            ..Evidence::default()
+        };
         session.judge(evidence)
     }
 

@@ -22,7 +22,8 @@ pub fn inherited(matching: &Matching, findings: &[Finding]) -> (BTreeSet<usize>,
         let key = FindingKey::of(finding).normalized(|name| matching.resolve(name));
         if let Some(count) = left.get_mut(&key).filter(|count| **count > 0) {
             *count -= 1;
-            inherited.insert(at);
+            // With a Lean that can check nothing on either side, any change would pass.
+            inherited.extend((finding.code != Code::UNSUPPORTED_LEAN).then_some(at));
         }
     }
     let is_fixed = |seen: &FindingKey| {
