@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proofgraph_lean::Vacuous;
 use proofgraph_model::evidence::{Audit, ItemEvidence};
 use proofgraph_model::{Binding, Error, Item, ItemId, Library, Result, files};
-use proofgraph_report::lock::{LOCK_FILE, STATEMENT};
+use proofgraph_report::lock::{LOCK_FILE, Lock, STATEMENT};
 use proofgraph_report::review::{Pairing, Review, Reviews, Signature, unshowable};
 
 use crate::{Checked, Effort, Engine};
@@ -72,7 +72,8 @@ pub fn review(
     let changed: BTreeSet<_> =
         proposals.iter().filter(|p| !p.new.is_empty()).map(|p| p.id).collect();
     let vacuous = workspace.probe(library, &changed)?;
-    let (mut updated, mut accepted) = (lock.clone(), Summary { refusals, ..Summary::default() });
+    let mut accepted = Summary { refusals, ..Summary::default() };
+    let (mut updated, mut rewritten) = (Lock::default(), BTreeSet::new());
     for mut proposal in proposals {
         engine.progress.go_on()?;
         let item = &library[proposal.id];
@@ -88,8 +89,13 @@ pub fn review(
         accepted.pairings += new.len();
         accepted.upgraded +=
             rest.iter().filter(|p| p.entries.iter().any(|e| e.is_format_1())).count();
-        reviews.record(&mut updated, (*id, audit), [new, rest], &request.signature);
+        let mut own = Lock::default();
+        reviews.record(&mut own, (*id, audit), [new, rest], &request.signature);
+        updated.entries.extend(own.entries);
+        rewritten.insert(*id);
     }
+    let is_kept = |item| library.resolve(item).is_none_or(|id| !rewritten.contains(&id));
+    updated.entries.extend(lock.entries.iter().filter(|entry| is_kept(&entry.item)).cloned());
     if accepted.pairings > 0 && request.only_updated && !reviewer.agrees(None)? {
         return Ok(None);
     }

@@ -40,3 +40,14 @@ fn only_what_changed_is_accepted_again_and_a_rejection_stands() {
     assert_eq!(scratch.accept().refusals.len(), 4);
     scratch.has("lem-a=rejected lem-a#2.1=rejected");
 }
+
+#[test]
+fn the_entries_of_items_that_are_gone_or_were_not_checked_are_kept() {
+    let mut scratch = Scratch::accepted(&["thm-a", "thm-b"]);
+    let before = scratch.read("proofgraph.lock");
+    scratch.remove("thm-a");
+    scratch.lean.insert("thm-b".into(), ItemEvidence::Unchecked);
+    scratch.add("thm-c");
+    assert_eq!(scratch.accept().pairings, 1);
+    assert!(scratch.read("proofgraph.lock").starts_with(&before));
+}
