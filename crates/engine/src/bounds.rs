@@ -53,8 +53,7 @@ pub fn stray(top: &Path, path: &Path) -> Option<Stray> {
 
 /// The files by which a folder is a library, whatever its settings.
 pub fn landmarks(root: &Path) -> Vec<PathBuf> {
-    let names = [CONFIG_FILE, LOCK_FILE, "items", proofgraph_read::blueprint::ENTRY];
-    names.iter().map(|name| root.join(name)).collect()
+    proofgraph_read::landmarks().chain([LOCK_FILE]).map(|name| root.join(name)).collect()
 }
 
 /// The library's settings, lock, prose and items' Lean files that are no part of the tree at `top`,
