@@ -241,11 +241,11 @@ pub struct LeanReport {
     /// Where it stands in its Lean file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
-    /// Each variable and hypothesis in scope, as the auditor prints it.
+    /// Each variable and hypothesis in scope, as our printer writes it.
     pub context: Vec<String>,
-    /// The claim as the auditor prints it; for an item, each of its declarations.
+    /// The claim as our printer writes it; for an item, each of its declarations.
     pub claim: String,
-    /// The project's definitions and instances that it names, as the auditor prints them.
+    /// The project's definitions and instances that it names, as our printer writes them.
     pub definitions: Vec<String>,
     /// The text in the Lean file, proof included.
     #[serde(skip)]

@@ -147,7 +147,7 @@ impl Novelty {
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Reading {
     pub prose: String,
-    /// The Lean as the auditor prints it, with what is in scope and the definitions in it.
+    /// The Lean as our printer writes it, with what is in scope and the definitions in it.
     pub lean: Option<String>,
 }
 

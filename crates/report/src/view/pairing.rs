@@ -1,4 +1,4 @@
-//! What a reviewer is shown: the prose beside the Lean as the auditor prints it.
+//! What a reviewer is shown: the prose beside the Lean as our printer writes it.
 
 use std::collections::HashSet;
 

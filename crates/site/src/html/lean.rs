@@ -1,4 +1,4 @@
-//! The Lean side of a statement, fact or step, as the auditor printed it.
+//! The Lean side of a statement, fact or step, as our printer wrote it.
 
 use maud::{Markup, html};
 use proofgraph_model::ItemId;
