@@ -79,6 +79,8 @@ pub struct Basis {
     /// What our kernel found in or under a pinned constant, with that constant.
     pub findings: Vec<(Finding, String)>,
     pub sites: Vec<usize>,
+    /// The sites that vouch for the existence of a variable in it.
+    pub choices: Vec<usize>,
     /// It has a `sorry`.
     pub gap: bool,
     /// It has a `sorry` that stands for something Lean rejected.

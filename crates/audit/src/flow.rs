@@ -143,10 +143,11 @@ impl<'f, 'a> Flow<'f, 'a> {
     }
 
     fn assume(&mut self, function: Subterm, fed: &[Uses]) -> Result<Uses> {
-        let mut uses = Uses::default();
+        let mut uses = fed.first().cloned().unwrap_or_default();
         if self.walk.is_statement(self.domain(function)?)? {
-            uses = fed.first().cloned().unwrap_or_default();
             uses.hypothesis |= self.walk.binder(function)?.brackets != Brackets::Instance;
+        } else {
+            uses = uses.of_element();
         }
         let body = self.enter(function, None, uses, true)?;
         self.follow_body(body, &[], fed.get(1..).unwrap_or_default())

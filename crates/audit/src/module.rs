@@ -349,9 +349,10 @@ impl<'a> Auditor<'a> {
                 }
             }
         }
-        let &Uses { ref sites, synthetic, hypothesis, .. } = uses;
-        let (uses, sites) = (Vec::from_iter(own), sites.iter().copied().collect());
-        Ok(Basis { uses, findings, sites, gap, synthetic, hypothesis })
+        let &Uses { ref sites, ref choices, synthetic, hypothesis, .. } = uses;
+        let [sites, choices] = [sites, choices].map(|set| set.iter().copied().collect());
+        let uses = Vec::from_iter(own);
+        Ok(Basis { uses, findings, sites, choices, gap, synthetic, hypothesis })
     }
 
     pub(crate) fn meaning(

@@ -16,6 +16,8 @@ pub struct Uses {
     pub constants: BTreeSet<ConstId>,
     /// Marks, by their numbers in the module.
     pub sites: BTreeSet<usize>,
+    /// The marks that vouch for the existence of a variable in it, as a `pick` does.
+    pub choices: BTreeSet<usize>,
     /// It has a `sorry` that Lean put in the place of something it rejected.
     pub synthetic: bool,
     /// It uses an assumption that is not an instance.
@@ -26,8 +28,16 @@ impl Uses {
     pub fn add(&mut self, other: &Self) {
         self.constants.extend(&other.constants);
         self.sites.extend(&other.sites);
+        self.choices.extend(&other.choices);
         self.synthetic |= other.synthetic;
         self.hypothesis |= other.hypothesis;
+    }
+
+    /// What a variable carries that was taken out of a term with these uses. Mentioning it cites no
+    /// label and uses no hypothesis, but rests on every gap in that term.
+    pub fn of_element(&self) -> Self {
+        let choices = &self.choices | &self.sites;
+        Self { sites: BTreeSet::new(), choices, hypothesis: false, ..self.clone() }
     }
 
     pub fn note(&mut self, known: &Known, term: &Term, node: &Node) {

@@ -247,6 +247,16 @@ theorem leak (n : Nat) (h : 0 < n) : ∃ k, n < k := by
   step "2.2" from [s1_1] : n < k := by exact hk
   exact ⟨k, s2_2⟩"#;
     library.item("lem-leak", &[], &["1.1 F1", "2.1", "2.2 step 1.1"], leak);
+    let chosen = r#"@[item]
+theorem chosen (n : Nat) : 0 < n := by
+  pick "1.1" ⟨(c : Fin n)⟩ : c = c := by sorry
+  obtain ⟨d⟩ : Nonempty (Fin n) := sorry
+  have unrelated : { k : Nat // k < 0 } := sorry
+  step "2.1" from [s1_1] : 0 < n := by exact c.pos
+  step "2.2" : 0 < n := by exact d.pos
+  step "2.3" : n ≤ n := by exact Nat.le_refl n
+  exact s2_1"#;
+    library.item("lem-chosen", &[], &["1.1", "2.1 step 1.1", "2.2", "2.3"], chosen);
     let build = r#"@[item]
 def above (n : Nat) : { m : Nat // n < m } := by
   step "1.1" : n < n + 1 := by omega
@@ -276,12 +286,18 @@ def above (n : Nat) : { m : Nat // n < m } := by
          fs-small=refuted fs-small#A1=given fs-small#2.1=verified fs-affirmed=failed
          lem-split=open lem-split#1.1=open lem-induction#1.1=open lem-induction#1.2=verified
          lem-leak#F1=failed lem-leak#2.1=failed lem-leak#2.2=conditional
+         lem-chosen#2.1=conditional lem-chosen#2.2=open lem-chosen#2.3=verified
          def-above=defined def-above#1.1=verified lem-borrowed=verified lem-borrowed#1.1=unstated
          lem-only-defined=failed rem-known=assumed lem-on-known=conditional",
     );
     for (id, complete) in [("lem-scopes", true), ("fs-small", true), ("lem-borrowed", false)] {
         assert_eq!(checked.get(id)["complete"], complete, "{id}");
     }
+    let cases = checked.get("lem-split#1.1")["lean"]["claim"].as_str().unwrap();
+    assert!(
+        cases.lines().count() == 2 && cases.lines().all(|it| it.starts_with("case")),
+        "{cases}"
+    );
     assert_eq!(checked.get("lem-scopes")["witness"], "verified");
     assert_eq!(checked.get("lem-on-known")["rests_on"], json!(["rem-known"]));
     checked.finding("not-a-negation", "fs-affirmed");

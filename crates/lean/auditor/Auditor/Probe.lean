@@ -47,7 +47,9 @@ def contradict (hidden : Array FVarId) : MetaM (Option String) :=
 /-- Probes the locals of `scope` with what `claim` assumes. One that concludes `False` is meant to
 assume too much, so its last assumption is left out. With `known`, the scope alone is not probed. -/
 def probeClaim (scope : Array Expr) (known : Bool) (claim : Expr) : MetaM (Option String) := do
-  let hidden := (← getLCtx).getFVarIds.filter fun id => !scope.contains (.fvar id)
+  -- A local definition is no assumption, and is shown only where something mentions it.
+  let hidden ← (← getLCtx).getFVarIds.filterM fun id =>
+    return !scope.contains (.fvar id) || (← id.getDecl).isLet && !claim.containsFVar id
   forallTelescope claim fun xs conclusion => do
     if conclusion.isFalse && xs.isEmpty then return none
     let assumed := if conclusion.isFalse then xs.pop else xs

@@ -76,7 +76,7 @@ impl<'a> Claims<'a> {
             for node in scope.filter_map(|used| self.graph.blocks.find(used)) {
                 support.join(self.graph.support_of(self.item, node));
             }
-            for &used in &site.basis.sites {
+            for &used in site.basis.sites.iter().chain(&site.basis.choices) {
                 let beneath = &supports[used];
                 if beneath.fault.is_some() || beneath.gap {
                     support.labels.insert(self.facts.sites[used].label.clone());

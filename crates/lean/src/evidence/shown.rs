@@ -216,13 +216,17 @@ impl<'p, 'a> Texts<'p, 'a> {
         claim.context = first[..shared].to_vec();
         let mut lines = Vec::new();
         for (context, text) in &places {
-            let own: String = context[shared..].iter().map(|local| format!("({local}) ")).collect();
-            let line = format!("{own}{}{text}", if own.is_empty() { "" } else { "⊢ " });
+            let own: String = context[shared..].iter().map(|local| format!(" ({local})")).collect();
+            let line = (own, text);
             if !lines.contains(&line) {
                 lines.push(line);
             }
         }
-        claim.shown = lines.join("\n");
+        claim.shown = match &lines[..] {
+            [(_, only)] => (*only).clone(),
+            _ => Vec::from_iter(lines.iter().map(|(own, text)| format!("case{own}: {text}")))
+                .join("\n"),
+        };
         let beneath =
             claims.beneath(sites.iter().flat_map(|&at| claims.shown_with(&claims.facts.sites[at])));
         let is_known = |&node: &usize| {
