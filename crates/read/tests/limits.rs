@@ -117,6 +117,24 @@ fn a_blueprint_past_a_limit_is_refused() {
 }
 
 #[test]
+fn a_bibliography_may_refer_to_itself() {
+    let listed = |database: &str| {
+        let files = [("blueprint/src/works.bib", database)];
+        let loaded = blueprint(r"\cite{a}\bibliography{works}", &files).unwrap();
+        let works = loaded.library.page("bibliography").map(|page| &page.passages[0].text.markdown);
+        works.cloned().unwrap_or_else(|| findings(&loaded))
+    };
+    let mutual = "@string{t = {Sums}} @string{u = t # { again}}
+        @incollection{a, title = u, crossref = {b}} @book{b, title = {All}, year = 2000, crossref = {a}}";
+    assert_eq!(listed(mutual), "[a] Sums again. All. 2000.");
+    let doubled = (0..15).map(|at| format!("@string{{s{} = s{at} # s{at}}}", at + 1));
+    let doubled = doubled.collect::<String>() + "@string{s0 = {x}} @book{a, title = s15}";
+    for database in ["@string{s = s} @book{a, title = s}", &doubled] {
+        assert!(listed(database).contains("the title of `a` is too long, or its abbreviations"));
+    }
+}
+
+#[test]
 fn a_blueprint_with_cr_line_ends_has_the_same_places() {
     let text = "\\begin{document}\\chapter{A}% A comment.\n\nSee\n\\ref{a}.\\end{document}";
     let [lf, cr] = ["\n", "\r"].map(|end| {

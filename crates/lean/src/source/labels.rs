@@ -74,13 +74,15 @@ struct Scopes<'a> {
 const WORK: (usize, usize) = (5_000_000, 50);
 
 /// The forms that stand where a tactic can, which leaves out a call of the user's own `step`.
+/// A label with a space in it may be code after a lost quotation mark, and must not be rewritten.
 pub fn forms<'a>(outline: &Outline<'a>) -> Vec<FormText<'a>> {
     let before = regex!(r"(?:^|\b(?:by|all_goals|any_goals|try|focus)|[;·.(|>])\s*$");
     let after = regex!(r#"^"\s*(?::[^=]|from\b|under\b)"#);
     let is_tactic = |form: &FormText| {
         let (code, start) = (&outline.code, form.range.start);
         let is_plain = code[start..].starts_with("step") || code[start..].starts_with("fact");
-        before.is_match(&code[outline.line_start(start)..start])
+        !form.label.contains(char::is_whitespace)
+            && before.is_match(&code[outline.line_start(start)..start])
             && (!is_plain || after.is_match(&code[form.label_range.end..]))
     };
     outline.forms().into_iter().filter(is_tactic).collect()
@@ -92,7 +94,7 @@ pub fn mentions<'a>(
     outline: &'a Outline<'a>,
     wanted: impl Fn(&str) -> bool,
 ) -> Option<Vec<Mention<'a>>> {
-    let token = regex!(r"«[^»\n]*»|λ|\w[\w'!?₀-₉]*|:=|=>|<;>|//|\.\.|\S");
+    let token = regex!(r"«[^«»\n]*»|λ|\w[\w'!?₀-₉]*|:=|=>|<;>|//|\.\.|\S");
     let tokens =
         token.find_iter(&outline.code).map(|t| Token { text: t.as_str(), start: t.start() });
     let tokens: Vec<_> = tokens.collect();

@@ -60,8 +60,10 @@ fn string_length(token: &str, text: &str) -> usize {
 
 impl<'a> Outline<'a> {
     pub fn new(text: &'a str) -> Self {
-        let tokens =
-            regex!(r##"^\u{feff}|--[^\n]*|/-|\br#*"|"(?:[^"\\]|\\(?s:.))*"|'\\?"'|«[^»\n]*»"##);
+        // A string that is never closed runs to the end of the file, as it does for Lean.
+        let tokens = regex!(
+            r##"^\u{feff}|--[^\n]*|/-|\br#*"|"(?:[^"\\]|\\(?s:.))*"|"(?:[^"\\]|\\(?s:.))+\\?\z|'\\?"'|«[^«»\n]*»"##
+        );
         let (mut code, mut blanked) = (String::with_capacity(text.len()), Vec::new());
         while let Some(found) = tokens.find_at(text, code.len()) {
             code += &text[code.len()..found.start()];
@@ -70,9 +72,10 @@ impl<'a> Outline<'a> {
                 "/-" => blank(&mut code, &rest[..block_comment(rest)], ' '),
                 space if space.starts_with(['-', '\u{feff}']) => blank(&mut code, space, ' '),
                 string if string.starts_with(['"', 'r']) => {
+                    let length = string_length(string, rest);
                     code.push('"');
-                    code.extend(std::iter::repeat_n('_', string_length(string, rest) - 2));
-                    code.push('"');
+                    code.extend(std::iter::repeat_n('_', length - 2));
+                    code.push(if rest[..length].ends_with(['"', '#']) { '"' } else { '_' });
                 }
                 other => code += other,
             }

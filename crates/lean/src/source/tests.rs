@@ -45,11 +45,19 @@ fn a_file_past_a_limit_is_left_alone_with_the_cause() {
     let (item, text) = (proof(2, 1, "is bounded"), stated(&proof(1, 1, "is bounded")));
     for (text, cause) in [
         (text.replace('\n', "\r"), "the lines end in CR alone"),
+        (text.replace("\"1.1\"", "\"1.1") + "\"", "the label on line 8 has no closing quotation"),
         (text.clone() + &"a ".repeat(40_000), "line 11 is longer than the limit of 64 KiB"),
         (text.clone() + &"  have s1_1 := s1_1\n".repeat(3000), "too often to be renumbered"),
     ] {
         let refusal = updated(&item, &text).expect_err(cause);
         assert!(refusal.contains(cause), "{refusal}");
+    }
+}
+
+#[test]
+fn an_unclosed_string_is_no_label() {
+    for text in ["step \"é", "step r#\"é"] {
+        assert!(Outline::new(text).forms().is_empty());
     }
 }
 
@@ -114,7 +122,7 @@ proptest! {
         let forms = outline.forms().into_iter().flat_map(|form| [form.range, form.label_range]);
         prop_assert!(forms.chain(outline.tagged()).all(|range| text.get(range).is_some()));
         if let Ok(new) = updated(&proof(first, count, "is bounded"), &text) {
-            prop_assert!(new.matches("mine").count() >= text.matches("mine").count(), "{new}");
+            prop_assert!(new.matches("mine").count() >= text.matches("mine").count(), "{text:?}\n{new}");
         }
     }
 }

@@ -62,10 +62,15 @@ pub fn update(
     if text.trim_end().contains('\r') && !text.contains('\n') {
         return Err("the lines end in CR alone; save the file with LF or CRLF line ends".to_owned());
     }
+    let line_of = |at: usize| text[..at].matches('\n').count() + 1;
     let longest = outline.longest_line();
     if longest.len() > LINE_LIMIT {
-        let (line, limit) = (text[..longest.start].matches('\n').count() + 1, LINE_LIMIT >> 10);
+        let (line, limit) = (line_of(longest.start), LINE_LIMIT >> 10);
         return Err(format!("line {line} is longer than the limit of {limit} KiB"));
+    }
+    if let Some(form) = outline.forms().into_iter().find(|form| form.label.contains('\n')) {
+        let line = line_of(form.range.start);
+        return Err(format!("the label on line {line} has no closing quotation mark"));
     }
     let parts = skeleton::parts(item);
     let part_of = parts.iter().enumerate().map(|(at, part)| (part.label, at)).collect();
