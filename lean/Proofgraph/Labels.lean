@@ -2,6 +2,7 @@ module
 public import Proofgraph.Recovery
 public meta import Lean.Meta.Tactic.Clear
 public meta import Lean.Meta.Tactic.Intro
+public meta import Lean.Util.CollectFVars
 
 /-!
 # Labels
@@ -68,19 +69,39 @@ def bindLabel (form label : String) (claim proof : Expr) (entry : Local) : Tacti
     replaceMainGoal [next]
     register entry
 
+/-- What each name means in a context. Looking names up one by one would search it every time. -/
+def byName (context : LocalContext) : NameMap LocalDecl :=
+  context.foldl (fun names decl => names.insert decl.userName decl) {}
+
+/-- Runs `k` without those of the `hidden` locals that no other local mentions. -/
+def without (hidden : Array FVarId) (k : TacticM α) : TacticM α := do
+  let hidden := hidden.foldl (·.insert ·) ({} : FVarIdSet)
+  let mut context ← getLCtx
+  let mut mentioned : CollectFVars.State := {}
+  for id in context.getFVarIds.reverse do
+    if hidden.contains id && !mentioned.fvarSet.contains id then
+      context := context.erase id
+    else
+      let decl ← id.getDecl
+      mentioned := collectFVars mentioned (← instantiateMVars decl.type)
+      if let .ldecl (value := value) .. := decl then
+        mentioned := collectFVars mentioned (← instantiateMVars value)
+  withLCtx context ((← getLocalInstances).filter (context.containsFVar ·.fvar)) k
+
 /-- Registers the hypotheses that one tactic, which turned `before` into `after`, derived from
 labels. What `obtain` takes out of a step is then seen only by those who cite that step. -/
 def registerDerived (before after : MVarId) : TacticM Unit := after.withContext do
   let old := (← before.getDecl).lctx
   let new ← getLCtx
   let term ← instantiateMVars (.mvar before)
+  let (oldNames, newNames, used) := (byName old, byName new, (collectFVars {} term).fvarSet)
   let shownBy := (← getLocals).flatMap fun entry => Id.run do
-    let some decl := old.findFromUserName? entry.name | return []
-    let moved := !new.contains decl.fvarId && new.usesUserName entry.name
-    return if !moved && term.containsFVar decl.fvarId then entry.shownBy else []
+    let some decl := oldNames.find? entry.name | return []
+    let moved := !new.contains decl.fvarId && newNames.contains entry.name
+    return if !moved && used.contains decl.fvarId then entry.shownBy else []
   for decl in new do
     if old.contains decl.fvarId || !(← isProp decl.type) then continue
-    let moved := (old.findFromUserName? decl.userName).any (!new.contains ·.fvarId)
+    let moved := (oldNames.find? decl.userName).any (!new.contains ·.fvarId)
     unless moved || shownBy.isEmpty && (← findLocal? decl.userName).isNone do
       register { name := decl.userName, shownBy }
 
@@ -141,8 +162,8 @@ def withView (isFact : Bool) (scopes cited : Array Syntax) (k : View → TacticM
     return entry.within ++ [entry.name]
   let within := within.eraseDups
   let context ← getLCtx
-  let locals := (← getLocals).reverse.filterMap fun entry =>
-    (context.findFromUserName? entry.name).map (entry, ·)
+  let names := byName context
+  let locals := (← getLocals).reverse.filterMap fun entry => (names.find? entry.name).map (entry, ·)
   let isCited (entry : Local) := entry.shownBy.any fun name => cited.any (·.name == name)
   let (shown, hidden) := locals.partition fun (entry, _) =>
     !entry.hidden && (entry.shownBy.isEmpty || isCited entry)
@@ -157,9 +178,6 @@ def withView (isFact : Bool) (scopes cited : Array Syntax) (k : View → TacticM
     let scope := opened.toArray.flatMap (·.2)
     let view := { within, scope, unreadable := unreadable.map (·.2.toExpr) }
     withSpecialised general view fun view => do
-      let gone := hypotheses ++ (hidden.map (·.2.fvarId) ++ general.map (·.1.fvarId))
-      let narrowed ← (← mkFreshExprMVar (mkConst ``True)).mvarId!.tryClearMany
-        (← sortFVarIds gone.toList.eraseDups.toArray)
-      narrowed.withContext (k view)
+      without (hypotheses ++ (hidden.map (·.2.fvarId) ++ general.map (·.1.fvarId))) (k view)
 
 end Proofgraph
