@@ -16,9 +16,9 @@ use rustc_hash::FxHashSet;
 use crate::error::{MALFORMED, Result};
 use crate::facts::{Facts, Local, Meaning, Site};
 use crate::marks::{Mark, is_constant};
-use crate::module::Auditor;
 use crate::route::{Route, RouteBuilder};
 use crate::scan::Uses;
+use crate::view::ModuleView;
 use crate::walk::{Binding, Spine, Subterm, Walk, Walker, children, telescope, unapplied};
 use crate::{format_1, meaning, statement};
 
@@ -32,7 +32,7 @@ struct Entered {
 }
 
 pub struct Flow<'f, 'a> {
-    auditor: &'f Auditor<'f>,
+    view: &'f ModuleView<'f>,
     walk: &'f mut Walk<'a>,
     universes: &'a [Name],
     facts: &'f mut Facts,
@@ -67,7 +67,7 @@ fn branches(term: &Term, ty: NodeId) -> Vec<Option<usize>> {
 impl<'f, 'a> Flow<'f, 'a> {
     /// Adds the locals and sites of a proof to `facts`. Gives what its conclusion uses.
     pub fn run(
-        auditor: &'f Auditor<'f>,
+        view: &'f ModuleView<'f>,
         walk: &'f mut Walk<'a>,
         universes: &'a [Name],
         proof: Subterm,
@@ -76,18 +76,18 @@ impl<'f, 'a> Flow<'f, 'a> {
         let term = walk.term(proof);
         let mut marked = FxHashSet::default();
         for (id, node) in term.numbered_nodes() {
-            let is_mark = is_constant(term, id, auditor.known.mark);
+            let is_mark = is_constant(term, id, view.known.mark);
             if is_mark || children(node).any(|(child, _)| marked.contains(&child)) {
                 marked.insert(id);
             }
         }
         let (route, locals, scope) = (RouteBuilder::new(term), Vec::new(), Vec::new());
-        let mut flow = Self { auditor, walk, universes, facts, route, marked, locals, scope };
+        let mut flow = Self { view, walk, universes, facts, route, marked, locals, scope };
         Ok((flow.follow(proof, &[], &[])?, flow.route.route))
     }
 
     fn uses_of(&mut self, at: Subterm) -> Result<Uses> {
-        let (mut uses, loose) = Uses::of(self.walk, &self.auditor.known, at)?;
+        let (mut uses, loose) = Uses::of(self.walk, &self.view.known, at)?;
         for index in loose {
             let Binding::Local(local) = self.walk.lookup(at.scope, index)? else {
                 return Err(MALFORMED);
@@ -112,7 +112,7 @@ impl<'f, 'a> Flow<'f, 'a> {
         }
         self.descend(|this| {
             let spine = this.walk.applied(at, more)?;
-            if let Some(mark) = this.auditor.known.mark(this.walk, &spine) {
+            if let Some(mark) = this.view.known.mark(this.walk, &spine) {
                 return this.mark(&mark, fed);
             }
             let head = spine.head;
@@ -239,14 +239,14 @@ impl<'f, 'a> Flow<'f, 'a> {
     }
 
     fn add_site(&mut self, mark: &Mark, uses: &Uses) -> Result<()> {
-        let (known, term) = (&self.auditor.known, self.walk.term(mark.claim));
+        let (known, term) = (&self.view.known, self.walk.term(mark.claim));
         let site = Site {
             form: mark.form.to_owned(),
             label: mark.label.to_owned(),
             is_true: statement::is_trivial(known, term, mark.claim.node),
             is_unreadable: is_constant(term, mark.claim.node, known.unreadable),
             scope: self.scope.iter().filter_map(|&local| self.locals[local].shown).collect(),
-            basis: self.auditor.basis(uses)?,
+            basis: self.view.basis(uses)?,
             meaning: self.meaning("claim", &[mark.claim])?,
         };
         self.facts.sites.push(site);
@@ -254,7 +254,7 @@ impl<'f, 'a> Flow<'f, 'a> {
     }
 
     fn meaning(&mut self, heading: &str, terms: &[Subterm]) -> Result<Meaning> {
-        let (known, universes) = (&self.auditor.known, self.universes);
+        let (known, universes) = (&self.view.known, self.universes);
         let mut variables = self.scope.clone();
         variables.retain(|&local| !self.locals[local].is_proof);
         let mut text = meaning::of(self.walk, known, universes, heading, terms)?;
@@ -262,7 +262,7 @@ impl<'f, 'a> Flow<'f, 'a> {
             *local = self.locals[*local].shown.ok_or(MALFORMED)?;
         }
         let old = format_1::of(self.walk, known, universes, &variables, heading, terms)?;
-        self.auditor.meaning(text, old)
+        self.view.meaning(text, old)
     }
 }
 

@@ -4,7 +4,9 @@
 //! The facts are direct ones only, so they hold for as long as the module and the statements and
 //! definitions that it reaches stay the same. The caller joins them over the whole graph.
 
+mod declaration;
 mod error;
+mod face;
 mod facts;
 mod flow;
 mod format_1;
@@ -16,9 +18,12 @@ mod route;
 mod scan;
 mod shapes;
 mod statement;
+mod tag;
+mod view;
 mod walk;
 
 pub use error::Error;
 pub use facts::*;
-pub use module::{Auditor, Surroundings, Verdict};
+pub use module::{Verdict, module_facts, named_facts};
 pub use route::Route;
+pub use view::{ModuleView, Surroundings};

@@ -4,7 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use proofgraph_audit::{Auditor, Facts, Finding, Surroundings, Verdict};
+use proofgraph_audit::{
+    Facts, Finding, ModuleView, Surroundings, Verdict, module_facts, named_facts,
+};
 use proofgraph_kernel::{ConstId, Error, Limits, check, check_closure, declaration_of};
 use proofgraph_olean::ModuleId;
 
@@ -94,7 +96,7 @@ impl Kernel<'_> {
                 disputed: disputed.map(|error| (error, explain(library, id, error))),
             }
         };
-        let mut facts = self.audit(module, |auditor| auditor.facts(&verdict))?;
+        let mut facts = self.audit(module, |view| module_facts(view, &verdict))?;
         for failure in facts.blocks.iter_mut().flat_map(|block| &mut block.failures) {
             failure.message = lake::brief(&failure.message);
         }
@@ -103,16 +105,16 @@ impl Kernel<'_> {
 
     /// The tags that the prose gives. `module` is the one that imports all others.
     pub fn named(&self, module: usize, named: &[(String, String)]) -> Result<Facts, Refusal> {
-        self.audit(module, |auditor| auditor.named(named))
+        self.audit(module, |view| named_facts(view, named))
     }
 
     fn audit(
         &self,
         module: usize,
-        take: impl FnOnce(&Auditor) -> Result<Facts, proofgraph_audit::Error>,
+        take: impl FnOnce(&ModuleView) -> Result<Facts, proofgraph_audit::Error>,
     ) -> Result<Facts, Refusal> {
         let library = &self.catalog.library;
-        let facts = take(&Auditor::new(library, self.reached_module(module)?, self));
+        let facts = take(&ModuleView::new(library, self.reached_module(module)?, self));
         let facts = facts.map_err(|error| Refusal::Rejected(error.to_string()))?;
         let pinned_roots = self.roots[&module].iter().map(|&root| library.address(root)).collect();
         Ok(Facts { pinned_roots, ..facts })
