@@ -39,7 +39,10 @@ fn place(library: &Library, prose_files: usize) -> Result<(PathBuf, String)> {
 
 /// `prose_files` is how many sources the library had before the check.
 pub fn save(library: &Library, prose_files: usize, evidence: &Evidence) {
-    if evidence.run.is_none() {
+    // A task needs the text of its goal, so a check that left some out replaces no earlier one.
+    let mut claims =
+        evidence.audits().flat_map(|(_, it)| it.statement.iter().chain(it.parts.values()));
+    if evidence.run.is_none() || claims.any(|claim| !claim.is_printed) {
         return;
     }
     let files = library.sources.iter().skip(prose_files).map(|(_, file)| {
