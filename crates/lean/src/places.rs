@@ -16,7 +16,7 @@ pub fn places(library: &Library, evidence: &Evidence) -> LeanPlaces {
             places.holes.insert(id, holes(&library.sources[written.span.file].text));
         }
         let claims = audit.statement.iter().chain(audit.parts.values());
-        unfinished.extend(claims.flat_map(|claim| &claim.support.rests_on));
+        unfinished.extend(claims.flat_map(|claim| &claim.blockers.rests_on));
     }
     // Inside a namespace, a declaration is written with only the end of its full name.
     let mut by_ending: BTreeMap<&str, Vec<&String>> = BTreeMap::new();

@@ -200,7 +200,7 @@ impl Subject<'_> {
             Some(ItemEvidence::Blocked(_, cause)) => Vec::from_iter(cause.iter().map(|name| {
                 library.resolve(name).map_or(BlockerKind::Helper, |_| BlockerKind::Item).named(name)
             })),
-            _ => claim.iter().flat_map(|claim| claim.support.rests_on.iter().cloned()).collect(),
+            _ => claim.iter().flat_map(|claim| claim.blockers.rests_on.iter().cloned()).collect(),
         };
         let Decision { status, reason, .. } = decided.statement;
         ItemReport {
@@ -238,7 +238,7 @@ impl Subject<'_> {
             location: self.inputs.library.sources.location(label.span),
             cites,
             uses: claim.iter().flat_map(|claim| claim.uses.iter().cloned()).collect(),
-            rests_on: claim.iter().flat_map(|claim| claim.support.blockers()).collect(),
+            rests_on: claim.iter().flat_map(|claim| claim.blockers.all()).collect(),
             lean: claim.map(|claim| self.lean(&label.value, claim)),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use proofgraph_model::evidence::{Audit, Claim, Evidence, Fault, Form, ItemEvidence, Support};
+use proofgraph_model::evidence::{Audit, Blockers, Claim, Evidence, Fault, Form, ItemEvidence};
 use proofgraph_model::{Binding, Code, ItemId, Kind, Library, fact_label, listed_up_to};
 
 use crate::lock::STATEMENT;
@@ -54,12 +54,12 @@ fn listed(names: impl IntoIterator<Item: AsRef<str>>) -> String {
 }
 
 /// The `failed` and `blocked` rows.
-fn trouble(support: &Support) -> Option<Decision> {
-    match &support.fault {
+fn trouble(blockers: &Blockers) -> Option<Decision> {
+    match &blockers.fault {
         Some(fault @ (Fault::Axiom(_) | Fault::Rejected(..) | Fault::Disputed(..))) => {
             Some(Decision::new(Status::Failed, fault.to_string()).raising(fault.code()))
         }
-        _ if support.failed => Some(
+        _ if blockers.failed => Some(
             Decision::new(Status::Failed, "Lean rejected part of its proof")
                 .raising(Code::LEAN_ERROR),
         ),
@@ -71,12 +71,12 @@ fn trouble(support: &Support) -> Option<Decision> {
 }
 
 /// The `open` and `conditional` rows.
-fn unfinished(support: &Support) -> Option<Decision> {
-    if support.gap {
+fn unfinished(blockers: &Blockers) -> Option<Decision> {
+    if blockers.gap {
         return Some(Decision::new(Status::Open, "its proof has a `sorry`"));
     }
-    let beneath = listed(support.blockers());
-    (!support.is_finished())
+    let beneath = listed(blockers.all());
+    (!blockers.is_finished())
         .then(|| Decision::new(Status::Conditional, format!("it rests on {beneath}")))
 }
 
@@ -142,9 +142,9 @@ impl<'a> Decider<'a> {
         let item = &self.library[id];
         let parts: Vec<_> =
             item.parts().map(|(label, _)| self.part(id, audit, &label.value)).collect();
-        let witness = audit.witness.as_ref().map(|support| {
-            trouble(support)
-                .or_else(|| unfinished(support))
+        let witness = audit.witness.as_ref().map(|blockers| {
+            trouble(blockers)
+                .or_else(|| unfinished(blockers))
                 .unwrap_or(Decision::plain(Status::Verified))
         });
         let labelled = item.parts().map(|(label, _)| label.value.as_str()).zip(&parts);
@@ -247,7 +247,7 @@ impl<'a> Decider<'a> {
     }
 
     fn claim(&self, id: ItemId, part: &str, claim: &Claim, green: Status) -> Decision {
-        if let Some(decision) = trouble(&claim.support) {
+        if let Some(decision) = trouble(&claim.blockers) {
             return decision;
         }
         let Some(pairing) = self.pairing(id, part) else {
@@ -294,7 +294,7 @@ impl<'a> Decider<'a> {
             _ => None,
         };
         objection
-            .or_else(|| unfinished(&claim.support))
+            .or_else(|| unfinished(&claim.blockers))
             .or_else(|| unaccepted.map(|why| Decision::new(Status::Unreviewed, why)))
             .unwrap_or(Decision::plain(green))
     }

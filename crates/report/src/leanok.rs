@@ -1,6 +1,6 @@
 //! Sets a blueprint's hand-typed marks beside what Lean says, with the edits that mend them.
 
-use proofgraph_model::evidence::{Audit, Blocker, BlockerKind, Evidence, Fault, Support};
+use proofgraph_model::evidence::{Audit, Blocker, BlockerKind, Blockers, Evidence, Fault};
 use proofgraph_model::{
     Blueprint, Code, Diagnostic, Item, ItemId, Library, Span, Spanned, TexMark, TexMarks,
 };
@@ -21,10 +21,10 @@ pub fn of_item(
     let Some(claim) = &audit.statement else { return Vec::new() };
     let node = Node { library, evidence, audit, item, marks };
     let mut found =
-        Vec::from_iter(node.shortfall(&claim.support).and_then(|why| node.overclaimed(&why)));
+        Vec::from_iter(node.shortfall(&claim.blockers).and_then(|why| node.overclaimed(&why)));
     // What is failed, blocked or stale has an error already, and earns no new mark.
     if !status.fails_gate() {
-        found.extend(node.unmarked(&claim.support));
+        found.extend(node.unmarked(&claim.blockers));
     }
     found.into_iter().map(|finding| finding.item(&item.id)).collect()
 }
@@ -45,19 +45,19 @@ impl Node<'_> {
     }
 
     /// Why the node's own Lean is not done. Resting on an unfinished node is no such reason.
-    fn shortfall(&self, support: &Support) -> Option<String> {
+    fn shortfall(&self, blockers: &Blockers) -> Option<String> {
         // A declaration of a trusted dependency is nobody's own, so its gap shows as a helper's.
         let is_own = |it: &Blocker| {
             it.kind == BlockerKind::Helper
                 && self.item.lean_names.iter().any(|own| own.value == it.name)
         };
-        let has_gap = support.gap || support.failed || support.rests_on.iter().any(is_own);
-        match &support.fault {
+        let has_gap = blockers.gap || blockers.failed || blockers.rests_on.iter().any(is_own);
+        match &blockers.fault {
             Some(fault @ (Fault::Axiom(_) | Fault::Rejected(..) | Fault::Disputed(..))) => {
                 Some(fault.to_string())
             }
             _ if has_gap => Some("its Lean has a `sorry`".to_owned()),
-            _ => (support.rests_on.iter().find(|it| self.is_hidden(it)))
+            _ => (blockers.rests_on.iter().find(|it| self.is_hidden(it)))
                 .map(|it| format!("it rests on the `sorry` in `{}`, which is no node", it.name)),
         }
     }
@@ -65,11 +65,11 @@ impl Node<'_> {
     /// Whether an unfinished declaration is one that the blueprint's own graph cannot show: it is
     /// no node's, and no other node that this one uses rests on it.
     fn is_hidden(&self, blocker: &Blocker) -> bool {
-        let support = |id| Some(&self.evidence.audit(id)?.statement.as_ref()?.support);
-        let mut used = self.audit.uses.iter().filter_map(|&id| support(id));
+        let blockers = |id| Some(&self.evidence.audit(id)?.statement.as_ref()?.blockers);
+        let mut used = self.audit.uses.iter().filter_map(|&id| blockers(id));
         let mut named = self.library.items().iter().flat_map(|item| &item.lean_names);
         blocker.kind == BlockerKind::Helper
-            && !used.any(|support| support.rests_on.contains(blocker))
+            && !used.any(|blockers| blockers.rests_on.contains(blocker))
             && !named.any(|name| name.value == blocker.name)
     }
 
@@ -94,10 +94,10 @@ impl Node<'_> {
         Some(error.help(remedy))
     }
 
-    fn unmarked(&self, support: &Support) -> Vec<Diagnostic> {
+    fn unmarked(&self, blockers: &Blockers) -> Vec<Diagnostic> {
         // The blueprint's own graph cannot show an unfinished helper, so it would call this done.
-        let rests_on_nodes = support.rests_on.iter().all(|it| it.kind == BlockerKind::Item);
-        let is_done = self.shortfall(support).is_none() && rests_on_nodes;
+        let rests_on_nodes = blockers.rests_on.iter().all(|it| it.kind == BlockerKind::Item);
+        let is_done = self.shortfall(blockers).is_none() && rests_on_nodes;
         let Blueprint { statement, proof, .. } = self.marks;
         let mut found = Vec::new();
         if is_done || !self.statement_is_all() {

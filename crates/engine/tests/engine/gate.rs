@@ -48,7 +48,7 @@ fn a_change_of_form_alone_needs_no_approval() {
 #[test]
 fn every_way_to_lose_a_green_status_needs_approval() {
     let changes: [(Option<Status>, fn(&mut Scratch)); 5] = [
-        (Some(Status::Open), |it| it.claim("thm-b").support.gap = true),
+        (Some(Status::Open), |it| it.claim("thm-b").blockers.gap = true),
         (Some(Status::Unstated), |it| drop(it.lean.remove("thm-b"))),
         (Some(Status::Unreviewed), |it| it.write("proofgraph.lock", "")),
         (None, |it| it.remove("thm-b")),
@@ -73,12 +73,12 @@ fn an_approval_covers_one_set_of_losses_and_no_failure() {
         let report = scratch.compare(&base, digest.as_slice()).report;
         (report.passed, report.base.unwrap().approval)
     };
-    scratch.claim("lem-a#1.1").support.gap = true;
+    scratch.claim("lem-a#1.1").blockers.gap = true;
     let digest = judge(&scratch, &base).1.digest;
     assert_eq!(verdict(&scratch, &digest), (true, Approval::Given));
     scratch.add("thm-unrelated");
     assert_eq!(verdict(&scratch, &digest), (true, Approval::Given));
-    scratch.claim("thm-b").support.failed = true;
+    scratch.claim("thm-b").blockers.failed = true;
     assert_eq!(verdict(&scratch, &digest), (false, Approval::Void));
     let gate = judge(&scratch, &base).1;
     assert_eq!(gate.newly_failing, ["thm-b"]);
@@ -123,8 +123,8 @@ fn an_entry_for_lean_that_is_not_there_is_an_error() {
 #[test]
 fn a_loss_names_the_loss_that_it_follows_from() {
     let (_, gate) = after(|it| {
-        it.claim("thm-b").support.gap = true;
-        it.claim("lem-a").support.rests_on.insert(BlockerKind::Item.named("thm-b"));
+        it.claim("thm-b").blockers.gap = true;
+        it.claim("lem-a").blockers.rests_on.insert(BlockerKind::Item.named("thm-b"));
     });
     let [cause, effect] = &gate.losses[..] else { panic!("{gate:#?}") };
     assert!(cause.drags_down == ["lem-a"] && effect.follows == ["thm-b"]);

@@ -32,7 +32,7 @@ fn each_format_of_a_check_and_of_a_comparison() {
     let base = scratch.snapshot();
     *scratch.claim("lem-a#2.1") = claim("0 ≤ n ^ 2 + 1");
     scratch.accept();
-    scratch.claim("lem-a#1.1").support.gap = true;
+    scratch.claim("lem-a#1.1").blockers.gap = true;
     scratch.edit("items/thm-b.md", "holds", "holds for $a < b$");
     scratch.write("library.toml", "limits.seconds = 900");
     assert_formats("check", &scratch.check());

@@ -10,11 +10,11 @@ const PROSE: &str = "items/thm-a.md";
 /// What puts the accepted theorem `thm-a` into each row that is not green, from the last row up.
 const ROWS: [(Status, fn(&mut Scratch)); 9] = [
     (Status::Conditional, |it| {
-        it.claim("thm-a").support.rests_on.extend([BlockerKind::Helper.named("helper")])
+        it.claim("thm-a").blockers.rests_on.extend([BlockerKind::Helper.named("helper")])
     }),
-    (Status::Open, |it| it.claim("thm-a").support.gap = true),
+    (Status::Open, |it| it.claim("thm-a").blockers.gap = true),
     (Status::Assumed, |it| {
-        it.claim("thm-a").support.gap = true;
+        it.claim("thm-a").blockers.gap = true;
         it.edit(PROSE, "deps:", "proved_here: false\ndeps:");
     }),
     (Status::Rejected, |it| it.edit("proofgraph.lock", "\"accepted\"", "\"rejected\"")),
@@ -25,8 +25,8 @@ const ROWS: [(Status, fn(&mut Scratch)); 9] = [
         it.edit(PROSE, "holds", "fails");
     }),
     (Status::Unstated, |it| it.claim("thm-a").form = Form::Placeholder),
-    (Status::Blocked, |it| it.claim("thm-a").support.fault = Some(Fault::Unaudited("M".into()))),
-    (Status::Failed, |it| it.claim("thm-a").support.failed = true),
+    (Status::Blocked, |it| it.claim("thm-a").blockers.fault = Some(Fault::Unaudited("M".into()))),
+    (Status::Failed, |it| it.claim("thm-a").blockers.failed = true),
     (Status::Unchecked, |it| drop(it.lean.insert("thm-a".into(), ItemEvidence::Unchecked))),
 ];
 
@@ -77,7 +77,7 @@ fn a_lost_module_fails_its_item_and_blocks_its_steps_and_importers() {
 #[test]
 fn what_a_kernel_or_the_prose_refuses_is_failed_with_its_own_code() {
     fn fault(scratch: &mut Scratch, fault: Fault) {
-        scratch.claim("lem-a").support.fault = Some(fault);
+        scratch.claim("lem-a").blockers.fault = Some(fault);
     }
     let cases: [(&str, &str, fn(&mut Scratch)); 7] = [
         ("lem-a", "forbidden-axiom", |it| fault(it, Fault::Axiom("cheat".into()))),
@@ -117,7 +117,7 @@ fn a_statement_is_no_greener_than_the_review_of_a_definition_in_it() {
 #[test]
 fn a_verified_item_is_complete_only_if_lean_follows_its_written_proof() {
     let cases: [fn(&mut Scratch); 4] = [
-        |it| it.claim("lem-a#1.1").support.gap = true,
+        |it| it.claim("lem-a#1.1").blockers.gap = true,
         |it| drop(it.audit("lem-a").parts.remove("1.1")),
         |it| drop(it.audit("lem-a").parts.insert("9.9".into(), claim("1 = 1"))),
         |it| it.audit("lem-a").conclusions[0].retain(|label| label != "2.1"),

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use proofgraph_model::{ItemId, fact_label};
 
 use super::fingerprint::Fingerprints;
+use super::graph::Graph;
 use super::shown::Texts;
-use super::support::Graph;
-use super::{Claim, Form, Support, format_1};
+use super::{Blockers, Claim, Form, format_1};
 use proofgraph_audit::{Basis, Facts, Meaning, Reference, Site, Tag};
 
 pub struct Claims<'a> {
@@ -43,9 +43,9 @@ impl<'a> Claims<'a> {
         if statement.as_ref().is_some_and(|claim| claim.form != Form::Placeholder) {
             fingerprints.rely_on_statement();
         }
-        let mut by_label: BTreeMap<&str, Vec<(usize, Support)>> = BTreeMap::new();
-        for (site, support) in self.site_supports().into_iter().enumerate() {
-            by_label.entry(&self.facts.sites[site].label).or_default().push((site, support));
+        let mut by_label: BTreeMap<&str, Vec<(usize, Blockers)>> = BTreeMap::new();
+        for (site, blockers) in self.site_blockers().into_iter().enumerate() {
+            by_label.entry(&self.facts.sites[site].label).or_default().push((site, blockers));
         }
         let part =
             |(label, sites): (&str, _)| (label.to_owned(), self.part(sites, &fingerprints, texts));
@@ -61,32 +61,32 @@ impl<'a> Claims<'a> {
         texts.statement(self, &mut claim);
         claim.is_trivial = self.tags.iter().any(|tag| tag.is_true);
         for tag in &self.tags {
-            claim.support.join(self.graph.support(self.item, &tag.basis));
+            claim.blockers.join(self.graph.blockers(self.item, &tag.basis));
         }
         claim
     }
 
-    /// The support of each site, with the labels that it uses taken in.
-    fn site_supports(&self) -> Vec<Support> {
-        let mut supports: Vec<Support> = Vec::new();
+    /// The blockers of each site, with the labels that it uses taken in.
+    fn site_blockers(&self) -> Vec<Blockers> {
+        let mut by_site: Vec<Blockers> = Vec::new();
         for site in &self.facts.sites {
-            let mut support = self.graph.support(self.item, &site.basis);
+            let mut blockers = self.graph.blockers(self.item, &site.basis);
             // What is in scope is part of the claim, so a gap in it counts as well.
             let scope = self.meanings_of(site).flat_map(|meaning| &meaning.format_1.uses);
             for node in scope.filter_map(|used| self.graph.blocks.find(used)) {
-                support.join(self.graph.support_of(self.item, node));
+                blockers.join(self.graph.blockers_of(self.item, node));
             }
             for &used in site.basis.sites.iter().chain(&site.basis.choices) {
-                let beneath = &supports[used];
+                let beneath = &by_site[used];
                 if beneath.fault.is_some() || beneath.gap {
-                    support.labels.insert(self.facts.sites[used].label.clone());
+                    blockers.labels.insert(self.facts.sites[used].label.clone());
                 }
-                support.labels.extend(beneath.labels.iter().cloned());
-                support.rests_on.extend(beneath.rests_on.iter().cloned());
+                blockers.labels.extend(beneath.labels.iter().cloned());
+                blockers.rests_on.extend(beneath.rests_on.iter().cloned());
             }
-            supports.push(support);
+            by_site.push(blockers);
         }
-        supports
+        by_site
     }
 
     /// The locals in the scope of a site. A fact that is proved holds without the hypotheses.
@@ -131,11 +131,11 @@ impl<'a> Claims<'a> {
 
     fn part(
         &self,
-        found: Vec<(usize, Support)>,
+        found: Vec<(usize, Blockers)>,
         fingerprints: &Fingerprints,
         texts: &mut Texts,
     ) -> Claim {
-        let (numbers, supports): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+        let (numbers, by_site): (Vec<_>, Vec<_>) = found.into_iter().unzip();
         let sites: Vec<_> = numbers.iter().map(|&site| &self.facts.sites[site]).collect();
         let meanings = sites.iter().flat_map(|site| self.shown_with(site));
         let form = sites.iter().map(|site| form_of(site)).min().unwrap_or_default();
@@ -143,7 +143,7 @@ impl<'a> Claims<'a> {
         fingerprints.part(&sites, &mut claim);
         claim.format_1 = format_1::part(self, &sites);
         texts.part(self, &numbers, &|node| fingerprints.is_in_statement(node), &mut claim);
-        supports.into_iter().for_each(|support| claim.support.join(support));
+        by_site.into_iter().for_each(|blockers| claim.blockers.join(blockers));
         for site in &sites {
             claim.is_trivial |= site.is_true;
             claim.is_unreadable |= site.is_unreadable;

@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use proofgraph_model::{Code, Diagnostic, FileId, ItemId, Library, Result, Span};
 
 use super::claims::Claims;
+use super::graph::Graph;
 use super::shown::Texts;
-use super::support::Graph;
-use super::{Audit, Evidence, Fault, ItemEvidence, Support, Written, kernels};
+use super::{Audit, Blockers, Evidence, Fault, ItemEvidence, Written, kernels};
 use crate::audit::blocks::Blocks;
 use crate::audit::printer::Printer;
 use crate::audit::{self, Refusal};
@@ -309,8 +309,8 @@ impl Gathered<'_> {
         for witness in witnesses {
             audit
                 .witness
-                .get_or_insert_with(Support::default)
-                .join(graph.support_of(*item, witness));
+                .get_or_insert_with(Blockers::default)
+                .join(graph.blockers_of(*item, witness));
         }
         // A witness speaks for its own theorem alone.
         if tags.iter().any(|tag| tag.assumes && tag.witness.is_none()) {

@@ -4,10 +4,10 @@
 mod claims;
 mod fingerprint;
 mod format_1;
+mod graph;
 mod items;
 mod kernels;
 mod shown;
-mod support;
 
 pub(crate) use proofgraph_model::evidence::*;
 

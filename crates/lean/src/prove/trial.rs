@@ -143,8 +143,8 @@ fn fault(
     filled: Option<Shape>,
     is_closed: bool,
 ) -> Option<String> {
-    let is_new = filled.is_some() || before.support.fault.is_none();
-    if let Some(fault) = after.support.fault.as_ref().filter(|_| is_new) {
+    let is_new = filled.is_some() || before.blockers.fault.is_none();
+    if let Some(fault) = after.blockers.fault.as_ref().filter(|_| is_new) {
         return Some(fault.to_string());
     }
     let is_same = before.form == after.form
@@ -156,7 +156,7 @@ fn fault(
         _ if is_draft && after.is_trivial => "it says no more than `True`",
         _ if is_draft => return None,
         _ if !is_same => "it changes what is claimed",
-        Some(_) if is_closed && after.support.gap => "it rests on a `sorry` in the same file",
+        Some(_) if is_closed && after.blockers.gap => "it rests on a `sorry` in the same file",
         Some(_) if is_fact && after.uses_hypothesis => "a fact may use no hypothesis",
         _ => return None,
     };

@@ -96,7 +96,7 @@ pub struct Audit {
     /// The labels that each of its theorems draws on, at any depth.
     pub conclusions: Vec<BTreeSet<String>>,
     /// The state of its witnesses, if each theorem that assumes anything has one or one is faulty.
-    pub witness: Option<Support>,
+    pub witness: Option<Blockers>,
     /// The items whose declarations it uses, directly or through helpers.
     pub uses: BTreeSet<ItemId>,
     /// A hash of the Lean files that hold its statements and the definitions in them.
@@ -142,7 +142,7 @@ pub struct Claim {
     pub is_trivial: bool,
     /// Lean could not read it, so there is nothing to review.
     pub is_unreadable: bool,
-    pub support: Support,
+    pub blockers: Blockers,
     /// The labels that its proof uses directly.
     pub uses: BTreeSet<String>,
     /// Its proof uses an assumption or a label.
@@ -160,7 +160,7 @@ pub struct Written {
 
 /// What stands between a claim and the kernel's full acceptance.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
-pub struct Support {
+pub struct Blockers {
     pub fault: Option<Fault>,
     /// Lean rejected part of its own proof.
     pub failed: bool,
@@ -200,7 +200,7 @@ impl AsRef<str> for Blocker {
     }
 }
 
-impl Support {
+impl Blockers {
     pub fn is_finished(&self) -> bool {
         self.fault.is_none()
             && !self.failed
@@ -210,12 +210,12 @@ impl Support {
     }
 
     /// The unfinished labels, and then the unfinished items and helpers.
-    pub fn blockers(&self) -> impl Iterator<Item = Blocker> {
+    pub fn all(&self) -> impl Iterator<Item = Blocker> {
         let labels = self.labels.iter().map(|label| BlockerKind::Label.named(label));
         labels.chain(self.rests_on.iter().cloned())
     }
 
-    pub fn join(&mut self, other: Support) {
+    pub fn join(&mut self, other: Blockers) {
         self.fault = self.fault.take().into_iter().chain(other.fault).min();
         self.failed |= other.failed;
         self.gap |= other.gap;

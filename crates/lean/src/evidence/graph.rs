@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use proofgraph_model::{ItemId, Library};
 
-use super::{BlockerKind, Fault, Support};
+use super::{BlockerKind, Blockers, Fault};
 use crate::audit::blocks::Blocks;
 use proofgraph_audit::Finding;
 use proofgraph_audit::{Basis, Meaning, Reference, SORRY};
@@ -148,31 +148,31 @@ impl<'a> Graph<'a> {
         Beneath { fault: faults.into_iter().min(), gaps }
     }
 
-    fn seen_by(&self, item: ItemId, beneath: &Beneath) -> Support {
-        let mut support = Support { fault: beneath.fault.clone(), ..Support::default() };
+    fn seen_by(&self, item: ItemId, beneath: &Beneath) -> Blockers {
+        let mut blockers = Blockers { fault: beneath.fault.clone(), ..Blockers::default() };
         for (owner, failed) in beneath.gaps.iter() {
             match owner {
                 Owner::Item(id) if *id == item => {
-                    support.gap = true;
-                    support.failed |= failed;
+                    blockers.gap = true;
+                    blockers.failed |= failed;
                 }
                 Owner::Item(id) => {
-                    support.rests_on.insert(BlockerKind::Item.named(&self.library[*id].id));
+                    blockers.rests_on.insert(BlockerKind::Item.named(&self.library[*id].id));
                 }
                 Owner::Helper(name) => {
-                    support.rests_on.insert(BlockerKind::Helper.named(name));
+                    blockers.rests_on.insert(BlockerKind::Helper.named(name));
                 }
             }
         }
-        support
+        blockers
     }
 
-    /// The support of a term of `item`, leaving aside the labels that it uses.
-    pub fn support(&self, item: ItemId, basis: &Basis) -> Support {
+    /// The blockers of a term of `item`, leaving aside the labels that it uses.
+    pub fn blockers(&self, item: ItemId, basis: &Basis) -> Blockers {
         self.seen_by(item, &self.beneath(basis, &[Owner::Item(item)]))
     }
 
-    pub fn support_of(&self, item: ItemId, node: usize) -> Support {
+    pub fn blockers_of(&self, item: ItemId, node: usize) -> Blockers {
         self.seen_by(item, &self.beneath[node])
     }
 
