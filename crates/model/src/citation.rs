@@ -24,6 +24,8 @@ pub struct Citation {
     pub owner: Owner,
     /// The text calls it a case, and not a step.
     pub is_case: bool,
+    /// It ends a range that the citation before it begins.
+    pub ends_range: bool,
 }
 
 /// The labels that some text cites, in order. A range of labels is read as its two ends.
@@ -53,9 +55,16 @@ pub fn citations(text: &str, link_follows: bool) -> Vec<Citation> {
             label: list.start() + label.start()..list.start() + label.end(),
             owner,
             is_case: list.as_str().starts_with(['C', 'c']),
+            ends_range: false,
         })
     });
-    labels.collect()
+    let mut found: Vec<_> = labels.collect();
+    let range = regex!(r"^\]?\s*(?:--?|–|to|through)\s*(?:\[|[Ss]tep|[Cc]ase)?\s*$");
+    for at in 1..found.len() {
+        found[at].ends_range =
+            range.is_match(&text[found[at - 1].label.end..found[at].label.start]);
+    }
+    found
 }
 
 #[cfg(test)]

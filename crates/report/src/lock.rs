@@ -62,8 +62,8 @@ pub struct Entry {
     /// In a blueprint, the `\uses` that were followed, by the id of the node that has them.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub uses: BTreeMap<String, Vec<String>>,
-    /// For a statement, the hash by which other entries know its item's prose, after those of the
-    /// earlier wordings that were accepted as saying the same.
+    /// For a statement, each hash by which other entries have known its item's prose, and after a
+    /// space a hash of what the item said when those words were first accepted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub wordings: Vec<String>,
     /// The fingerprint of the elaborated Lean.

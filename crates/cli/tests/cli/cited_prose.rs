@@ -130,8 +130,9 @@ fn a_reworded_result_costs_a_review_to_the_claims_that_borrow_from_it() {
     assert_eq!(trial.cost(MAIN, "Zero is", "One is"), 1);
     assert_eq!(trial.cost(MAIN, "## Proof", "[F2] Two is even.\n\n## Proof"), 1);
     trial.restated.insert("lem-main", "an equivalent form");
-    assert_eq!(trial.cost(MAIN, "k = 1", "k = 2"), 1);
+    assert_eq!(trial.cost(MAIN, "k = 1", "k = 2"), 3, "both have changed since the users' reviews");
     trial.restated.insert("lem-main", "another hypothesis");
+    assert_eq!(trial.cost(MAIN, "k = 2", "k = 3"), 1);
     assert_eq!(trial.cost(MAIN, "Two is even", "Assume $n$ even"), 3);
 }
 
@@ -161,11 +162,88 @@ fn a_reworded_definition_costs_one_review_unless_a_users_lean_is_left_behind() {
     trial.lock.entries.retain(|entry| entry.item != "lem-apart");
     trial.lock.entries.push(of("lem-apart").clone());
     assert_eq!(trial.stale(), "lem-apart");
-    trial.lock.entries[0].wordings.clone_from(&of("def-small").wordings);
+    let forged = &mut trial.lock.entries[0].wordings;
+    let (first, last) = (forged[0].clone(), forged.pop().expect("a wording"));
+    forged[0] = [&first[..32], &last[32..]].concat();
     assert_eq!(trial.stale(), "");
     let (library, evidence) = trial.load();
     let reviews = Reviews::new(&library, &trial.lock, &evidence);
     let id = library.resolve("lem-apart").expect("an item");
     let statement = &reviews.pairings(id, evidence.audit(id).expect("an audit"))[0];
     assert!(!reviews.covers_as_much(statement, of("lem-apart"), &|_| Some(of("def-small"))));
+}
+
+/// Every way of taking an item through three states, each accepted, from the same first one.
+#[test]
+fn what_a_user_needs_depends_on_no_order_or_grouping_of_reviews() {
+    let states = || (0..3).flat_map(|words| ["", "b", "c"].map(|lean| (words, lean)));
+    for (id, text) in
+        [("def-x", "Big is above "), ("lem-x", "So.\n\n## Facts\n\n[A1] Assume $n$ above ")]
+    {
+        let mut trial = Trial::new("def-x lem-x lem-user");
+        trial.files.stating("lem-user", &format!("As in [[{id}]], it holds."), "");
+        let enter = |trial: &mut Trial, (words, lean): (i32, &'static str)| {
+            trial.files.stating(id, &format!("{text}{words}."), "");
+            trial.restated.insert(id, lean);
+            trial.accept_only(|name| name == id);
+        };
+        enter(&mut trial, (0, ""));
+        trial.accept();
+        let first = trial.lock.clone();
+        for (between, last) in states().flat_map(|one| states().map(move |other| (one, other))) {
+            trial.lock = first.clone();
+            enter(&mut trial, between);
+            enter(&mut trial, last);
+            let expected = if last.0 != 0 && !last.1.is_empty() { "lem-user" } else { "" };
+            assert_eq!(trial.stale(), expected, "{id} by way of {between:?} to {last:?}");
+        }
+    }
+}
+
+#[test]
+fn a_range_or_a_loose_citation_covers_all_that_it_could_mean() {
+    for (words, stale) in [
+        ("steps 1.1–2.1 of [[lem-main]]", "lem-user"),
+        ("step 1.1 to step 2.1 of [[lem-main]]", "lem-user"),
+        ("step $1.2$ of [[lem-main]]", "lem-user"),
+        ("**step 1.2** of *[[lem-main]]*", "lem-user"),
+        ("step 1.2 in [[lem-main]]", "lem-user"),
+        ("[[lem-main|the lemma]]'s step 1.2", "lem-user"),
+        ("([[lem-main]], step 1.2 there)", "lem-user"),
+        ("step 1.1 of [[lem-main]]", ""),
+        ("case 2 of [[lem-main]]", ""),
+    ] {
+        let mut trial = Trial::with_facts("lem-user");
+        trial.files.stating("lem-user", &format!("As in {words}, it holds."), "");
+        trial.accept();
+        trial.files.edit(MAIN, "l = 2", "l = 3");
+        assert_eq!(trial.stale(), stale, "{words}");
+    }
+    let mut trial = Trial::with_facts("lem-main");
+    trial.files.edit(MAIN, "as in [A1]", "as in steps 1.1–2.1");
+    trial.accept();
+    trial.each_edit(&[(MAIN, "l = 2", "l = 3", "lem-main")]);
+
+    let mut trial = Trial::new("cref dash link nodes tag");
+    trial.files.write(
+        TEX,
+        r"\begin{document}\chapter{A}\section{One} \hypertarget{here}{Assume $h=1$.}\section{Two}
+\begin{equation}a=1\label{a}\end{equation} \begin{align}b=1\end{align} Between.
+\begin{equation}c=1\label{c}\end{equation} \[t=0\tag{H}\] \[t=1\tag{H}\]
+\begin{lemma}\label{x}X.\end{lemma}\begin{lemma}$y=1$\end{lemma}\begin{lemma}\label{z}Z.\end{lemma}
+\begin{theorem}\label{dash} \eqref{a}--\eqref{c} hold.\end{theorem}
+\begin{theorem}\label{cref} \crefrange{a}{c} hold.\end{theorem}
+\begin{theorem}\label{nodes} Lemmas \ref{x} to~\ref{z} hold for sets.\end{theorem}
+\begin{theorem}\label{link} Under \hyperlink{here}{that}.\end{theorem}
+\begin{theorem}\label{tag} Under (H).\end{theorem}\end{document}",
+    );
+    trial.accept();
+    trial.each_edit(&[
+        (TEX, "b=1", "b=2", "cref dash"),
+        (TEX, "y=1", "y=2", "nodes"),
+        (TEX, "h=1", "h=2", "link"),
+        (TEX, "t=1", "t=2", "tag"),
+        (TEX, "t=0", "t=2", ""),
+        (TEX, "Between", "Among", ""),
+    ]);
 }

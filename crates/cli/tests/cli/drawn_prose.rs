@@ -68,9 +68,13 @@ impl Trial {
 
     /// Accepts what needs it, and gives the prose that was shown for each such pairing.
     pub fn accept(&mut self) -> Vec<String> {
+        self.accept_only(|_| true)
+    }
+
+    pub fn accept_only(&mut self, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
         let ((library, evidence), before) = (self.load(), self.lock.clone());
         let (reviews, mut shown) = (Reviews::new(&library, &before, &evidence), Vec::new());
-        for &id in evidence.items.keys() {
+        for &id in evidence.items.keys().filter(|&&id| is_wanted(&library[id].id)) {
             let audit = evidence.audit(id).expect("an audit");
             let (rest, new): (Vec<_>, Vec<_>) = (reviews.pairings(id, audit).into_iter())
                 .partition(|pairing| matches!(pairing.review, Review::Accepted(_)));

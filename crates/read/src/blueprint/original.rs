@@ -8,6 +8,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use proofgraph_model::{FileId, Item, Original, formula_wording};
 
+use regex::regex;
+
 use super::maths::source;
 use super::tex::{self, Cursor, Kind, Token};
 
@@ -21,6 +23,10 @@ const REFERENCES: [&str; 7] = ["ref", "eqref", "cref", "Cref", "autoref", "namer
 const CITATIONS: [&str; 5] = ["cite", "citep", "citet", "parencite", "textcite"];
 /// The most bytes that statements cite, counted once for each statement.
 const QUOTATION_LIMIT: usize = 32 << 20;
+/// What a `\hypertarget`'s name has in front among the labels. No label begins with a space.
+const TARGET: &str = " ";
+/// The most tokens between the two references of a range.
+const RANGE_WORDS: usize = 30;
 /// From the highest to the lowest.
 const HEADINGS: [&str; 7] =
     ["part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph"];
@@ -64,6 +70,11 @@ struct Index<'a> {
     environments: BTreeMap<(FileId, u32), Vec<&'a Token>>,
     /// The holder of each label, and how many rows and list items begin in it before the label.
     labels: HashMap<String, (Holder<'a>, usize)>,
+    /// Every environment and division in the order of the document, and the place of each in that.
+    order: Vec<Holder<'a>>,
+    places: HashMap<*const [Token], usize>,
+    /// The formulas that have each `\tag`.
+    tags: HashMap<String, Vec<Holder<'a>>>,
 }
 
 /// What a label names.
@@ -76,12 +87,35 @@ enum Holder<'a> {
 }
 
 impl<'a> Holder<'a> {
+    fn kind(self) -> &'a str {
+        match self {
+            Self::Block(token) if is_formula(token) => "a formula",
+            Self::Block(Token { kind: Kind::Environment(name, _), .. }) => name,
+            _ => "a division",
+        }
+    }
+
     fn tokens(self) -> &'a [Token] {
         match self {
             Self::Block(token) => std::slice::from_ref(token),
             Self::Division(tokens) => tokens,
         }
     }
+}
+
+fn tag_name(written: &str) -> String {
+    written.replace([' ', '$', '{', '}', '(', ')'], "")
+}
+
+/// The label of the next reference, if the words before it make it the end of a range.
+fn range_end(mut cursor: Cursor) -> Option<String> {
+    let is_reference = |token: &Token| token.command().is_some_and(|it| REFERENCES.contains(&it));
+    let at = cursor.rest.iter().take(RANGE_WORDS).position(is_reference)?;
+    let joint = regex!(r"^[\s~),]*(?:-+|–|—|to|through|\\[lc]?dots)[\s~(,]*(?:\p{L}+[\s~(]*)?$");
+    joint.is_match(&tex::name(&cursor.rest[..at])).then_some(())?;
+    cursor.rest = &cursor.rest[at + 1..];
+    cursor.flag('*');
+    Some(tex::name(cursor.argument()))
 }
 
 fn heading_rank(token: &Token) -> Option<usize> {
@@ -101,6 +135,38 @@ impl<'a> Index<'a> {
         index
     }
 
+    fn place(&mut self, holder: Holder<'a>) {
+        self.places.insert(holder.tokens(), self.order.len());
+        self.order.push(holder);
+    }
+
+    fn place_of(&self, holder: Holder) -> Option<usize> {
+        self.places.get(&std::ptr::from_ref(holder.tokens())).copied()
+    }
+
+    /// What stands between the holders of two labels, and is of the kind of either.
+    fn between(&self, labels: [&str; 2]) -> Option<Vec<Holder<'a>>> {
+        let [first, last] = labels.map(|label| self.labels.get(label).map(|found| found.0));
+        let (first, last) = (first?, last?);
+        let inside = self.order.get(self.place_of(first)? + 1..self.place_of(last)?)?;
+        let is_alike = |holder: &&Holder| [first.kind(), last.kind()].contains(&holder.kind());
+        Some(inside.iter().filter(is_alike).copied().collect())
+    }
+
+    /// The formula that `(name)` means in a statement: the last with that tag before it, or else the
+    /// first. There is none if the statement has that tag itself.
+    fn tagged(
+        &self,
+        name: &str,
+        statement: &Token,
+        own: &HashSet<*const Token>,
+    ) -> Option<Holder<'a>> {
+        let (all, here) = (self.tags.get(name)?, self.place_of(Holder::Block(statement)));
+        let before = all.partition_point(|&holder| self.place_of(holder) < here);
+        let is_own = all.get(before).is_some_and(|next| own.contains(&next.tokens().as_ptr()));
+        (!is_own).then(|| all[before.saturating_sub(1)])
+    }
+
     /// A label in a formula names the whole formula, however deep it stands. `rows` counts the rows
     /// and list items of the holder so far, at any depth.
     fn read(
@@ -113,6 +179,13 @@ impl<'a> Index<'a> {
         for (at, token) in tokens.iter().enumerate() {
             if let (Holder::Division(_), Some(rank)) = (holder, heading_rank(token)) {
                 holder = Holder::Division(division(&tokens[at..], rank));
+                self.place(holder);
+            } else if matches!(
+                token.kind,
+                Kind::Environment(..) | Kind::Maths { display: true, .. }
+            ) && !in_formula
+            {
+                self.place(Holder::Block(token));
             }
             let mut inner_rows = 0;
             match &token.kind {
@@ -122,6 +195,18 @@ impl<'a> Index<'a> {
                     cursor.optional();
                     let before = if matches!(holder, Holder::Block(_)) { *rows } else { 0 };
                     self.labels.entry(tex::name(cursor.argument())).or_insert((holder, before));
+                }
+                Kind::Command(name) if &**name == "hypertarget" => {
+                    let name = tex::name(Cursor::new(&tokens[at + 1..]).argument());
+                    self.labels.entry(format!("{TARGET}{name}")).or_insert((holder, 0));
+                }
+                Kind::Command(name) if &**name == "tag" => {
+                    let mut cursor = Cursor::new(&tokens[at + 1..]);
+                    cursor.flag('*');
+                    self.tags
+                        .entry(tag_name(&tex::name(cursor.argument())))
+                        .or_default()
+                        .push(holder);
                 }
                 _ if in_formula => self.read(token.children(), holder, true, rows),
                 Kind::Environment(name, body) => {
@@ -169,7 +254,7 @@ struct Writer<'a> {
     numbers: HashMap<*const [Token], usize>,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
     /// `room` is how many more bytes may be written. It stops short when there is none.
     fn statement(mut self, environments: &[&Token], room: &mut usize) -> Original {
         let mut text = String::new();
@@ -181,6 +266,12 @@ impl Writer<'_> {
         let mut cited = Vec::new();
         let (mut done, mut own) = (0, HashSet::new());
         environments.iter().for_each(|environment| note_blocks(environment.children(), &mut own));
+        for found in regex!(r"(?:^|[\s$])\(([^()]{1,30})\)").captures_iter(&text.clone()) {
+            let name = tag_name(&found[1]);
+            if let Some(holder) = self.index.tagged(&name, environments[0], &own) {
+                text += &format!(" \\@tagged{{{}}}", self.cite(format!("({name})"), holder));
+            }
+        }
         while let Some((label, holder)) = self.cited.get(done).filter(|_| *room > 0).cloned() {
             let tokens = match holder {
                 Holder::Block(token) => vec![token.clone()],
@@ -270,8 +361,17 @@ impl Writer<'_> {
                     "cref" | "Cref" => tex::names(argument).into_iter().map(|l| l.value).collect(),
                     _ => vec![tex::name(argument)],
                 };
-                labels.into_iter().map(|label| self.reference(label)).collect()
+                let range = labels.last().cloned().zip(range_end(*cursor));
+                let cited: String = labels.into_iter().map(|label| self.reference(label)).collect();
+                cited + &range.map_or_else(String::new, |(first, last)| self.range(&first, &last))
             }
+            "crefrange" | "Crefrange" => {
+                cursor.flag('*');
+                let [first, last] = [cursor.argument(), cursor.argument()].map(tex::name);
+                let inside = self.range(&first, &last);
+                format!("\\@range {}{inside}{}", self.reference(first), self.reference(last))
+            }
+            "hyperlink" => self.reference(format!("{TARGET}{}", tex::name(cursor.argument()))),
             "hyperref" => {
                 cursor.optional().map(|label| self.reference(tex::name(label))).unwrap_or_default()
             }
@@ -301,11 +401,22 @@ impl Writer<'_> {
         let Some(&(holder, before)) = self.index.labels.get(&label) else {
             return format!("\\@place{{{label}}}");
         };
-        let at = *self.numbers.entry(holder.tokens()).or_insert_with(|| {
-            self.cited.push((label, holder));
+        format!("\\@cites{{{},{before}}}", self.cite(label, holder))
+    }
+
+    /// Cites what stands between the ends of a range.
+    fn range(&mut self, first: &str, last: &str) -> String {
+        let inside = self.index.between([first, last]).unwrap_or_default().into_iter();
+        let name = format!("{first} to {last}");
+        inside.map(|holder| format!("\\@between{{{}}}", self.cite(name.clone(), holder))).collect()
+    }
+
+    /// The number of a holder among all that the statement cites.
+    fn cite(&mut self, name: String, holder: Holder<'a>) -> usize {
+        *self.numbers.entry(holder.tokens()).or_insert_with(|| {
+            self.cited.push((name.trim().to_owned(), holder));
             self.cited.len() - 1
-        });
-        format!("\\@cites{{{at},{before}}}")
+        })
     }
 }
 

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use proofgraph_model::{ItemId, Library, fact_label};
 
 use super::markdown::Words;
-use super::{Draft, Labels, labels};
+use super::{Draft, Labels, labels, within};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Source {
@@ -79,6 +79,12 @@ impl Collector<'_> {
                 None => self.found.words += &format!("\0absent {}\0", foreign.label),
             }
         }
+        for link in words.proofs.iter().map(|&link| &words.links[link]) {
+            let Some(id) = library.resolve(link) else { continue };
+            self.labels.entry(id).or_insert_with(|| labels(&library[id]));
+            library[id].parts().for_each(|part| self.cite(Source::Part(id, part.0.value.clone())));
+            entered_by.push(link.clone());
+        }
         for link in words.links.iter().filter(|link| library.resolve(link).is_none()) {
             if let Some(page) = library.pages.iter().position(|page| page.id == *link) {
                 self.cite(Source::Page(page));
@@ -114,7 +120,10 @@ impl Collector<'_> {
         self.found.names.push(name);
         self.found.words += &format!("\0excerpt\0{}", words.text);
         if let Source::Part(id, _) = source {
-            words.mentions.iter().for_each(|label| self.cite(Source::Part(*id, label.clone())));
+            for label in words.mentions.iter().cloned().chain(within(&library[*id], &words.ranges))
+            {
+                self.cite(Source::Part(*id, label));
+            }
         }
         self.follow(&words);
         self.found.links.extend(words.links);

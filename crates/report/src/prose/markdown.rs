@@ -4,6 +4,8 @@
 use proofgraph_model::{Owner, citations, digest, formula_wording};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 
+use regex::regex;
+
 use super::Labels;
 
 pub fn parse(markdown: &str) -> Parser<'_> {
@@ -22,6 +24,9 @@ pub fn from_first_title(markdown: &str) -> Option<&str> {
     })
 }
 
+/// How many bytes before a link are searched for a citation of its steps.
+const TAIL: usize = 300;
+
 /// What a [`Wording`] has read.
 pub struct Words {
     /// With marks in the places of links and labels.
@@ -31,6 +36,10 @@ pub struct Words {
     /// The labels of its own item that it mentions.
     pub mentions: Vec<String>,
     pub foreign: Vec<Foreign>,
+    /// The ends of each range of its own item's labels.
+    pub ranges: Vec<[String; 2]>,
+    /// The indexes of the links whose proofs it cites in a way that names no single step for sure.
+    pub proofs: Vec<usize>,
 }
 
 /// A citation of another item's fact or step.
@@ -52,12 +61,28 @@ pub struct Wording<'a> {
     pub places: Vec<String>,
     mentions: Vec<String>,
     foreign: Vec<Foreign>,
+    ranges: Vec<[String; 2]>,
+    proofs: Vec<usize>,
+    /// The pending text comes directly after a link.
+    follows_link: bool,
 }
 
 impl<'a> Wording<'a> {
     pub fn new(labels: &'a Labels<'a>) -> Self {
         let (out, pending, links, places, mentions, foreign) = Default::default();
-        Self { labels, out, pending, links, places, mentions, foreign }
+        let (ranges, proofs, follows_link) = Default::default();
+        Self {
+            labels,
+            out,
+            pending,
+            links,
+            places,
+            mentions,
+            foreign,
+            ranges,
+            proofs,
+            follows_link,
+        }
     }
 
     pub fn is_label(&self, label: &str) -> bool {
@@ -67,7 +92,8 @@ impl<'a> Wording<'a> {
     pub fn finish(mut self) -> Words {
         self.flush(false);
         let text = self.out.split_whitespace().collect::<Vec<_>>().join(" ");
-        Words { text, links: self.links, mentions: self.mentions, foreign: self.foreign }
+        let Self { links, mentions, foreign, ranges, proofs, .. } = self;
+        Words { text, links, mentions, foreign, ranges, proofs }
     }
 
     /// Adds something that is no running text, and that stands apart from it.
@@ -133,9 +159,15 @@ impl<'a> Wording<'a> {
                         self.pending.push(']');
                         self.inline(&mark);
                     }
-                    Some(Closer::Label) => self.inline("]]"),
+                    Some(Closer::Label) => {
+                        self.inline("]]");
+                        self.follows_link = true;
+                    }
                     // The parser gives the target as the text, and the site shows a title instead.
-                    Some(Closer::Target) | None => self.pending.clear(),
+                    Some(Closer::Target) | None => {
+                        self.pending.clear();
+                        self.follows_link = true;
+                    }
                 },
                 Event::Start(Tag::Emphasis) => self.inline("*"),
                 Event::End(TagEnd::Emphasis) => self.inline("/*"),
@@ -176,9 +208,19 @@ impl<'a> Wording<'a> {
     /// the last of the links comes directly after it.
     fn flush(&mut self, link_follows: bool) {
         let text = std::mem::take(&mut self.pending).replace('\0', "\u{fffd}");
-        let mut done = 0;
+        let after_link = regex!(r"(?i)^(?:['’]s\s+steps?\s+\d|\W*steps?\s[^\p{L}]+there\b)");
+        if std::mem::take(&mut self.follows_link) && after_link.is_match(&text) {
+            self.proofs.extend(self.links.len().checked_sub(1 + usize::from(link_follows)));
+        }
+        let (mut done, mut before) = (0, "");
         for citation in citations(&text, link_follows) {
             let label = &text[citation.label.clone()];
+            let first = std::mem::replace(&mut before, label);
+            match citation.owner {
+                _ if !citation.ends_range => {}
+                Owner::Own => self.ranges.push([first, label].map(str::to_owned)),
+                Owner::Linked | Owner::Either => self.proofs.push(self.links.len() - 1),
+            }
             let may_be_own = citation.owner != Owner::Linked && self.is_label(label);
             if citation.owner != Owner::Own {
                 let link = self.links.len() - 1;
@@ -192,6 +234,15 @@ impl<'a> Wording<'a> {
             done = citation.label.end;
         }
         self.out += &text[done..];
+        // The number may be in a formula, in emphasis or in code, which the grammar does not read.
+        let loose = regex!(
+            r"(?xi) \b (?:steps?|cases?) (?: [^\p{L}@] | and | or | to | through | steps? )*
+            (?: \d\.\d | \x00\#\x00 ) [^\p{L}@]* (?:of|in|from) (?: \s+the\s+proof\s+of )? [^\p{L}@]* $"
+        );
+        let tail = self.out.floor_char_boundary(self.out.len().saturating_sub(TAIL));
+        if link_follows && loose.is_match(&self.out[tail..]) {
+            self.proofs.push(self.links.len() - 1);
+        }
     }
 }
 

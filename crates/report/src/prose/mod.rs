@@ -81,6 +81,17 @@ fn labels(item: &Item) -> Labels<'_> {
     labels
 }
 
+/// The labels that stand between the ends of some ranges.
+fn within(item: &Item, ranges: &[[String; 2]]) -> Vec<String> {
+    let between = |[first, last]: &[String; 2]| {
+        let labels = item.parts().map(|part| &part.0.value);
+        let rest: Vec<_> = labels.skip_while(|label| *label != first).skip(1).collect();
+        let length = rest.iter().position(|label| *label == last).unwrap_or(0);
+        rest.into_iter().take(length).cloned()
+    };
+    ranges.iter().flat_map(between).collect()
+}
+
 /// The text at a position in [`Item::parts`], and the step if it is one.
 fn part(item: &Item, position: usize) -> (&Text, Option<&Step>) {
     match position.checked_sub(item.facts.len()) {
@@ -109,7 +120,7 @@ pub fn of_item(item: &Item, library: &Library) -> Vec<Prose> {
             }
         }
     }
-    let statement = statement.finish(STATEMENT, library, format_1);
+    let statement = statement.finish(item, STATEMENT, library, format_1);
     let mut all = vec![Prose { uses: item.statement_uses.clone(), ..statement }];
     for (label, positions) in &labels {
         let (text, step) = part(item, positions[0]);
@@ -117,7 +128,7 @@ pub fn of_item(item: &Item, library: &Library) -> Vec<Prose> {
         if positions.len() > 1 {
             format_1.hide("a second text with this label");
         }
-        all.push(Draft::of_part(item, &labels, label).finish(label, library, format_1));
+        all.push(Draft::of_part(item, &labels, label).finish(item, label, library, format_1));
     }
     all
 }
@@ -237,7 +248,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn finish(mut self, part: &str, library: &Library, format_1: Format1) -> Prose {
+    fn finish(mut self, item: &Item, part: &str, library: &Library, format_1: Format1) -> Prose {
         let own_length = self.own_length.unwrap_or(self.text.len());
         let macros = &library.config.macros;
         for (name, body) in macros_in(&self.text, macros) {
@@ -247,6 +258,10 @@ impl<'a> Draft<'a> {
         let places = std::mem::take(&mut self.wording.places);
         let Self { mut text, wording, cites, mut stated_with, excerpts: mut names, .. } = self;
         let mut words = wording.finish();
+        // A step's range is an argument's citation, which may gain and lose steps as its tags may.
+        if part == STATEMENT {
+            words.mentions.extend(within(item, &words.ranges));
+        }
 
         let excerpts = excerpts::cited_by(&words, library);
         let quoted = excerpts.shown.join("\n\n");

@@ -225,7 +225,9 @@ impl Reviews<'_> {
             (false, true) => return format!("its prose changed {since}"),
             (true, false) if *old == new => {
                 return format!(
-                    "a definition, instance or implicit argument in it changed {since}"
+                    "its Lean reads the same, but something that the text does not show changed \
+                     {since}: a definition, instance or implicit argument in it, or the way in \
+                     which a recursion is compiled, as by `termination_by`"
                 );
             }
             (true, false) => "its Lean",

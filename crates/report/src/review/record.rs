@@ -56,28 +56,30 @@ impl Reviews<'_> {
         let (text, says) = (Some(pairing.prose.text.clone()), pairing.says());
         let (definitions, uses) = (self.item_hashes(&pairing.linked), self.edges(pairing));
         let parts = self.part_hashes(pairing.item, &pairing.drawn);
-        let mut entry = Entry { text, says, parts, definitions, uses, ..review };
+        let review = Entry { text, says, parts, definitions, uses, ..review };
+        self.with_wordings(pairing, self.entry(pairing, audit, review))
+    }
+
+    fn with_wordings(&self, pairing: &Pairing, mut entry: Entry) -> Entry {
         if pairing.part == STATEMENT && entry.accepts() {
-            let old = if let Review::Stale(old) = pairing.review { Some(old) } else { None };
-            entry.wordings = self.wordings(pairing.item, old);
+            entry.wordings = self.wordings(pairing.item, &entry);
         }
-        self.entry(pairing, audit, entry)
+        entry
     }
 
     /// An entry in the current format that is in force, with what has been accepted since by other
     /// reviews, among which are those of the `new` pairings.
     fn renewed(&self, pairing: &Pairing, audit: &Audit, old: &Entry, new: &[Pairing]) -> Entry {
-        let mut entry = old.clone();
-        let is_new = |label: &String| new.iter().any(|other| other.part == label);
-        if pairing.part == STATEMENT && old.accepts() && pairing.waits_for.parts.iter().all(is_new)
-        {
-            entry.wordings = self.wordings(pairing.item, Some(old));
-        }
+        let mut entry = self.entry(pairing, audit, old.clone());
         let recorded: HashSet<_> = old.definitions.keys().map(|name| self.id_of(name)).collect();
         let unrecorded =
             |it: &&Linked| it.is_reviewed && it.is_named && !recorded.contains(it.name);
         entry.definitions.extend(self.item_hashes(pairing.linked.iter().filter(unrecorded)));
-        self.entry(pairing, audit, entry)
+        let is_new = |label: &String| new.iter().any(|other| other.part == label);
+        match pairing.waits_for.parts.iter().all(is_new) {
+            true => self.with_wordings(pairing, entry),
+            false => entry,
+        }
     }
 
     /// Writes one item's entries into `lock`: an acceptance for each of `new`, and the reviews in

@@ -2,17 +2,21 @@
 //!
 //! New words there can change what that prose means, as in "under the hypotheses of" a lemma, while
 //! the Lean beside it stays as it was. So the item's review is enough only where that Lean has
-//! changed in step with the words, or where the item still has the same Lean.
+//! changed in step with the words, or where the item has the Lean beside which the old words were
+//! first accepted. Words stay tied to that Lean, so it makes no difference in which order, or in how
+//! many reviews, the two were changed.
 
-use proofgraph_model::ItemId;
+use std::collections::HashSet;
+
 use proofgraph_model::evidence::Claim;
+use proofgraph_model::{ItemId, digest};
 
 use super::linked::texts;
 use super::{Linked, Reviews};
 use crate::lock::{Entry, STATEMENT};
 
-/// How many wordings of an item its entry remembers.
-const MOST_WORDINGS: usize = 8;
+/// How many digits are kept of the hash of what an item says.
+const DIGITS: usize = 32;
 
 /// Gives the acceptance that the statement of the item with this id had in another checkout.
 pub type Earlier<'a> = &'a dyn Fn(&str) -> Option<&'a Entry>;
@@ -24,7 +28,7 @@ impl Reviews<'_> {
         &self,
         linked: &Linked,
         claim: &Claim,
-        recorded: &String,
+        recorded: &str,
         earlier: Option<Earlier>,
     ) -> bool {
         let &Linked { id, name, kind, prose, is_reviewed, is_named, .. } = linked;
@@ -32,26 +36,23 @@ impl Reviews<'_> {
             return true;
         }
         let acceptances: Vec<_> = match earlier {
-            Some(earlier) => earlier(name).into_iter().collect(),
+            Some(earlier) => return earlier(name).is_some_and(|it| self.says_as_before(id, it)),
             None if is_reviewed => self.acceptances_of(id, prose).collect(),
-            None => self.entries(id).iter().copied().filter(|e| e.part == STATEMENT).collect(),
+            None => self.statement_acceptances(id).collect(),
         };
-        acceptances.iter().any(|it| it.wordings.contains(recorded) && self.says_as_before(id, it))
+        let has_wording =
+            |entry: &Entry| entry.wordings.contains(&self.wording(id, recorded, entry));
+        acceptances.into_iter().any(|entry| has_wording(entry) && self.says_as_before(id, entry))
     }
 
-    /// The hash by which other entries know the item's prose.
-    fn present_wording(&self, id: ItemId) -> String {
-        let prose = &self.prose(id)[0];
-        self.hash(id, &texts(prose, &self.drawn_up_to(id, prose, |_| false)))
+    fn statement_acceptances(&self, id: ItemId) -> impl Iterator<Item = &Entry> {
+        self.entries(id).iter().copied().filter(|entry| entry.part == STATEMENT && entry.accepts())
     }
 
-    /// Whether an item says what it did when its statement had this entry. Either all its words are
-    /// the same, or its Lean is, as far as this run knows. A result has to keep the words of its
-    /// claim even then, because others may borrow its letters and the numbers of its clauses.
+    /// Whether an item says what it did when its statement had this entry. Its Lean is the same, as
+    /// far as this run knows. A result has also kept the words of its claim, because others may
+    /// borrow its letters and the numbers of its clauses.
     fn says_as_before(&self, id: ItemId, entry: &Entry) -> bool {
-        if entry.wordings.last() == Some(&self.present_wording(id)) {
-            return true;
-        }
         let (prose, audit) = (&self.prose(id)[0], self.evidence.audit(id));
         let claim = audit.and_then(|audit| audit.statement.as_ref());
         let mut mentions =
@@ -62,13 +63,23 @@ impl Reviews<'_> {
                     && mentions.all(|(now, then)| self.had_hash(id, &[now], then)))
     }
 
-    /// The `wordings` of an acceptance of the item's statement that takes the place of `old`.
-    pub(super) fn wordings(&self, id: ItemId, old: Option<&Entry>) -> Vec<String> {
-        let present = self.present_wording(id);
-        let kept = old.filter(|old| self.says_as_before(id, old)).map(|old| &old.wordings);
-        let mut wordings: Vec<_> = kept.into_iter().flatten().cloned().collect();
-        wordings.retain(|hash| *hash != present);
-        wordings.push(present);
-        wordings.split_off(wordings.len().saturating_sub(MOST_WORDINGS))
+    /// Ties the hash of an item's words to all of `entry` that [`Self::says_as_before`] compares.
+    fn wording(&self, id: ItemId, hash: &str, entry: &Entry) -> String {
+        let claim = [&entry.prose].into_iter().chain(&entry.links).chain(&entry.mentions);
+        let claim = claim.filter(|_| !self.library[id].kind.defines());
+        let says = digest([&entry.lean].into_iter().chain(&entry.refers_to).chain(claim));
+        format!("{hash} {}", &says[..DIGITS])
+    }
+
+    /// The `wordings` for an acceptance of the item's statement: all that the lock has, and the
+    /// present one if those words are new.
+    pub(super) fn wordings(&self, id: ItemId, entry: &Entry) -> Vec<String> {
+        let prose = &self.prose(id)[0];
+        let present = self.hash(id, &texts(prose, &self.drawn_up_to(id, prose, |_| false)));
+        let known = self.statement_acceptances(id).flat_map(|old| old.wordings.iter().cloned());
+        let mut wordings: Vec<_> = known.chain([self.wording(id, &present, entry)]).collect();
+        let mut seen = HashSet::new();
+        wordings.retain(|it| it.split_once(' ').is_some_and(|it| seen.insert(it.0.to_owned())));
+        wordings
     }
 }
