@@ -34,24 +34,25 @@ struct Trial<'a> {
     text: &'a str,
     lock: Lock,
     first: Library,
+    /// The labels that the statement's text leads to. It answers for those facts and steps too.
+    mentioned: Vec<String>,
 }
 
 impl<'a> Trial<'a> {
     fn new(id: &'a str, text: &'a str) -> Self {
         let folder = TempDir::new().unwrap();
         fs::create_dir(folder.path().join("items")).unwrap();
-        let mut trial = Self { folder, id, text, lock: Lock::default(), first: Library::default() };
+        let (lock, first, mentioned) = Default::default();
+        let mut trial = Self { folder, id, text, lock, first, mentioned };
         let (library, evidence) = trial.load(text);
         let (id, none) = (library.resolve(id).unwrap(), Lock::default());
         let (reviews, audit) =
             (Reviews::new(&library, &none, &evidence), evidence.audit(id).unwrap());
         let signature = Signature { by: "a test", date: "2027-01-01" };
-        reviews.record(
-            &mut trial.lock,
-            (id, audit),
-            [&reviews.pairings(id, audit), &[]],
-            &signature,
-        );
+        let pairings = reviews.pairings(id, audit);
+        reviews.record(&mut trial.lock, (id, audit), [&pairings, &[]], &signature);
+        let mentioned = pairings[0].drawn.iter().filter(|part| part.is_mentioned);
+        trial.mentioned = mentioned.map(|part| part.prose.part.clone()).collect();
         trial.lock = Lock::parse(&trial.lock.text()).unwrap();
         trial.first = library;
         trial
@@ -195,6 +196,9 @@ pub fn try_edits(library: &Library, stride: usize, changes: usize) -> usize {
             let cost = trial.unaccepted(&trial.spliced(range.clone(), &with));
             count += 1;
             let is_right = match trial.part_at(&range).filter(|_| !with.contains('\n')) {
+                Some(label) if trial.mentioned.iter().any(|it| it == label) => {
+                    cost == [STATEMENT, label]
+                }
                 Some(label) => cost == [label],
                 None if item.parts().next().is_none() => {
                     cost.first().is_some_and(|p| p == STATEMENT)
