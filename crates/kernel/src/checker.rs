@@ -14,14 +14,14 @@ use crate::{
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     pub steps: u64,
-    /// The size of the tables of values. The stack, which `depth` bounds, is not included.
+    /// The size of the tables of values, and an estimate of the stack's.
     pub bytes: usize,
     pub depth: u32,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { steps: 1 << 31, bytes: 1 << 31, depth: 1 << 18 }
+        Self { steps: 1 << 31, bytes: 1 << 31, depth: 1 << 22 }
     }
 }
 
@@ -61,6 +61,7 @@ const STEPS_BETWEEN_INSPECTIONS: u64 = 1 << 12;
 const CALLS_BETWEEN_STACK_CHECKS: u32 = 32;
 /// Enough for that many calls, even in a build that is not optimised.
 const STACK_RESERVE: usize = 512 << 10;
+const STACK_PER_CALL: usize = 1 << 10;
 const STACK_SEGMENT: usize = 16 << 20;
 
 impl<'a> Checker<'a> {
@@ -106,7 +107,8 @@ impl<'a> Checker<'a> {
             + bytes_of(&self.evaluated)
             + bytes_of(&self.inferred)
             + bytes_of(&self.compared)
-            + bytes_of(&self.compared_as_written);
+            + bytes_of(&self.compared_as_written)
+            + self.depth as usize * STACK_PER_CALL;
         // The second bound keeps every table far below 2^32 entries, so that ids cannot wrap.
         require(bytes <= self.limits.bytes && (bytes as u64) < 1 << 35, Error::OutOfMemory)?;
         self.next_inspection = self.steps.saturating_add(STEPS_BETWEEN_INSPECTIONS);

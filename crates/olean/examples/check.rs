@@ -5,7 +5,8 @@
 //! ```
 //!
 //! A module stands for itself and for the modules under its name that it imports, so `Init` is all
-//! of `Init`. What is `unsafe` or `partial` is left out, as in Lean's own replay.
+//! of `Init`. What is `unsafe` or `partial` is left out, as in Lean's own replay. With a last
+//! argument `--fresh`, every imported module is checked in full, as `leanchecker --fresh` does.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -14,7 +15,8 @@ use proofgraph_kernel::{Environment, Limits, check, check_closure, declaration_o
 use proofgraph_olean::{Library, Listing, Name, SearchPath};
 
 fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
-    let mut arguments = std::env::args().skip(1);
+    let is_fresh = std::env::args().any(|argument| argument == "--fresh");
+    let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--fresh");
     let folders: Vec<PathBuf> =
         std::env::split_paths(&arguments.next().unwrap_or_default()).collect();
     let modules: Vec<Name> = arguments.map(|name| Name::parse(&name)).collect();
@@ -23,7 +25,8 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
         SearchPath { toolchain, others }.members(&modules, &|_, parts| Listing::read(parts))?,
     )?;
 
-    let is_wanted = |name: &Name| modules.iter().any(|module| name.0.starts_with(&module.0));
+    let is_wanted =
+        |name: &Name| is_fresh || modules.iter().any(|module| name.0.starts_with(&module.0));
     let wanted = library.members().enumerate().filter(|(_, member)| is_wanted(&member.name));
     let roots: Vec<_> = wanted
         .flat_map(|(module, _)| library.constants(module))

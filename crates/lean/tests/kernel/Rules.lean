@@ -41,6 +41,7 @@ opaque someSort : Type := Prop
 unsafe def loop : False := unsafeCast ()
 noncomputable def visitAll (depth : Nat) : Nat → Bool :=
   depth.rec (fun _ => true) fun _ visit n => visit (2 * n) && visit (2 * n + 1)
+noncomputable def count (n : Nat) : Nat := n.rec 0 fun _ below => _root_.Nat.add below 1
 noncomputable def run (h : Acc (fun _ _ : Unit => False) ()) : Bool := h.rec fun _ _ _ => true
 
 end Sound
@@ -223,6 +224,7 @@ def arithmetic : CasesM Unit := do
 
 def limits : CasesM Unit := do
   byRfl `OutOfFuel.tree `(visitAll 40 0 = true)
+  byRfl `TooDeep.computation `(count 300000 = 300000)
   byRfl `NumberTooLarge.tower `(Nat.pow 2 (Nat.pow 2 100) = 0)
   let nat := mkConst ``Nat
   let twice (e : Expr) := mkApp2 (mkConst ``Sound.Nat.add) e e

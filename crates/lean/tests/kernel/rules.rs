@@ -19,7 +19,7 @@ fn each_case_gets_the_verdict_that_it_is_named_after() {
     let cases: Vec<_> =
         library.constants(forged).filter(|&id| !name(id).starts_with("Sound.")).collect();
     let declarations: Vec<_> = cases.iter().map(|&id| declaration_of(&library, id)).collect();
-    let limits = Limits { steps: 500_000, depth: 30_000, ..Limits::default() };
+    let limits = Limits { steps: 1_500_000, depth: 30_000, ..Limits::default() };
     let checked = check_closure(&declarations, &|id| {
         cases.contains(&id).then(|| check(&library, id, limits))
     });
@@ -38,6 +38,12 @@ fn each_case_gets_the_verdict_that_it_is_named_after() {
     let greedy = library.resolve(forged, &Name::parse("OutOfFuel.tree")).unwrap();
     let limits = Limits { bytes: 1 << 20, ..Limits::default() };
     assert_eq!(check(&library, greedy, limits).verdict, Err(Error::OutOfMemory));
+
+    // Lean finishes this computation, so the default limits must allow it. Its stack counts as memory.
+    let deep = library.resolve(forged, &Name::parse("TooDeep.computation")).unwrap();
+    assert_eq!(check(&library, deep, Limits::default()).verdict, Ok(()));
+    let limits = Limits { bytes: 1 << 28, ..Limits::default() };
+    assert_eq!(check(&library, deep, limits).verdict, Err(Error::OutOfMemory));
 }
 
 #[test]
