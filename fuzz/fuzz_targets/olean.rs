@@ -26,6 +26,8 @@ fuzz_target!(|bytes: &[u8]| {
     for id in library.constants(0) {
         let name = library.name(id).expect("a listed name can be read");
         let is_accepted = check(&library, id, LIMITS).verdict.is_ok();
+        // Fingerprints read the same terms with the names in them.
+        let _ = library.written(id, true);
         if let Some(problem) = library.problem(id).map(|problem| problem.to_string()) {
             assert!(!is_accepted, "{name} is accepted, though {problem}");
         }
