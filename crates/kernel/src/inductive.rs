@@ -365,7 +365,7 @@ impl<'a> Block<'_, 'a> {
 
     /// Checks that the block occurs in a field's type strictly positively, or not at all.
     fn recursion(&mut self, mut ty: Value) -> Result<Option<Recursion>> {
-        let mut variables = Vec::new();
+        let (written, mut variables) = (ty, Vec::new());
         loop {
             if !self.mentions_block(ty)? {
                 return Ok(None);
@@ -382,7 +382,23 @@ impl<'a> Block<'_, 'a> {
             return Ok(None);
         }
         let (family, indices) = self.as_instance(ty)?.ok_or(Error::NotPositive)?;
+        let is_own = family < self.first.block.len();
+        require(is_own || self.names_family(written, family)?, Error::NotPositive)?;
         Ok(Some(Recursion { variables, family, indices }))
+    }
+
+    /// Whether a family is written in a type. Lean finds no nested type by unfolding a definition.
+    fn names_family(&mut self, ty: Value, family: usize) -> Result<bool> {
+        let (mut waiting, mut seen) = (vec![ty], FxHashSet::default());
+        while let Some(part) = waiting.pop() {
+            if self.as_family(part)?.is_some_and(|(found, _)| found == family) {
+                return Ok(true);
+            }
+            if seen.insert(part) && self.mentions_block(part)? {
+                waiting.extend(self.parts(part)?);
+            }
+        }
+        Ok(false)
     }
 }
 

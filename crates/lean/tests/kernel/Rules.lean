@@ -30,6 +30,8 @@ inductive Annotated (α : outParam Type) : optParam Nat 1 → Type
     Annotated α .zero
 inductive Unfolded : (fun α => α → Prop) Nat | mk (h : id (Unfolded 0)) : Unfolded 1
 inductive Chain (α : Sort u) : Prop | mk (rest : Chain α)
+abbrev Several (α : Type) := List α
+inductive Forked | mk (left right : List Forked)
 inductive Twice | mk (a : List.{0} Twice) (b : Option Twice)
 unsafe inductive Negative | mk (f : Negative → False)
 structure Predicate (α : Type) where holds : α → Prop
@@ -158,6 +160,10 @@ def inductives : CasesM Unit := do
     (swapping (.sort (.param `u)) (.sort (.imax (.succ (.param `u)) 1)))
   block `NotPositive.direct ``Negative
   block `NotPositive.nested ``NestedNegative
+  block `NotPositive.alias ``Forked (·.edit (·.replace fun
+    | .forallE `right (.app _ α) body info =>
+      some (.forallE `right (.app (mkConst ``Several) α) body info)
+    | _ => none))
   block `FieldTooLarge.box ``Box (ofType ({ · with type := .sort 1 }))
   block `BadInductive.notRecursive ``Stream' (ofType ({ · with isRec := false }))
   block `BadInductive.hiddenParameter ``Predicate <| ofType fun v =>
