@@ -4,9 +4,9 @@ name: Lean versions
 on:
   push:
     branches: [main]
-    paths: [crates/lean/**, .github/workflows/lean-versions.yml]
+    paths: [crates/toolchain/**, crates/lake/**, crates/lean/**, .github/workflows/lean-versions.yml]
   pull_request:
-    paths: [crates/lean/**, .github/workflows/lean-versions.yml]
+    paths: [crates/toolchain/**, crates/lake/**, crates/lean/**, .github/workflows/lean-versions.yml]
   workflow_dispatch:
 
 permissions:

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use proofgraph_lean::source::project_folder;
 use proofgraph_model::{Binding, CONFIG_FILE, Library, files};
 use proofgraph_read::InputPaths;
 use proofgraph_report::lock::LOCK_FILE;
+use proofgraph_skeleton::project_folder;
 use walkdir::WalkDir;
 
 /// The endings of files that no reader opens.

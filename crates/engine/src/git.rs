@@ -4,8 +4,8 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-pub(crate) use proofgraph_lean::git::{command as git, output};
 use proofgraph_model::{Error, OnPath, Result};
+pub(crate) use proofgraph_process::git::{command as git, output};
 
 pub struct Repository {
     /// The root of the working tree.

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use proofgraph_lean::source::{ItemFiles, ModuleName, Outline};
 use proofgraph_model::{FileId, ItemId, Library, digest};
+use proofgraph_skeleton::{ItemFiles, ModuleName, Outline};
 
 /// What is known of a set of Lean files.
 #[derive(Clone, Default)]

@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use include_dir::Dir;
-use proofgraph_lean::Progress;
-pub use proofgraph_lean::adopt::MATHLIB;
-use proofgraph_lean::adopt::{NewProject, renew_pins};
+use proofgraph_lake::adopt::{NewProject, renew_pins};
 use proofgraph_model::{CONFIG_FILE, Config, OnPath, Paths, Result, files};
-pub use proofgraph_read::saved::Outcome as FileOutcome;
 use proofgraph_read::saved::{self, Imported};
 use proofgraph_report::lock::LOCK_FILE;
+use proofgraph_store::Progress;
 
 use crate::{Engine, sync};
+
+pub use proofgraph_lake::adopt::MATHLIB;
+pub use proofgraph_read::saved::Outcome as FileOutcome;
 
 pub struct Started {
     pub root: PathBuf,
@@ -49,7 +50,7 @@ pub fn init(
     };
     let lean = project.as_ref().map_or(&usual, |project| &project.folder);
     let attributes = format!("{LOCK_FILE} merge=union\n");
-    let mut wanted = proofgraph_lean::contents(template);
+    let mut wanted = proofgraph_toolchain::contents(template);
     wanted.retain(|(name, _)| is_new || *name == Path::new(CONFIG_FILE));
     wanted.push((Path::new(".gitattributes"), attributes.as_bytes()));
     let mut written = Vec::new();
@@ -114,6 +115,6 @@ pub fn import(
     saved::load(file)?;
     std::fs::create_dir_all(into).on("create", into)?;
     let root = into.canonicalize().on("open", into)?;
-    let _held = proofgraph_lean::hold(&root, progress)?;
+    let _held = proofgraph_store::hold(&root, progress)?;
     saved::import(file, &root, config)
 }

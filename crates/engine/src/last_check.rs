@@ -34,7 +34,7 @@ fn place(library: &Library, prose_files: usize) -> Result<(PathBuf, String)> {
         let names = item.lean_names.iter().map(|name| &name.value);
         fields.push(digest([&item.id].into_iter().chain(names)));
     }
-    Ok((proofgraph_lean::state_folder(&library.root)?.join("last-check"), digest(fields)))
+    Ok((proofgraph_store::state_folder(&library.root)?.join("last-check"), digest(fields)))
 }
 
 /// `prose_files` is how many sources the library had before the check.
@@ -50,7 +50,7 @@ pub fn save(library: &Library, prose_files: usize, evidence: &Evidence) {
     });
     let saved = place(library, prose_files).and_then(|(file, key)| {
         let last = LastCheck { key, files: files.collect(), audits: evidence.audits().collect() };
-        proofgraph_lean::save(&file, &last)
+        proofgraph_store::save(&file, &last)
     });
     // The check stands without it.
     saved.unwrap_or_else(|error| tracing::warn!(%error, "the audits were not kept"));
@@ -59,7 +59,7 @@ pub fn save(library: &Library, prose_files: usize, evidence: &Evidence) {
 /// The audits that still hold. It adds the Lean files that they point into to the sources.
 pub fn recall(library: &mut Library) -> Vec<(ItemId, ItemEvidence)> {
     let Ok((file, key)) = place(library, library.sources.iter().count()) else { return Vec::new() };
-    let last: LastCheck<Box<Audit>> = proofgraph_lean::load(&file);
+    let last: LastCheck<Box<Audit>> = proofgraph_store::load(&file);
     if last.key != key {
         tracing::debug!("no check is known of these items and settings");
         return Vec::new();

@@ -20,5 +20,5 @@ mod session;
 pub mod sync;
 pub mod watch;
 
-pub use proofgraph_lean::{Progress, Quiet};
+pub use proofgraph_store::{Progress, Quiet};
 pub use session::{Checked, Effort, Engine, Session};

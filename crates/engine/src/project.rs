@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use proofgraph_lean::manifest::{Entry, MANIFEST, Manifest, Source};
+use proofgraph_lake::manifest::{Entry, MANIFEST, Manifest, Source};
 use proofgraph_model::{Library, OnPath, Result, files};
 use serde_json::json;
 

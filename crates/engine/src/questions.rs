@@ -4,7 +4,7 @@
 //! the items whose Lean has not changed since, takes the others as `unchecked`, and calls nothing
 //! green.
 
-use proofgraph_lean::Workspace;
+use proofgraph_lean::{CheckOptions, Workspace};
 use proofgraph_model::{Binding, Result};
 use proofgraph_report::tasks::{Agenda, Analysis};
 use proofgraph_report::why::Explanation;
@@ -53,7 +53,7 @@ pub(crate) fn check_all<'a>(
     if !effort.no_lean && !session.is_held() && session.library.binding() != Binding::Unbound {
         engine.progress.announce(PROVISIONAL);
         let remembered = last_check::recall(&mut session.library);
-        let no_lean = proofgraph_lean::Options { no_lean: true, ..Default::default() };
+        let no_lean = CheckOptions { no_lean: true, ..Default::default() };
         let mut evidence = Workspace::new(&session.library, engine.progress)
             .check(&mut session.library, &no_lean)?;
         for (id, audit) in remembered {
@@ -79,6 +79,6 @@ pub(crate) fn analysis<'a>(checked: &'a Checked) -> Analysis<'a> {
         graph,
         evidence,
         report,
-        places: proofgraph_lean::places(library, evidence),
+        places: proofgraph_skeleton::places(library, evidence),
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use proofgraph_lean::source::{ItemFiles, project_folder};
 use proofgraph_model::{Binding, Error, ItemId, Library, Result};
+use proofgraph_skeleton::{ItemFiles, project_folder};
 
 /// The items of a page or the one item, or an error that suggests a name.
 fn select(library: &Library, name: &str) -> Result<Vec<ItemId>> {

@@ -7,13 +7,15 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use proofgraph_lean::{Options, Progress, Workspace};
+use proofgraph_lake::OpenOptions;
+use proofgraph_lean::{CheckOptions, Workspace};
 use proofgraph_model::evidence::Evidence;
 use proofgraph_model::{Diagnostic, ItemId, Library, OnPath, Result};
 use proofgraph_read::Loaded;
 use proofgraph_report::lock::{Entry, Lock};
 use proofgraph_report::{Inputs, Report};
 use proofgraph_rules::Graph;
+use proofgraph_store::Progress;
 
 use crate::{last_check, selection};
 
@@ -84,7 +86,7 @@ impl<'a> Engine<'a> {
 
     /// Waits until no other job holds the library, then holds it and reads it.
     pub fn open(&self) -> Result<Session<'a>> {
-        self.read(|root| proofgraph_lean::hold(root, self.progress).map(Some))
+        self.read(|root| proofgraph_store::hold(root, self.progress).map(Some))
     }
 
     /// Reads the library for a check with this effort. It waits only if Lean is to run.
@@ -94,7 +96,7 @@ impl<'a> Engine<'a> {
 
     /// Reads the library at once, and holds it if Lean is to run and no other job holds it.
     pub(crate) fn open_if_free(&self, effort: Effort) -> Result<Session<'a>> {
-        self.read(|root| if effort.no_lean { Ok(None) } else { proofgraph_lean::try_hold(root) })
+        self.read(|root| if effort.no_lean { Ok(None) } else { proofgraph_store::try_hold(root) })
     }
 
     pub fn check(&self, effort: Effort) -> Result<Checked<'a>> {
@@ -150,13 +152,15 @@ impl<'a> Session<'a> {
         let mut workspace = Workspace::new(&self.library, self.progress);
         let entries = &self.lock.entries;
         let reviewed = entries.iter().filter_map(|entry| self.library.resolve(&entry.item));
-        let options = Options {
+        let options = CheckOptions {
             printed: effort.is_brief.then(|| reviewed.collect()),
             compares_format_1: entries.iter().any(Entry::is_format_1),
             no_lean: effort.no_lean || !self.is_held(),
-            fresh: effort.fresh,
-            compile_mathlib: effort.compile_mathlib,
-            working_tree: self.working_tree.clone(),
+            project: OpenOptions {
+                fresh: effort.fresh,
+                compile_mathlib: effort.compile_mathlib,
+                working_tree: self.working_tree.clone(),
+            },
             only: self.only.clone(),
         };
         let (graph, prose_files) = (self.run_rules(), self.library.sources.iter().count());

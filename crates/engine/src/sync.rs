@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use proofgraph_lean::source;
-pub use proofgraph_lean::source::Synced;
 use proofgraph_model::evidence::Evidence;
 use proofgraph_model::{Binding, Error, ItemId, Kind, Result};
 use proofgraph_report::review::Reviews;
 use proofgraph_report::view::terminal::inline;
 
 use crate::{Engine, Session};
+
+pub use proofgraph_skeleton::Synced;
 
 /// Updates the Lean files of the selected items. If the session is narrowed, or with `all`, it also
 /// writes their missing skeletons. One file that cannot be updated does not stop the others.
@@ -45,7 +45,13 @@ pub(crate) fn update(
     let evidence = Evidence::default();
     let reviews = Reviews::new(&session.library, &session.lock, &evidence);
     let accepted = |id, label: &str, prose: &str| reviews.had_label(id, label, prose);
-    let synced = source::sync(&session.library, wanted, create, &accepted)?;
+    let synced = proofgraph_skeleton::sync(
+        &session.library,
+        wanted,
+        create,
+        &accepted,
+        proofgraph_lake::set_up,
+    )?;
     for path in &synced.kept {
         let path = path.strip_prefix(&session.library.root).unwrap_or(path);
         engine.progress.announce(&format!(

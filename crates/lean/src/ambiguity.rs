@@ -3,24 +3,26 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use proofgraph_audit::Facts;
+use proofgraph_model::evidence::{Evidence, ItemEvidence};
 use proofgraph_model::{Diagnostic, Library};
-
-use crate::audit::Audit;
-use crate::source::bare;
-use crate::{Evidence, ItemEvidence};
+use proofgraph_skeleton::bare;
 
 /// Each such name, without guillemets, with the modules that declare it.
 #[derive(Default)]
 pub struct Ambiguous(BTreeMap<String, BTreeSet<String>>);
 
 impl Ambiguous {
-    pub fn among<'a>(names: impl Iterator<Item = &'a str>, audit: &Audit) -> Self {
+    pub fn among<'a>(
+        names: impl Iterator<Item = &'a str>,
+        modules: impl Iterator<Item = (&'a str, &'a Facts)>,
+    ) -> Self {
         let mut declarers: BTreeMap<_, BTreeSet<_>> =
             names.map(|n| (bare(n), BTreeSet::new())).collect();
-        for (_, audited) in audit.audited() {
-            for name in audited.facts.blocks.iter().flat_map(|block| &block.members) {
+        for (module, facts) in modules {
+            for name in facts.blocks.iter().flat_map(|block| &block.members) {
                 if let Some(modules) = declarers.get_mut(&bare(name)) {
-                    modules.insert(audited.name.clone());
+                    modules.insert(module.to_owned());
                 }
             }
         }

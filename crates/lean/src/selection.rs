@@ -3,12 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
+use proofgraph_lake::{LeanLib, Module, Modules, Project, read_modules};
 use proofgraph_model::{Error, ItemId, Result};
+use proofgraph_skeleton::{ItemFiles, ModuleName, Outline};
 use regex::regex;
-
-use crate::lake::Project;
-use crate::lake::modules::{LeanLib, Module, Modules};
-use crate::source::{ItemFiles, ModuleName, Outline};
 
 /// The modules of the wanted items, with those of any item that may tag a declaration of theirs from
 /// outside: a definition's item has a say in the statements that mention it.
@@ -17,11 +15,11 @@ pub fn of_items(
     files: &ItemFiles,
     only: Option<&BTreeSet<ItemId>>,
 ) -> Vec<Module> {
-    let all = project.modules(&files.owned.values().cloned().collect::<Vec<_>>());
+    let all = read_modules(project, &files.owned.values().cloned().collect::<Vec<_>>());
     let Some(only) = only else { return all };
     let mut roots: Vec<ModuleName> =
         only.iter().filter_map(|id| files.owned.get(id).cloned()).collect();
-    let needed: BTreeSet<_> = project.modules(&roots).into_iter().map(|m| m.name).collect();
+    let needed: BTreeSet<_> = read_modules(project, &roots).into_iter().map(|m| m.name).collect();
     let mut sees_needed: Vec<bool> = Vec::new();
     for module in &all {
         let imports_needed = module.imports.iter().any(|&import| sees_needed[import]);
@@ -35,7 +33,7 @@ pub fn of_items(
         let is_needed = module.name.0[0] != "Proofgraph" && needed.contains(&module.name);
         sees_needed.push(imports_needed || is_needed);
     }
-    project.modules(&roots)
+    read_modules(project, &roots)
 }
 
 fn root_libraries<'a>(project: &'a Project) -> impl Iterator<Item = &'a LeanLib> {
@@ -80,7 +78,7 @@ pub fn all_libraries<'a>(project: &'a Project, some: &[&LeanLib]) -> Option<Vec<
 }
 
 pub fn of_libraries(project: &Project, libraries: &[&LeanLib]) -> Vec<Module> {
-    project.modules(&libraries.iter().flat_map(|library| library.roots()).collect::<Vec<_>>())
+    read_modules(project, &libraries.iter().flat_map(|library| library.roots()).collect::<Vec<_>>())
 }
 
 /// The modules of some libraries that are not among those `checked`, each with its file.

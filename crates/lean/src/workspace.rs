@@ -3,17 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use proofgraph_lake::{Module, OpenOptions, Outcome, Project, build, has_lakefile, open};
+use proofgraph_model::evidence::{Evidence, ItemEvidence, Run};
 use proofgraph_model::{
     Binding, Diagnostic, Error, FileId, ItemId, Library, Result, SourceFile, Span, listed_up_to,
 };
+use proofgraph_process as process;
+use proofgraph_skeleton::{ItemFiles, ModuleName, project_folder};
+use proofgraph_store::Progress;
+use proofgraph_toolchain::{TESTED, Tool, has_current_tactics};
 
-use crate::audit::probe::{self, Target};
+use crate::audit::probe::{self, Target, Vacuous};
+use crate::audit::results::ProjectAudit;
+use crate::audit::{self};
 use crate::evidence::Gathered;
-use crate::lake::build::Outcome;
-use crate::lake::modules::Module;
-use crate::lake::{self, Project};
-use crate::source::{self, ItemFiles, ModuleName};
-use crate::{Evidence, ItemEvidence, Progress, Run, Vacuous, audit, process, selection, tools};
+use crate::selection;
 
 /// How often a check starts again because a file was written to under it.
 const MOST_RESTARTS: usize = 3;
@@ -21,15 +25,10 @@ const MOST_RESTARTS: usize = 3;
 const MOST_NAMED: usize = 10;
 
 #[derive(Clone, Debug, Default)]
-pub struct Options {
+pub struct CheckOptions {
     /// Start no Lean: items that have some are left unchecked.
     pub no_lean: bool,
-    /// Build and replay the project's own modules again, away from its build folders.
-    pub fresh: bool,
-    /// Compile whatever Mathlib's download does not supply.
-    pub compile_mathlib: bool,
-    /// For the gate's base, the same library in the working tree, whose dependencies it may use.
-    pub working_tree: Option<PathBuf>,
+    pub project: OpenOptions,
     /// Check only these items, and what their Lean imports.
     pub only: Option<BTreeSet<ItemId>>,
     /// Print the Lean of only these items. No claim of another can be accepted.
@@ -55,7 +54,7 @@ pub struct Workspace<'a> {
 struct Examined {
     modules: Vec<Module>,
     outcomes: Vec<Outcome>,
-    audit: audit::Audit,
+    audit: ProjectAudit,
     /// The files of the libraries under examination that no module of theirs imports.
     orphans: Vec<(ModuleName, PathBuf)>,
 }
@@ -81,19 +80,19 @@ impl<'a> Workspace<'a> {
             Binding::OwnFile => ItemFiles::find(library),
             Binding::Unbound | Binding::Declarations => ItemFiles::default(),
         };
-        let folder = source::project_folder(library);
+        let folder = project_folder(library);
         Self { folder, files, progress, project: None, tops: Vec::new(), targets: Vec::new() }
     }
 
     /// Gathers the evidence, and adds the Lean files to the library's sources.
-    pub fn check(&mut self, library: &mut Library, options: &Options) -> Result<Evidence> {
+    pub fn check(&mut self, library: &mut Library, options: &CheckOptions) -> Result<Evidence> {
         let is_wanted =
             |id| !options.no_lean && options.only.as_ref().is_none_or(|only| only.contains(&id));
         let mut with_lean: Vec<ItemId> = self.files.owned.keys().copied().collect();
         let mut notes = Vec::new();
         let by_name = library.iter().filter(|(_, item)| !item.lean_names.is_empty());
         let by_name: Vec<_> = by_name.map(|(id, _)| id).collect();
-        let has_project = by_name.is_empty() || lake::has_lakefile(&self.folder);
+        let has_project = by_name.is_empty() || has_lakefile(&self.folder);
         if !has_project && !options.no_lean {
             notes.push("There is no Lake project here, so no Lean was checked.".to_owned());
         }
@@ -121,14 +120,18 @@ impl<'a> Workspace<'a> {
     }
 
     /// Builds and audits, and does so again if a file was written to meanwhile.
-    fn examine(&self, library: &Library, options: &Options) -> Result<(Project<'a>, Examined)> {
+    fn examine(
+        &self,
+        library: &Library,
+        options: &CheckOptions,
+    ) -> Result<(Project<'a>, Examined)> {
         let mut restarts = 0;
         loop {
-            let project = Project::open(
+            let project = open(
                 &library.root,
                 &self.folder,
                 &library.config,
-                options,
+                &options.project,
                 self.progress,
             )?;
             let examined = match named(library) {
@@ -150,7 +153,7 @@ impl<'a> Workspace<'a> {
         }
     }
 
-    fn run(&mut self, library: &mut Library, options: &Options) -> Result<Evidence> {
+    fn run(&mut self, library: &mut Library, options: &CheckOptions) -> Result<Evidence> {
         let (project, examined) = self.examine(library, options)?;
         let project = &*self.project.insert(project);
         let Examined { modules, outcomes, audit, orphans } = examined;
@@ -164,7 +167,11 @@ impl<'a> Workspace<'a> {
         let (modules, outcomes) = (&modules[..], &outcomes[..]);
         let mut evidence =
             Gathered { library, modules, outcomes, audit: &audit, files: &files, homes: &homes }
-                .evidence_with_texts(project, options)?;
+                .evidence_with_texts(
+                    project,
+                    options.compares_format_1,
+                    options.printed.as_ref(),
+                )?;
         audit.ambiguous.report(library, &mut evidence);
 
         let (version, sandboxed) =
@@ -178,11 +185,11 @@ impl<'a> Workspace<'a> {
         }
         evidence.notes.extend(project.notes.iter().cloned());
         for missing in project.tools.missing() {
-            if missing.tool == tools::Tool::Replay {
+            if missing.tool == Tool::Replay {
                 let span =
                     Span::new(add_source(library, &self.folder.join("lean-toolchain"), ""), 0..0);
                 let error = Diagnostic::error("unsupported-lean", missing.explained()).at(span);
-                let help = format!("proofgraph is tested with Lean {}", tools::TESTED);
+                let help = format!("proofgraph is tested with Lean {}", TESTED);
                 evidence.diagnostics.push(error.help(help));
             } else {
                 evidence.notes.push(missing.explained());
@@ -201,7 +208,7 @@ impl<'a> Workspace<'a> {
             let warning = Diagnostic::warning("unchecked-module", message).at(span);
             evidence.diagnostics.push(warning.help("import it from the library's root file"));
         }
-        if !by_name && !tools::has_current_tactics(&project.folder) {
+        if !by_name && !has_current_tactics(&project.folder) {
             let span =
                 Span::new(add_source(library, &self.folder.join("Proofgraph.lean"), ""), 0..0);
             let warning = Diagnostic::warning(
@@ -237,7 +244,7 @@ fn examine_modules(
     modules: Vec<Module>,
     named: &[(String, String)],
 ) -> Result<Examined> {
-    let outcomes = project.build(&modules)?;
+    let outcomes = build(project, &modules)?;
     if let Some(file) = project.changed_file() {
         return Err(Error::new(format!("{} changed during the build", file.display())));
     }

@@ -13,7 +13,8 @@ use clap::Parser;
 use generate::{Plan, ROOT, ROOT_PROOF};
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
-use proofgraph_lean::{Quiet, Toolchain};
+use proofgraph_store::Quiet;
+use proofgraph_toolchain::Toolchain;
 use tempfile::TempDir;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;

@@ -33,7 +33,7 @@ fn a_build_writes_only_its_own_folders_and_sees_no_secret_and_no_network() {
     let [tcp_port, udp_port] =
         [tcp.local_addr(), udp.local_addr()].map(|address| address.expect("an address").port());
     let cache =
-        proofgraph_lean::state_folder(&library.path("lean").canonicalize().expect("the project"))
+        proofgraph_store::state_folder(&library.path("lean").canonicalize().expect("the project"))
             .expect("the cache");
     let write = |path: std::path::PathBuf| format!("IO.FS.writeFile {path:?} \"\"");
     let read = |path: std::path::PathBuf| format!("IO.FS.readFile {path:?}");

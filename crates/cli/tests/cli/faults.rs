@@ -110,7 +110,7 @@ fn a_damaged_cache_is_rebuilt() {
     let library = example();
     let report = library.check().has(VERIFIED).json.clone();
     let project = library.path("lean").canonicalize().expect("the project");
-    let state = proofgraph_lean::state_folder(&project).expect("the cache");
+    let state = proofgraph_store::state_folder(&project).expect("the cache");
     let entries = walkdir::WalkDir::new(state).into_iter().flatten();
     for file in entries.filter(|entry| entry.file_type().is_file()) {
         let mut bytes = std::fs::read(file.path()).expect("a cached file");

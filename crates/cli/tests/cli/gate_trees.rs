@@ -16,7 +16,7 @@ const ONLY_IN_BASE: &str = "#eval show IO Unit from do \
 
 impl Scratch {
     fn link(&self, name: &str, target: impl AsRef<Path>) -> &Self {
-        proofgraph_lean::remove(&self.path(name)).unwrap();
+        proofgraph_store::remove(&self.path(name)).unwrap();
         symlink(target, self.path(name)).unwrap();
         self
     }
@@ -118,7 +118,7 @@ fn what_a_commit_does_not_hold_is_never_taken_for_its_own() {
     }
     library.commit();
     gate().exits(0);
-    let state = proofgraph_lean::state_folder(&library.root().canonicalize().unwrap()).unwrap();
+    let state = proofgraph_store::state_folder(&library.root().canonicalize().unwrap()).unwrap();
     assert!(state.join("base/tree/kept.olean.md").exists());
     assert!(!output.iter().any(|name| state.join("base/tree").join(name).exists()));
 

@@ -330,7 +330,7 @@ witness_for a := ⟨1, by omega, trivial⟩\n@[item] theorem closed : 1 < 2 := b
 /// When the auditor's facts and the printer's texts were last saved.
 fn saved_at(library: &Scratch, project: &str) -> [SystemTime; 2] {
     let folder = library.path(project).canonicalize().expect("the project");
-    let state = proofgraph_lean::state_folder(&folder).expect("its state");
+    let state = proofgraph_store::state_folder(&folder).expect("its state");
     ["audit", "shown"]
         .map(|name| state.join(name).metadata().and_then(|file| file.modified()).expect("a cache"))
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
-use proofgraph_lean::{Quiet, Toolchain};
+use proofgraph_store::Quiet;
+use proofgraph_toolchain::Toolchain;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -177,7 +178,7 @@ impl Drop for Scratch {
     fn drop(&mut self) {
         for folder in ["", "lean"].map(|name| self.path(name).canonicalize()).into_iter().flatten()
         {
-            let _ = proofgraph_lean::state_folder(&folder).map(fs::remove_dir_all);
+            let _ = proofgraph_store::state_folder(&folder).map(fs::remove_dir_all);
         }
     }
 }

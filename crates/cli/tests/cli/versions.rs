@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-use proofgraph_lean::{cache_folder, tools_folder};
+use proofgraph_store::cache_folder;
+use proofgraph_toolchain::tools_folder;
 
 use crate::support::{Checked, Run, Scratch, TOOLCHAIN, list};
 
@@ -16,7 +17,7 @@ impl Cache {
         let cache = Self(Scratch::empty());
         std::fs::create_dir_all(cache.tools()).unwrap();
         let shared = tools_folder(&cache_folder().unwrap(), &TOOLCHAIN);
-        let _held = proofgraph_lean::hold(&shared, &proofgraph_lean::Quiet).unwrap();
+        let _held = proofgraph_store::hold(&shared, &proofgraph_store::Quiet).unwrap();
         Run::of(Command::new("cp").arg("-a").arg(shared.join(".")).arg(cache.tools())).exits(0);
         cache
     }

@@ -5,12 +5,12 @@
 
 use std::path::{Path, PathBuf};
 
-use proofgraph_lean::Progress;
 use proofgraph_model::evidence::ItemEvidence;
 use proofgraph_model::{CONFIG_FILE, Error, Library, OnPath, Result, digest, files};
 use proofgraph_report::Status;
 use proofgraph_report::gate::Snapshot;
 use proofgraph_report::lock::LOCK_FILE;
+use proofgraph_store::Progress;
 use walkdir::WalkDir;
 
 use super::snapshot::snapshot;
@@ -47,7 +47,7 @@ impl<'a> Export<'a> {
             Error::new(format!("{} is outside git's working tree", root.display()))
         })?;
         let asked = repository.relative(asked).unwrap_or(folder);
-        let state = proofgraph_lean::state_folder(root)?.join("base");
+        let state = proofgraph_store::state_folder(root)?.join("base");
         Ok(Self { repository, folder, asked, config, state, progress })
     }
 
@@ -62,7 +62,7 @@ impl<'a> Export<'a> {
         let asked = (self.repository.tree(commit)?, self.folder, self.asked, config);
         let key = digest([format!("{asked:?}").as_bytes(), &program]);
         let file = self.state.join(if effort.no_lean { "structure" } else { "checked" });
-        let (known, base): (String, Base) = proofgraph_lean::load(&file);
+        let (known, base): (String, Base) = proofgraph_store::load(&file);
         if known == key && !effort.fresh {
             tracing::debug!(commit, "the base was checked before, and is not checked again");
             return Ok(base);
@@ -74,7 +74,7 @@ impl<'a> Export<'a> {
         self.progress.go_on()?;
         let base = (snapshot, notes);
         if is_lasting {
-            proofgraph_lean::save(&file, &(key, &base))?;
+            proofgraph_store::save(&file, &(key, &base))?;
         }
         Ok(base)
     }
@@ -135,7 +135,7 @@ impl<'a> Export<'a> {
     /// Refuses Lean from outside the export, unless no change to the repository can reach it.
     fn keep_apart(&self, paths: impl IntoIterator<Item = PathBuf>) -> Result<()> {
         let (tree, working) = (self.tree(), &self.repository.root);
-        let reachable = [working, &proofgraph_lean::cache_folder()?, Path::new("/proc")];
+        let reachable = [working, &proofgraph_store::cache_folder()?, Path::new("/proc")];
         for path in paths {
             let mut is_reachable = false;
             let real = files::resolve(&path, |place| {

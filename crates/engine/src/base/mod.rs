@@ -61,7 +61,7 @@ pub fn check<'a>(
     };
     // With no sandbox the author's Lean could forge the verdict, so none of it is run.
     let is_refused = !effort.no_lean
-        && !proofgraph_lean::has_sandbox()
+        && !proofgraph_process::has_sandbox()
         && !check_base(Effort::NO_LEAN)?
             .0
             .config

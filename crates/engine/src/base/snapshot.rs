@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use proofgraph_lean::source::Outline;
 use proofgraph_model::evidence::ItemEvidence;
 use proofgraph_model::{Config, Result};
 use proofgraph_report::gate::Snapshot;
+use proofgraph_skeleton::Outline;
 
 use crate::imports::Closures;
 use crate::{Checked, project};

@@ -4,8 +4,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
-use proofgraph_lean::remove;
 use proofgraph_model::{OnPath, Result, digest, files};
+use proofgraph_store::remove;
 
 use crate::bounds::{self, Stray};
 use crate::git::{Repository, git, output, path};

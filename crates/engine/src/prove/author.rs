@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::sync::Mutex;
 
-use proofgraph_lean::Progress;
-use proofgraph_lean::prove::{Attempt, LADDER, ask, screen};
+use proofgraph_lean::prove::{Attempt, LADDER, ask};
 use proofgraph_model::{Error, Prove, Result, hypothesis_name};
 use proofgraph_report::view::terminal::inline;
+use proofgraph_skeleton::screen;
+use proofgraph_store::Progress;
 use serde_json::json;
 
 use super::job::Job;

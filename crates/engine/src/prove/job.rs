@@ -1,6 +1,7 @@
 //! The work on one hole.
 
-use proofgraph_lean::prove::{Attempt, Hole};
+use proofgraph_lean::prove::Attempt;
+use proofgraph_model::evidence::Hole;
 use proofgraph_report::tasks::Task;
 
 pub struct Job {

@@ -6,17 +6,19 @@ mod rounds;
 
 use std::collections::BTreeSet;
 
-use proofgraph_lean::Progress;
-use proofgraph_lean::prove::{Bench, Shape};
+use proofgraph_lean::prove::Bench;
+use proofgraph_model::evidence::Shape;
 use proofgraph_model::{Binding, Error, ItemId, Result};
 use proofgraph_report::tasks::{Action, Task};
+use proofgraph_store::Progress;
 use rayon::prelude::*;
 
 use self::author::Author;
-pub use self::author::Prover;
-pub use self::job::{End, Job};
 use crate::questions::{analysis, check_all};
 use crate::{Checked, Effort, Engine};
+
+pub use self::author::Prover;
+pub use self::job::{End, Job};
 
 pub struct Proved {
     pub jobs: Vec<Job>,

@@ -1,8 +1,10 @@
 //! The rounds on one file: propose, try, audit, and propose again with the errors.
 
-use proofgraph_lean::Progress;
-use proofgraph_lean::prove::{Attempt, Bench, Filling, Request, Shape, screen};
+use proofgraph_lean::prove::{Attempt, Bench, Request};
+use proofgraph_model::evidence::Shape;
 use proofgraph_model::{ItemId, Result};
+use proofgraph_skeleton::{Filling, screen};
+use proofgraph_store::Progress;
 
 use super::author::Author;
 use super::job::{End, Job};

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::Audited;
-use crate::store;
 use proofgraph_audit::{Block, Meaning, OldMeaning, Reference};
+use proofgraph_model::digest;
+use proofgraph_model::evidence::Fault;
+
+use super::results::ModuleAudit;
 
 pub struct Node<'a> {
     pub module: usize,
@@ -28,7 +30,7 @@ pub struct Blocks<'a> {
 
 impl<'a> Blocks<'a> {
     /// `modules` are in the order of imports.
-    pub fn new(modules: impl IntoIterator<Item = (usize, &'a Audited)>) -> Self {
+    pub fn new(modules: impl IntoIterator<Item = (usize, &'a ModuleAudit)>) -> Self {
         let mut blocks = Self::default();
         for (module, audited) in modules {
             for block in &audited.facts.blocks {
@@ -53,15 +55,15 @@ impl<'a> Blocks<'a> {
         blocks
     }
 
-    fn hashes(&self, audited: &Audited, block: &Block) -> (String, String) {
+    fn hashes(&self, audited: &ModuleAudit, block: &Block) -> (String, String) {
         let (own, format_1) = match &block.face {
             Some(face) => (self.identity_of(&face.meaning), Some(self.format_1(&face.meaning))),
             None => {
                 let uses = block.basis.uses.iter().map(|used| self.identity(used));
-                (store::digest([audited.hash.as_str()].into_iter().chain(uses)), None)
+                (digest([audited.hash.as_str()].into_iter().chain(uses)), None)
             }
         };
-        let identity = store::digest([&own, &audited.name, &block.name]);
+        let identity = digest([&own, &audited.name, &block.name]);
         (format_1.unwrap_or_else(|| identity.clone()), identity)
     }
 
@@ -77,13 +79,20 @@ impl<'a> Blocks<'a> {
     pub fn identity_of(&self, meaning: &Meaning) -> String {
         let own = [&meaning.text, &meaning.spelling, &meaning.format_1.text].map(String::as_str);
         let uses = meaning.format_1.uses.iter().chain(&meaning.uses);
-        store::digest(own.into_iter().chain(uses.map(|used| self.identity(used))))
+        digest(own.into_iter().chain(uses.map(|used| self.identity(used))))
     }
 
     /// The hash of a term and of all the project's definitions under it, in lock format 1.
     pub fn format_1(&self, meaning: &Meaning) -> String {
         let OldMeaning { text, uses } = &meaning.format_1;
         let of = |used| self.find(used).map_or("", |node| &self.nodes[node].format_1);
-        store::digest([text.as_str()].into_iter().chain(uses.iter().map(of)))
+        digest([text.as_str()].into_iter().chain(uses.iter().map(of)))
     }
+}
+
+/// Why the kernels do not both accept a block.
+pub fn fault_of(block: &Block) -> Option<Fault> {
+    let name = || block.shown_name.clone();
+    let disputed = || Some(Fault::Disputed(name(), block.disputed.as_ref()?.why.clone()));
+    block.rejected.clone().map(|why| Fault::Rejected(name(), why)).or_else(disputed)
 }

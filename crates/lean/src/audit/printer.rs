@@ -3,19 +3,18 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use proofgraph_model::{Error, Result};
+use proofgraph_audit::{Reference, Route};
+use proofgraph_lake::{Modules, Project, start_tool};
+use proofgraph_model::{Error, Result, digest};
+use proofgraph_process::Running;
+use proofgraph_skeleton::ModuleName;
+use proofgraph_store as store;
+use proofgraph_toolchain::Tool;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::Audit;
 use super::blocks::Blocks;
-use crate::lake::Project;
-use crate::lake::modules::Modules;
-use crate::process::Running;
-use crate::source::ModuleName;
-use crate::store;
-use crate::tools::Tool;
-use proofgraph_audit::{Reference, Route};
+use super::results::ProjectAudit;
 
 /// A statement, definition, local or claim, as `auditor/Auditor/Printer/Shown.lean` prints it.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -87,7 +86,7 @@ type Cache = BTreeMap<String, HashMap<String, Answer>>;
 pub struct Printer<'a> {
     project: &'a Project<'a>,
     modules: &'a Modules,
-    audit: &'a Audit,
+    audit: &'a ProjectAudit,
     compares_format_1: bool,
     subject: Option<Subject>,
     process: Option<Process>,
@@ -101,7 +100,7 @@ impl<'a> Printer<'a> {
     pub fn new(
         project: &'a Project,
         modules: &'a Modules,
-        audit: &'a Audit,
+        audit: &'a ProjectAudit,
         compares_format_1: bool,
     ) -> Self {
         let earlier =
@@ -166,13 +165,8 @@ impl<'a> Printer<'a> {
             instances,
             namesakes.collect::<Vec<_>>()
         ]);
-        self.subject = Some(Subject {
-            index,
-            name,
-            imports,
-            inferable,
-            key: store::digest([all.to_string()]),
-        });
+        self.subject =
+            Some(Subject { index, name, imports, inferable, key: digest([all.to_string()]) });
     }
 
     pub fn subject_name(&self) -> &str {
@@ -188,7 +182,7 @@ impl<'a> Printer<'a> {
             Kind::Definition => ("definition", &[][..]),
             Kind::Proofs(routes) => ("proofs", routes),
         };
-        let key = store::digest([&subject.key, &json!([kind, declarations]).to_string(), identity]);
+        let key = digest([&subject.key, &json!([kind, declarations]).to_string(), identity]);
         let used = self.used.entry(subject.name.clone()).or_default();
         let earlier = self.earlier.get_mut(&subject.name).and_then(|answers| answers.remove(&key));
         used.extend(earlier.map(|answer| (key.clone(), answer)));
@@ -241,7 +235,7 @@ impl<'a> Printer<'a> {
     }
 
     fn start(&self, imports: &BTreeSet<ModuleName>) -> Result<Running, String> {
-        let started = self.project.start_tool(Tool::Printer, &[]);
+        let started = start_tool(self.project, Tool::Printer, &[]);
         let mut running = started.map_err(|error| error.to_string())?;
         let mut setup = self.audit.setup.clone();
         setup["imports"] = imports.iter().map(|name| json!(name.0)).collect();

@@ -3,14 +3,14 @@
 use std::collections::{HashMap, HashSet};
 
 use proofgraph_audit::Route;
+use proofgraph_lake::{Project, start_tool};
 use proofgraph_model::{Error, Result};
+use proofgraph_skeleton::ModuleName;
+use proofgraph_toolchain::Tool;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::Audit;
-use crate::lake::Project;
-use crate::source::ModuleName;
-use crate::tools::Tool;
+use super::results::ProjectAudit;
 
 /// A statement or step from whose assumptions a tactic derived `False`.
 #[derive(Debug, Deserialize)]
@@ -33,7 +33,7 @@ pub struct Target {
     module: Option<String>,
 }
 
-pub fn targets(audit: Audit) -> Vec<Target> {
+pub fn targets(audit: ProjectAudit) -> Vec<Target> {
     let (mut routes, mut tags) = (HashMap::new(), Vec::new());
     for audited in audit.modules.into_iter().flatten().flatten() {
         for block in audited.facts.blocks {
@@ -66,7 +66,7 @@ pub fn probe(
     let own: HashSet<_> = modules.iter().map(ModuleName::to_string).collect();
     let mut targets = targets.to_vec();
     targets.retain(|target| target.module.as_ref().is_none_or(|module| own.contains(module)));
-    let mut running = project.start_tool(Tool::Probe, &[])?;
+    let mut running = start_tool(project, Tool::Probe, &[])?;
     running.send(&json!({ "folders": folders, "modules": names, "targets": targets }).to_string());
     let finished = running.finish(|_| ());
     let answer = finished.log.lines().next_back().and_then(|line| serde_json::from_str(line).ok());

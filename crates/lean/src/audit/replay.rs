@@ -2,15 +2,15 @@
 //! it down.
 
 use proofgraph_audit::Facts;
+use proofgraph_lake::{Project, start_tool};
 use proofgraph_model::Result;
+use proofgraph_process::Running;
+use proofgraph_toolchain::Tool;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Refusal;
+use super::results::Refusal;
 use crate::kernel::Kernel;
-use crate::lake::Project;
-use crate::process::Running;
-use crate::tools::Tool;
 
 #[derive(Deserialize)]
 struct Answer {
@@ -79,7 +79,7 @@ impl Replay<'_> {
     }
 
     fn start(&self) -> Result<Running> {
-        let mut running = self.project.start_tool(Tool::Replay, &[])?;
+        let mut running = start_tool(self.project, Tool::Replay, &[])?;
         running.send(&self.setup.to_string());
         Ok(running)
     }

@@ -6,12 +6,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use proofgraph_model::Binding;
+use proofgraph_audit::{Meaning, Site};
+use proofgraph_model::evidence::{Claim, Form};
+use proofgraph_model::{Binding, digest};
 
 use super::claims::{Claims, form_of};
-use super::{Claim, Form};
-use crate::store;
-use proofgraph_audit::{Meaning, Site};
 
 pub struct Fingerprints<'a> {
     claims: &'a Claims<'a>,
@@ -31,13 +30,13 @@ impl Hashes<'_> {
         let of =
             |used| self.claims.graph.blocks.find(used).and_then(|node| self.of_node.get(&node));
         let uses = meaning.uses.iter().map(|used| of(used).map_or("", String::as_str));
-        store::digest([meaning.text.as_str()].into_iter().chain(uses))
+        digest([meaning.text.as_str()].into_iter().chain(uses))
     }
 }
 
 /// Hashes a set, so that neither order nor repeats matter.
 pub fn hash_set(parts: impl Iterator<Item = String>) -> String {
-    store::digest(parts.collect::<BTreeSet<_>>())
+    digest(parts.collect::<BTreeSet<_>>())
 }
 
 impl<'a> Fingerprints<'a> {
@@ -102,15 +101,15 @@ impl<'a> Fingerprints<'a> {
             let hash = match &graph.blocks.nodes[node].block.face {
                 _ if self.is_elsewhere(node) => {
                     elsewhere.push((self.name(node), graph.tagged[node][0]));
-                    store::digest(["elsewhere", self.name(node)])
+                    digest(["elsewhere", self.name(node)])
                 }
                 _ if self.is_in_statement(node) => {
                     claim.defined_by.insert(self.claims.item);
-                    store::digest(["statement", self.name(node)])
+                    digest(["statement", self.name(node)])
                 }
                 Some(face) => {
                     let name = if face.is_auxiliary { "" } else { self.name(node) };
-                    store::digest(["here", name, &hashes.of(&face.meaning)])
+                    digest(["here", name, &hashes.of(&face.meaning)])
                 }
                 None => graph.blocks.nodes[node].identity.clone(),
             };
@@ -129,7 +128,7 @@ impl<'a> Fingerprints<'a> {
         let hashes = self.hashes(self.claims.statement_meanings(), claim);
         claim.fingerprint = hash_set(self.claims.tags.iter().map(|tag| {
             let name = if tag.is_theorem { "" } else { &tag.name };
-            store::digest([name, &hashes.of(&tag.meaning)])
+            digest([name, &hashes.of(&tag.meaning)])
         }));
     }
 
@@ -144,7 +143,7 @@ impl<'a> Fingerprints<'a> {
             let terms = meanings(at).map(|meaning| {
                 let place = |local| contexts[at].iter().take_while(|&other| other != local).count();
                 let places = meaning.locals.iter().map(|local| place(local).to_string());
-                store::digest([hashes.of(meaning)].into_iter().chain(places))
+                digest([hashes.of(meaning)].into_iter().chain(places))
             });
             let form = match form_of(sites[at]) {
                 Form::Placeholder => "placeholder",
@@ -152,7 +151,7 @@ impl<'a> Fingerprints<'a> {
                 Form::Defined => "defined",
                 Form::Assumed => "assumed",
             };
-            store::digest([form.to_owned()].into_iter().chain(terms))
+            digest([form.to_owned()].into_iter().chain(terms))
         }));
     }
 }

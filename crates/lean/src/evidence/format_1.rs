@@ -1,10 +1,11 @@
 //! Claims as the releases that wrote lock format 1 saw them, so that such a lock stays in force.
 
+use proofgraph_audit::Site;
+use proofgraph_model::digest;
+use proofgraph_model::evidence::{Form, Format1};
+
 use super::claims::{Claims, form_of};
 use super::fingerprint::hash_set;
-use super::{Form, Format1};
-use crate::store;
-use proofgraph_audit::Site;
 
 pub fn statement(claims: &Claims) -> Format1 {
     let blocks = &claims.graph.blocks;
@@ -29,7 +30,7 @@ pub fn part<'a>(claims: &Claims<'a>, sites: &[&'a Site]) -> Format1 {
         };
         let meanings =
             claims.meanings_of(site).map(|meaning| claims.graph.blocks.format_1(meaning));
-        store::digest([form.to_owned()].into_iter().chain(meanings))
+        digest([form.to_owned()].into_iter().chain(meanings))
     }));
     Format1 { fingerprint, ..Format1::default() }
 }

@@ -3,12 +3,11 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
+use proofgraph_audit::{Basis, Finding, Meaning, Reference, SORRY};
+use proofgraph_model::evidence::{BlockerKind, Blockers, Fault};
 use proofgraph_model::{ItemId, Library};
 
-use super::{BlockerKind, Blockers, Fault};
-use crate::audit::blocks::Blocks;
-use proofgraph_audit::Finding;
-use proofgraph_audit::{Basis, Meaning, Reference, SORRY};
+use crate::audit::blocks::{Blocks, fault_of};
 
 const PLACEHOLDER: &str = "Proofgraph.Unstated";
 
@@ -87,7 +86,7 @@ impl<'a> Graph<'a> {
                 owners.push(Owner::Helper(block.shown_name.clone()));
             }
             let mut beneath = graph.beneath(&block.basis, &owners);
-            if let Some(fault) = super::fault_of(block) {
+            if let Some(fault) = fault_of(block) {
                 beneath.fault = Some(fault);
             } else if block.is_axiom {
                 beneath.fault = Some(Fault::Axiom(block.shown_name.clone()));

@@ -3,28 +3,27 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proofgraph_model::{Code, Diagnostic, FileId, ItemId, Library, Result, Span};
+use proofgraph_audit::{Block, Facts, Tag};
+use proofgraph_lake::{Modules, Outcome, Project};
+use proofgraph_model::evidence::{Audit, Blockers, Evidence, Fault, ItemEvidence, Written};
+use proofgraph_model::{Code, Diagnostic, FileId, ItemId, Library, Result, Span, digest};
+use proofgraph_skeleton::{Outline, bare};
 
+use super::assemble::assemble_claims;
 use super::claims::Claims;
 use super::graph::Graph;
+use super::kernels;
 use super::shown::Texts;
-use super::{Audit, Blockers, Evidence, Fault, ItemEvidence, Written, kernels};
-use crate::audit::blocks::Blocks;
+use crate::audit::blocks::{Blocks, fault_of};
 use crate::audit::printer::Printer;
-use crate::audit::{self, Refusal};
-use crate::lake::Project;
-use crate::lake::build::Outcome;
-use crate::lake::modules::Modules;
-use crate::source::{Outline, bare};
-use crate::{Options, store};
-use proofgraph_audit::{Block, Facts, Tag};
+use crate::audit::results::{ProjectAudit, Refusal};
 
 /// All that one run found out. The slices have an entry for each module.
 pub(crate) struct Gathered<'a> {
     pub library: &'a Library,
     pub modules: &'a Modules,
     pub outcomes: &'a [Outcome],
-    pub audit: &'a audit::Audit,
+    pub audit: &'a ProjectAudit,
     pub files: &'a [FileId],
     /// The item whose file it is.
     pub homes: &'a [Option<ItemId>],
@@ -36,10 +35,14 @@ impl Gathered<'_> {
         self.gather(None, None)
     }
 
-    pub fn evidence_with_texts(&self, project: &Project, options: &Options) -> Result<Evidence> {
-        let mut printer =
-            Printer::new(project, self.modules, self.audit, options.compares_format_1);
-        let evidence = self.gather(Some(&mut printer), options.printed.as_ref());
+    pub fn evidence_with_texts(
+        &self,
+        project: &Project,
+        compares_format_1: bool,
+        printed: Option<&BTreeSet<ItemId>>,
+    ) -> Result<Evidence> {
+        let mut printer = Printer::new(project, self.modules, self.audit, compares_format_1);
+        let evidence = self.gather(Some(&mut printer), printed);
         printer.save()?;
         Ok(evidence)
     }
@@ -64,7 +67,7 @@ impl Gathered<'_> {
         }
         let graph = Graph::new(self.library, blocks, tagged, self.homes);
         let sources: Vec<_> =
-            self.modules.iter().map(|m| store::digest([m.text.replace("\r\n", "\n")])).collect();
+            self.modules.iter().map(|m| digest([m.text.replace("\r\n", "\n")])).collect();
         // Each item that has facts, with the module that they are of, unless its prose names them.
         let mut audited = Vec::new();
         for module in 0..self.modules.len() {
@@ -75,7 +78,7 @@ impl Gathered<'_> {
             }
         }
         // The printer has to start again for each set of trusted imports.
-        audited.sort_by_key(|found| found.2.map(|module| self.audit.pinned_imports(module)));
+        audited.sort_by_key(|found| found.2.map(|module| &self.audit.pinned[module]));
         for (item, _) in self.library.iter().filter(|(_, item)| !item.lean_names.is_empty()) {
             match self.missing_name(item, tags.get(&item), &mut evidence.diagnostics) {
                 Some(trouble) => {
@@ -282,7 +285,7 @@ impl Gathered<'_> {
         sources: &[String],
         texts: &mut Texts,
     ) -> Audit {
-        let (statement, parts) = claims.all(texts);
+        let (statement, parts) = assemble_claims(claims, texts);
         let Claims { graph, item, facts, tags } = claims;
         let mut used: Vec<_> =
             claims.modules().into_iter().chain(module).map(|m| &sources[m]).collect();
@@ -296,7 +299,7 @@ impl Gathered<'_> {
             constructs: tags.iter().any(|tag| !tag.is_type),
             has_denial: tags.iter().any(|tag| tag.is_theorem && tag.is_denial),
             uses: claims.uses(),
-            sources: store::digest(used),
+            sources: digest(used),
             ..Audit::default()
         };
         let Some(module) = module else { return audit };
@@ -348,5 +351,5 @@ fn rejections(facts: &Facts) -> impl Iterator<Item = (&Block, Fault)> {
         .blocks
         .iter()
         .filter(|block| block.is_checkable)
-        .filter_map(|block| Some((block, super::fault_of(block)?)))
+        .filter_map(|block| Some((block, fault_of(block)?)))
 }

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use proofgraph_model::Diagnostic;
-
-use super::Fault;
-use crate::audit::Audit;
-use crate::kernel::Tally;
 use proofgraph_audit::Finding;
+use proofgraph_model::Diagnostic;
+use proofgraph_model::evidence::{Fault, Tally};
 
-pub fn vouched(audit: &Audit) -> Tally {
+use crate::audit::results::ProjectAudit;
+
+pub fn vouched(audit: &ProjectAudit) -> Tally {
     let mut tally = audit.pinned_tally;
     let blocks = audit.audited().flat_map(|(_, audited)| &audited.facts.blocks);
     for block in blocks.filter(|block| block.rejected.is_none()) {
@@ -21,7 +20,7 @@ pub fn vouched(audit: &Audit) -> Tally {
 }
 
 /// A warning for each pinned declaration that only Lean's kernel accepts.
-pub fn doubts(audit: &Audit) -> Vec<Diagnostic> {
+pub fn doubts(audit: &ProjectAudit) -> Vec<Diagnostic> {
     let blocks = audit.audited().flat_map(|(_, audited)| &audited.facts.blocks);
     let bases = blocks.map(|block| &block.basis).chain(audit.named.tags.iter().map(|t| &t.basis));
     let findings: BTreeSet<_> = bases.flat_map(|basis| &basis.findings).map(|f| &f.0).collect();

@@ -4,11 +4,12 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
-use super::claims::{Claims, form_of};
-use super::{Claim, Form};
-use crate::audit::printer::{Answer, Kind, Printer, Shown};
-use crate::store;
 use proofgraph_audit::{Reference, Tag};
+use proofgraph_model::digest;
+use proofgraph_model::evidence::{Claim, Form};
+
+use super::claims::{Claims, form_of};
+use crate::audit::printer::{Answer, Kind, Printer, Shown};
 
 /// The texts of one item.
 pub struct Texts<'p, 'a> {
@@ -61,7 +62,7 @@ impl<'p, 'a> Texts<'p, 'a> {
         // What a helper of a recursion packs depends on the definitions beside it.
         if tag.declaration.ends_with("._unary") || tag.declaration.ends_with("._mutual") {
             let of = |tag: &&Tag| [tag.declaration.clone(), blocks.identity_of(&tag.meaning)];
-            identity = store::digest(claims.tags.iter().flat_map(of));
+            identity = digest(claims.tags.iter().flat_map(of));
         }
         match (tag.is_theorem, block) {
             (true, _) => self.one(Kind::Statement, (module, tag.declaration.clone()), &identity),
@@ -162,7 +163,7 @@ impl<'p, 'a> Texts<'p, 'a> {
             .sites
             .iter()
             .map(|site| (format!("{} {:?}", site.form, site.label), &site.meaning, &site.scope));
-        let identity = store::digest(locals.chain(sites).map(|(word, meaning, scope)| {
+        let identity = digest(locals.chain(sites).map(|(word, meaning, scope)| {
             format!("{word} {} {:?} {scope:?}", blocks.identity_of(meaning), meaning.locals)
         }));
         let mut answer = self.print(Kind::Proofs(&routes), &declarations, &identity);

@@ -1,12 +1,10 @@
 //! Asking Lean's kernel about a pinned declaration that ours does not accept.
 
+use proofgraph_lake::{Project, start_tool};
 use proofgraph_model::Result;
 use proofgraph_olean::{Component, Name};
+use proofgraph_toolchain::Tool;
 use serde_json::json;
-
-use super::catalog::pinned_folders;
-use crate::lake::Project;
-use crate::tools::Tool;
 
 /// Replays the declaration on the pinned modules that have been reached. The inner error says why
 /// Lean does not accept it.
@@ -15,9 +13,9 @@ pub fn appeal(
     reached: Vec<Vec<&str>>,
     name: Option<Name>,
 ) -> Result<Result<(), String>> {
-    let mut running = project.start_tool(Tool::Replay, &["appeal"])?;
+    let mut running = start_tool(project, Tool::Replay, &["appeal"])?;
     let setup = json!({
-        "modules": [], "trustedImports": [], "trustedFolders": pinned_folders(project),
+        "modules": [], "trustedImports": [], "trustedFolders": project.pinned_folders(),
         "reached": reached,
     });
     running.send(&setup.to_string());

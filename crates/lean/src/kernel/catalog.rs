@@ -3,14 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
-use proofgraph_model::{Error, Result, files};
+use proofgraph_kernel::{ConstId, Error as KernelError};
+use proofgraph_lake::{Module, Modules, Outcome, Project};
+use proofgraph_model::{Error, Result, digest, files};
 use proofgraph_olean::{Index, Library, Listing, Member, ModuleId, Name, Origin, SearchPath};
+use proofgraph_store as store;
 use rayon::prelude::*;
-
-use crate::lake::Project;
-use crate::lake::build::Outcome;
-use crate::lake::modules::{Module, Modules};
-use crate::store;
 
 pub struct Catalog {
     pub library: Library,
@@ -29,12 +27,11 @@ struct Indexes([(PathBuf, Index); 3]);
 
 impl Indexes {
     fn load(project: &Project) -> Result<Self> {
-        let toolchain =
-            store::digest([project.tools.toolchain.root.as_os_str().as_encoded_bytes()]);
+        let toolchain = digest([project.tools.toolchain.root.as_os_str().as_encoded_bytes()]);
         let paths = [
-            super::cache_folder()?.join(format!("index-{toolchain}")),
-            project.state.join(format!("index-{}-packages", super::version())),
-            project.state.join(format!("index-{}-project", super::version())),
+            kernel_cache()?.join(format!("index-{toolchain}")),
+            project.state.join(format!("index-{}-packages", kernel_version())),
+            project.state.join(format!("index-{}-project", kernel_version())),
         ];
         Ok(Self(paths.map(|path| {
             let index = Index::from_bytes(&std::fs::read(&path).unwrap_or_default());
@@ -45,12 +42,6 @@ impl Indexes {
     fn of(&self, origin: Origin) -> &Index {
         &self.0[origin as usize].1
     }
-}
-
-/// The folders of pinned modules, the toolchain's first.
-pub fn pinned_folders(project: &Project) -> Vec<PathBuf> {
-    let packages = project.trusted().map(|package| package.library_folder());
-    [project.tools.toolchain.library()].into_iter().chain(packages).collect()
 }
 
 pub fn cannot_read(error: proofgraph_olean::Error) -> Error {
@@ -70,7 +61,7 @@ impl Catalog {
         let imported = built.iter().flat_map(|(_, module, _)| &module.trusted_imports);
         let roots: BTreeSet<_> =
             imported.map(|name| Name::from_texts(&name.0)).chain([Name::parse("Init")]).collect();
-        let folders = pinned_folders(project);
+        let folders = project.pinned_folders();
         let mut members = SearchPath { toolchain: &folders[0], others: &folders[1..] }
             .members(&Vec::from_iter(roots), &|origin, parts| indexes.of(origin).listing(parts))
             .map_err(cannot_read)?;
@@ -120,4 +111,31 @@ impl Catalog {
             None => Ok(()),
         })
     }
+}
+
+/// Changes whenever the kernel, or the form of what is cached about it, may have changed.
+pub fn kernel_version() -> String {
+    format!("{}-4", proofgraph_kernel::VERSION)
+}
+
+pub fn kernel_cache() -> Result<PathBuf> {
+    Ok(store::cache_folder()?.join("kernel").join(kernel_version()))
+}
+
+pub fn is_pinned(library: &Library, id: ConstId) -> bool {
+    library.member(library.locate(id).0).origin != Origin::Project
+}
+
+pub fn name_of(library: &Library, id: ConstId) -> String {
+    let module = || format!("a declaration of {}", library.member(library.locate(id).0).name);
+    library.name(id).map_or_else(|_| module(), |name| name.to_string())
+}
+
+/// Why a declaration is not accepted, with the reader's reason if that is the cause.
+pub fn explain(library: &Library, id: ConstId, error: KernelError) -> String {
+    let problem = match error {
+        KernelError::Unavailable(other) if other == id => library.problem(id),
+        _ => None,
+    };
+    problem.map_or_else(|| error.to_string(), |problem| problem.to_string())
 }

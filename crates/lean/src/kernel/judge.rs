@@ -8,11 +8,13 @@ use proofgraph_audit::{
     Facts, Finding, ModuleView, Surroundings, Verdict, module_facts, named_facts,
 };
 use proofgraph_kernel::{ConstId, Error, Limits, check, check_closure, declaration_of};
+use proofgraph_lake::brief;
+use proofgraph_model::Result;
 use proofgraph_olean::ModuleId;
 
-use super::{Kernel, explain, name_of};
-use crate::audit::Refusal;
-use crate::lake;
+use super::Kernel;
+use super::catalog::{explain, name_of};
+use crate::audit::results::Refusal;
 
 /// Declarations that need more memory than this are checked again, one at a time.
 const BYTES_SIDE_BY_SIDE: usize = 1 << 29;
@@ -98,7 +100,7 @@ impl Kernel<'_> {
         };
         let mut facts = self.audit(module, |view| module_facts(view, &verdict))?;
         for failure in facts.blocks.iter_mut().flat_map(|block| &mut block.failures) {
-            failure.message = lake::brief(&failure.message);
+            failure.message = brief(&failure.message);
         }
         Ok(facts)
     }

@@ -5,41 +5,28 @@
 //! both verdicts in them. They are cached, so a module that is not replayed costs nothing.
 
 mod appeal;
-mod catalog;
+pub mod catalog;
 mod judge;
 mod origins;
 mod pinned;
 mod records;
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::PathBuf;
 
-use proofgraph_kernel::{ConstId, Environment, Error, declaration_of, uses_of};
-use proofgraph_model::Result;
-pub use proofgraph_model::evidence::Tally;
-use proofgraph_olean::{Address, Library, Name, Origin};
+use proofgraph_kernel::{ConstId, Environment, declaration_of, uses_of};
+use proofgraph_lake::{Modules, Outcome, Project};
+use proofgraph_model::evidence::Tally;
+use proofgraph_model::{Result, digest};
+use proofgraph_olean::{Address, Name};
+use proofgraph_store as store;
 use rayon::prelude::*;
 
-use self::catalog::Catalog;
-pub use self::catalog::pinned_folders;
+use self::catalog::{Catalog, is_pinned};
 use self::origins::Origins;
 use self::pinned::Pinned;
-use crate::lake::Project;
-use crate::lake::build::Outcome;
-use crate::lake::modules::Modules;
-use crate::store;
 
 /// The check of a blueprint is up to two audits, each with its own roots, and `--only` has others.
 const TALLIES_KEPT: usize = 6;
-
-/// Changes whenever the kernel, or the form of what is cached about it, may have changed.
-pub fn version() -> String {
-    format!("{}-4", proofgraph_kernel::VERSION)
-}
-
-fn cache_folder() -> Result<PathBuf> {
-    Ok(store::cache_folder()?.join("kernel").join(version()))
-}
 
 pub struct Kernel<'a> {
     project: &'a Project<'a>,
@@ -81,7 +68,7 @@ impl<'a> OnDemand<'a> {
     pub fn tally(&mut self, roots: &BTreeSet<Address>, pins: &str) -> Result<Tally> {
         let bytes: Vec<_> =
             roots.iter().flat_map(|root| [root.0, root.1]).flat_map(u64::to_le_bytes).collect();
-        let key = store::digest([pins.as_bytes(), &bytes]);
+        let key = digest([pins.as_bytes(), &bytes]);
         let path = self.project.state.join("tallies");
         let mut kept: Vec<(String, Tally)> = store::load(&path);
         if let Some(&(_, tally)) = kept.iter().find(|kept| kept.0 == key && !self.project.fresh) {
@@ -142,22 +129,4 @@ impl Kernel<'_> {
         let found = addresses.iter().filter_map(|&address| library.find(address));
         found.filter(|&id| is_pinned(library, id)).collect()
     }
-}
-
-fn is_pinned(library: &Library, id: ConstId) -> bool {
-    library.member(library.locate(id).0).origin != Origin::Project
-}
-
-fn name_of(library: &Library, id: ConstId) -> String {
-    let module = || format!("a declaration of {}", library.member(library.locate(id).0).name);
-    library.name(id).map_or_else(|_| module(), |name| name.to_string())
-}
-
-/// Why a declaration is not accepted, with the reader's reason if that is the cause.
-fn explain(library: &Library, id: ConstId, error: Error) -> String {
-    let problem = match error {
-        Error::Unavailable(other) if other == id => library.problem(id),
-        _ => None,
-    };
-    problem.map_or_else(|| error.to_string(), |problem| problem.to_string())
 }

@@ -9,8 +9,8 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::PathBuf;
 
-use crate::lake::Project;
-use crate::source::{ModuleName, Outline};
+use proofgraph_lake::Project;
+use proofgraph_skeleton::{ModuleName, Outline};
 
 pub struct Origins {
     packages: Vec<PathBuf>,

@@ -4,16 +4,16 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::{Mutex, PoisonError};
 
+use proofgraph_audit::Finding;
 use proofgraph_kernel::{Checked, ConstId, Error, Limits, check, check_closure};
+use proofgraph_lake::Project;
 use proofgraph_model::Result;
+use proofgraph_model::evidence::Tally;
 use proofgraph_olean::{ModuleId, Name};
 
 use super::appeal::appeal;
-use super::catalog::Catalog;
+use super::catalog::{Catalog, explain, name_of};
 use super::records::Records;
-use super::{Tally, explain, name_of};
-use crate::lake::Project;
-use proofgraph_audit::Finding;
 
 const STANDARD_AXIOMS: [&str; 3] = ["propext", "Classical.choice", "Quot.sound"];
 

@@ -9,13 +9,13 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use proofgraph_kernel::{Checked, ConstId, Error};
-use proofgraph_model::Result;
+use proofgraph_model::{Result, digest};
 use proofgraph_olean::ModuleId;
+use proofgraph_store as store;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::catalog::{Catalog, cannot_read};
-use crate::store;
+use super::catalog::{Catalog, cannot_read, kernel_cache};
 
 #[derive(Clone, Default, Deserialize, Serialize)]
 struct Record {
@@ -52,7 +52,7 @@ impl Records {
         let slots =
             (0..members.len()).map(|_| Slot { key: OnceLock::new(), record: OnceLock::new() });
         let ids = members.enumerate().map(|(id, member)| (member.name.to_string(), id)).collect();
-        Ok(Self { folder: super::cache_folder()?.join("verdicts"), ids, slots: slots.collect() })
+        Ok(Self { folder: kernel_cache()?.join("verdicts"), ids, slots: slots.collect() })
     }
 
     fn key(&self, catalog: &Catalog, module: ModuleId) -> Option<&str> {
@@ -65,7 +65,7 @@ impl Records {
             for &import in catalog.library.imports(module).iter().chain(init) {
                 fields.push(self.key(catalog, import)?.to_owned());
             }
-            Some(store::digest(fields))
+            Some(digest(fields))
         };
         self.slots[module].key.get_or_init(compute).as_deref()
     }

@@ -5,9 +5,8 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use proofgraph_model::{Error, Limits, OnPath, Result, files};
-
-use super::screen::LONGEST_REPLY;
-use crate::process::Running;
+use proofgraph_process::Running;
+use proofgraph_skeleton::LONGEST_REPLY;
 
 /// What a shell command prints when it is given `task` as its input. A reply that is too long is
 /// cut off just past the limit.

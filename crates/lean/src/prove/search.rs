@@ -1,17 +1,34 @@
 //! Trying candidates at many holes in one Lean process. `ProofgraphSearch.lean` is the other half.
 
-use std::path::PathBuf;
-
-use proofgraph_model::{OnPath, Result, fact_label, files};
+use proofgraph_model::evidence::{Form, Hole, Shape};
+use proofgraph_model::{Result, fact_label, files};
+use proofgraph_skeleton::Outline;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Bench, Hole, Shape, first_error};
-use crate::lake::Project;
-use crate::source::Outline;
-use crate::{Form, process, store};
+use super::bench::{Bench, first_error};
 
-const HELPER: &str = include_str!("ProofgraphSearch.lean");
+/// The tactics that are tried in order, unless `prove.tactics` replaces them. Those that a file
+/// does not import cost nothing.
+pub const LADDER: &[&str] = &[
+    "assumption",
+    "omega",
+    "decide",
+    "grind",
+    "simp_all",
+    "decide +kernel",
+    "grind [Rat.abs]",
+    "norm_num",
+    "ring",
+    "linarith",
+    "positivity",
+    "nlinarith",
+    "field_simp; ring",
+    "simp_all [← Rat.not_lt, Rat.lt_div_iff, Rat.div_lt_iff] <;> grind",
+    "open Lean.Grind in\n  grind [!OrderedRing.mul_pos_iff, !Field.IsOrdered.inv_pos_iff, !Rat.natCast_nonneg]",
+    "aesop",
+    "exact?",
+];
 
 pub struct Request<'a> {
     pub hole: &'a Hole,
@@ -62,22 +79,6 @@ struct Event {
     hole: usize,
     event: String,
     text: String,
-}
-
-/// The folder of the compiled helper, which is built once for each toolchain.
-pub(super) fn helper(project: &Project) -> Result<PathBuf> {
-    let name = format!("search-{}", &store::digest([&project.tools.id, HELPER])[..16]);
-    let folder = store::cache_folder()?.join("tools").join(name);
-    std::fs::create_dir_all(&folder).on("create", &folder)?;
-    let _held = store::hold(&folder, project.progress)?;
-    if !folder.join("ready").is_file() {
-        files::write(&folder.join("ProofgraphSearch.lean"), HELPER)?;
-        let toolchain = &project.tools.toolchain;
-        let mut lean = toolchain.command(&toolchain.program("lean"), &folder);
-        process::output(lean.args(["-o", "ProofgraphSearch.olean", "ProofgraphSearch.lean"]))?;
-        files::write(&folder.join("ready"), "")?;
-    }
-    Ok(folder)
 }
 
 impl Bench<'_> {

@@ -1,11 +1,14 @@
 //! Auditing a filled copy of a file, and keeping the fillings that change nothing but their holes.
 
-use proofgraph_model::{FileId, ItemId, Result, fact_label};
+use proofgraph_lake::Outcome;
+use proofgraph_model::evidence::{Audit, Claim, Form, ItemEvidence, Shape};
+use proofgraph_model::{FileId, ItemId, Result, digest, fact_label};
+use proofgraph_skeleton::{Filling, fill, holes};
+use proofgraph_store as store;
 
-use super::{Bench, Filling, Shape, first_error, holes};
+use super::bench::{Bench, first_error};
+use crate::audit;
 use crate::evidence::Gathered;
-use crate::lake::build::Outcome;
-use crate::{Audit, Claim, Form, ItemEvidence, audit, store};
 
 /// A reason to refuse a copy.
 struct Objection {
@@ -26,7 +29,7 @@ impl Bench<'_> {
             return Ok(Vec::new());
         }
         let all = [&self.kept[..], &batch].concat();
-        let text = holes::fill(&self.module().text, &all);
+        let text = fill(&self.module().text, &all);
         let objections = match self.audit_copy(&text)? {
             Ok(audit) => self.compare(&audit, &text, &all, may_use),
             Err(why) => vec![Objection { label: None, why }],
@@ -66,7 +69,7 @@ impl Bench<'_> {
             return Ok(Err(first_error(&built.log).unwrap_or_else(|| built.cause())));
         }
         // No real build has this hash, so no later check takes these facts for its own.
-        let hash = store::digest([file.as_os_str().as_encoded_bytes(), text.as_bytes()]);
+        let hash = digest([file.as_os_str().as_encoded_bytes(), text.as_bytes()]);
         self.outcomes[self.modules.len() - 1] = Outcome::Built { parts, hash };
         let Self { project, library, modules, outcomes, homes, .. } = &*self;
         let audit = audit::run(project, modules, outcomes, &[])?;

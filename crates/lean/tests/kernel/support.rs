@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use proofgraph_lean::{Quiet, Toolchain};
 use proofgraph_olean::{Library, Listing, Member, Name, SearchPath};
+use proofgraph_store::Quiet;
+use proofgraph_toolchain::Toolchain;
 
 pub static TOOLCHAIN: LazyLock<Toolchain> =
     LazyLock::new(|| Toolchain::find(Path::new("/nonexistent"), &Quiet).expect("tests need Lean"));

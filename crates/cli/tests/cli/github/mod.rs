@@ -116,7 +116,7 @@ impl Runner {
         bash.envs(files.map(|(name, file)| (format!("GITHUB_{name}"), self.github.path(file))));
         bash.env("PATH", path_with(&self.github.path("bin"))).env("RUNNER_TEMP", self.temp.root());
         // The auditor is compiled once for all tests.
-        bash.env("PROOFGRAPH_CACHE", proofgraph_lean::cache_folder().unwrap());
+        bash.env("PROOFGRAPH_CACHE", proofgraph_store::cache_folder().unwrap());
         Run::of(bash.envs([
             ("GITHUB_ACTION_PATH", REPOSITORY),
             ("GITHUB_REPOSITORY", "owner/library"),

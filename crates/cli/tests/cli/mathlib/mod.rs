@@ -22,7 +22,7 @@ impl User {
                 command.env_remove(name);
             }
         }
-        command.env("PROOFGRAPH_CACHE", proofgraph_lean::cache_folder().expect("the cache"));
+        command.env("PROOFGRAPH_CACHE", proofgraph_store::cache_folder().expect("the cache"));
         command.env("PROOFGRAPH_LEAN", &TOOLCHAIN.root).env("XDG_CACHE_HOME", self.0.root());
         command
     }
@@ -82,7 +82,7 @@ fn mathlib_is_downloaded_once_with_the_users_settings_and_serves_the_base_too() 
     assert_eq!(gate.err.matches("Fetching the Lean dependency mathlib").count(), 1, "{gate:?}");
     assert_eq!(gate.err.matches("Downloading Mathlib's").count(), 1, "{gate:?}");
     assert!(is_downloaded(&clone) && !gate.out.contains("could not be checked"), "{gate:?}");
-    let state = proofgraph_lean::state_folder(&clone.root().canonicalize().expect("the clone"));
+    let state = proofgraph_store::state_folder(&clone.root().canonicalize().expect("the clone"));
     assert!(!state.expect("the cache").join("base/tree/lean/.lake/packages").exists());
 }
 

@@ -1,0 +1,46 @@
+//! A Lake project, and running Lake in it without trusting it.
+//!
+//! A lakefile is the author's code, as a module is. Both run contained and offline, and can write
+//! only to the build folders of the project's own packages. Pinned packages are built beforehand, in
+//! a workspace of our own where none of the author's code runs. Whatever compiled output is there
+//! already is used as Lake would use it.
+
+mod access;
+pub mod adopt;
+mod artifacts;
+mod build;
+mod clones;
+mod dependencies;
+mod folders;
+mod history;
+mod imports;
+mod includes;
+mod lakefile;
+mod log;
+pub mod manifest;
+mod mathlib;
+mod modules;
+mod open;
+mod package;
+mod paths;
+mod pinned_workspace;
+mod pins;
+mod programs;
+mod project;
+mod resolve;
+mod run;
+mod setup;
+mod stand_in;
+mod views;
+
+pub use access::read_access;
+pub use build::{Outcome, build};
+pub use imports::read_modules;
+pub use lakefile::has_lakefile;
+pub use log::{Message, brief};
+pub use modules::{LeanLib, Module, Modules};
+pub use open::open;
+pub use package::Package;
+pub use project::{OpenOptions, Project};
+pub use run::{run_lake, start_tool};
+pub use setup::set_up;

@@ -1,0 +1,67 @@
+//! Opening a Lake project: its toolchain, its packages, and where each is built.
+
+use std::path::Path;
+use std::sync::Mutex;
+
+use proofgraph_model::{Config, Error, OnPath, Result};
+use proofgraph_process::git::Tracked;
+use proofgraph_store::{self as store, Progress};
+use proofgraph_toolchain::{Toolchain, Tools};
+
+use crate::folders::{ask_layout, place_packages};
+use crate::lakefile::has_lakefile;
+use crate::modules::LeanLib;
+use crate::paths;
+use crate::project::{self, Lender, OpenOptions, Project};
+use crate::resolve::resolve;
+
+/// Finds Lean, fetches missing dependencies and asks Lake for the layout of the project in
+/// `folder`, which belongs to the library in `library`.
+pub fn open<'a>(
+    library: &Path,
+    folder: &Path,
+    config: &Config,
+    options: &OpenOptions,
+    progress: &'a dyn Progress,
+) -> Result<Project<'a>> {
+    if !has_lakefile(folder) {
+        let message = format!("{} has no lakefile", folder.display());
+        return Err(Error::new(message).help("`proofgraph sync` sets up the Lake project"));
+    }
+    let folder = folder.canonicalize().on("open", folder)?;
+    let (checkout, lender) = match &options.working_tree {
+        None => (paths::checkout_of(library), None),
+        // The base's export has no `.git`, and is laid out as the working tree is.
+        Some(theirs) => {
+            let checkout = paths::checkout_of(theirs);
+            let depth = theirs.strip_prefix(&checkout).map_or(0, |inner| inner.iter().count());
+            let way = pathdiff::diff_paths(&folder, library).unwrap_or_default();
+            let lender = Lender { project: paths::resolved(&theirs.join(way)), checkout };
+            let export = library.ancestors().nth(depth).unwrap_or(library);
+            (export.to_owned(), Some(lender))
+        }
+    };
+    let mut project = Project {
+        tools: Tools::new(Toolchain::find(&folder, progress)?)?,
+        state: store::state_folder(&folder)?,
+        scratch: tempfile::tempdir().on("create a folder in", &std::env::temp_dir())?,
+        folder,
+        limits: config.limits,
+        kernel_exceptions: config.lean.kernel_exceptions.clone(),
+        packages: Vec::new(),
+        libraries: Vec::new(),
+        progress,
+        notes: Vec::new(),
+        checkout,
+        lender,
+        fresh: options.fresh,
+        compile_mathlib: options.compile_mathlib,
+        watched: Mutex::default(),
+    };
+    let mut tracked = Tracked::default();
+    (project.packages, project.notes) = resolve(&project, &mut tracked)?;
+    project.libraries = LeanLib::all(&project.packages);
+    place_packages(&mut project, &mut tracked)?;
+    ask_layout(&mut project)?;
+    Ok(project)
+}

@@ -1,0 +1,109 @@
+//! Putting together an item's statement, facts and steps: their forms, fingerprints, texts and blockers.
+
+use std::collections::BTreeMap;
+
+use proofgraph_audit::Meaning;
+use proofgraph_model::evidence::{Blockers, Claim, Form};
+
+use super::claims::{self, Claims, form_of};
+use super::fingerprint::Fingerprints;
+use super::format_1;
+use super::shown::Texts;
+
+/// The statement, if anything is tagged, and each label.
+pub fn assemble_claims(
+    claims: &Claims,
+    texts: &mut Texts,
+) -> (Option<Claim>, BTreeMap<String, Claim>) {
+    let mut fingerprints = Fingerprints::new(claims);
+    let statement = (!claims.tags.is_empty()).then(|| statement(claims, &fingerprints, texts));
+    if statement.as_ref().is_some_and(|claim| claim.form != Form::Placeholder) {
+        fingerprints.rely_on_statement();
+    }
+    let mut by_label: BTreeMap<&str, Vec<(usize, Blockers)>> = BTreeMap::new();
+    for (site, blockers) in site_blockers(claims).into_iter().enumerate() {
+        by_label.entry(&claims.facts.sites[site].label).or_default().push((site, blockers));
+    }
+    let part =
+        |(label, sites): (&str, _)| (label.to_owned(), part(claims, sites, &fingerprints, texts));
+    (statement, by_label.into_iter().map(part).collect())
+}
+
+/// Fills in what follows from the definitions under a claim.
+fn of_form<'a>(
+    claims: &Claims<'a>,
+    form: Form,
+    meanings: impl Iterator<Item = &'a Meaning>,
+) -> Claim {
+    let within = claims.graph.within(meanings);
+    Claim {
+        form: if within.placeholder { Form::Placeholder } else { form },
+        defined_by: within.defined_by.iter().copied().filter(|&id| id != claims.item).collect(),
+        ..Claim::default()
+    }
+}
+
+fn statement(claims: &Claims, fingerprints: &Fingerprints, texts: &mut Texts) -> Claim {
+    let form =
+        if claims.tags.iter().any(|tag| tag.is_theorem) { Form::Proved } else { Form::Defined };
+    let mut claim = of_form(claims, form, claims.statement_meanings());
+    fingerprints.statement(&mut claim);
+    claim.format_1 = format_1::statement(claims);
+    texts.statement(claims, &mut claim);
+    claim.is_trivial = claims.tags.iter().any(|tag| tag.is_true);
+    for tag in &claims.tags {
+        claim.blockers.join(claims.graph.blockers(claims.item, &tag.basis));
+    }
+    claim
+}
+
+/// The blockers of each site, with the labels that it uses taken in.
+fn site_blockers(claims: &Claims) -> Vec<Blockers> {
+    let mut by_site: Vec<Blockers> = Vec::new();
+    for site in &claims.facts.sites {
+        let mut blockers = claims.graph.blockers(claims.item, &site.basis);
+        // What is in scope is part of the claim, so a gap in it counts as well.
+        let scope = claims.meanings_of(site).flat_map(|meaning| &meaning.format_1.uses);
+        for node in scope.filter_map(|used| claims.graph.blocks.find(used)) {
+            blockers.join(claims.graph.blockers_of(claims.item, node));
+        }
+        for &used in site.basis.sites.iter().chain(&site.basis.choices) {
+            let beneath = &by_site[used];
+            if beneath.fault.is_some() || beneath.gap {
+                blockers.labels.insert(claims.facts.sites[used].label.clone());
+            }
+            blockers.labels.extend(beneath.labels.iter().cloned());
+            blockers.rests_on.extend(beneath.rests_on.iter().cloned());
+        }
+        by_site.push(blockers);
+    }
+    by_site
+}
+
+fn part(
+    claims: &Claims,
+    found: Vec<(usize, Blockers)>,
+    fingerprints: &Fingerprints,
+    texts: &mut Texts,
+) -> Claim {
+    let (numbers, by_site): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+    let sites: Vec<_> = numbers.iter().map(|&site| &claims.facts.sites[site]).collect();
+    let meanings = sites.iter().flat_map(|site| claims.shown_with(site));
+    let form = sites.iter().map(|site| form_of(site)).min().unwrap_or_default();
+    let mut claim = of_form(claims, form, meanings);
+    fingerprints.part(&sites, &mut claim);
+    claim.format_1 = format_1::part(claims, &sites);
+    texts.part(claims, &numbers, &|node| fingerprints.is_in_statement(node), &mut claim);
+    by_site.into_iter().for_each(|blockers| claim.blockers.join(blockers));
+    for site in &sites {
+        claim.is_trivial |= site.is_true;
+        claim.is_unreadable |= site.is_unreadable;
+        claim
+            .uses
+            .extend(site.basis.sites.iter().map(|&used| claims.facts.sites[used].label.clone()));
+        let leans = site.basis.hypothesis || !site.basis.sites.is_empty();
+        claim.uses_hypothesis |= leans && form_of(site) == Form::Proved;
+    }
+    claim.uses.remove(&sites[0].label);
+    claim
+}

@@ -1,0 +1,25 @@
+//! Lean as text: where the items' files are, what is in them, and keeping them in step with the
+//! prose. It starts no process, and nothing here is evidence.
+
+mod holes;
+mod item_files;
+mod labels;
+mod name;
+mod outline;
+mod pairing;
+mod places;
+mod quote;
+mod reply;
+mod skeleton;
+mod sync;
+#[cfg(test)]
+mod tests;
+mod update;
+
+pub use holes::{Filling, fill, holes};
+pub use item_files::{ItemFiles, lean_files_in, project_folder};
+pub use name::{ModuleName, bare, escaped};
+pub use outline::{FormText, Outline};
+pub use places::places;
+pub use reply::{LONGEST_REPLY, screen};
+pub use sync::{Accepted, Change, Synced, sync};

@@ -1,0 +1,52 @@
+//! Values that are kept between runs. They live in the user's cache, so nothing in a checkout, and
+//! no build, can supply them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use proofgraph_model::{Error, OnPath, Result, digest, files};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// `$PROOFGRAPH_CACHE`, or `proofgraph` in the user's cache folder.
+pub fn cache_folder() -> Result<PathBuf> {
+    let folder = std::env::var_os("PROOFGRAPH_CACHE")
+        .map(PathBuf::from)
+        .or_else(|| Some(dirs::cache_dir()?.join("proofgraph")))
+        .ok_or_else(|| {
+            Error::new("there is no cache folder").help("set PROOFGRAPH_CACHE to a writable folder")
+        })?;
+    fs::create_dir_all(&folder).and_then(|()| folder.canonicalize()).on("create", &folder)
+}
+
+/// Where the state of the project or library at `path` is kept.
+pub fn state_folder(path: &Path) -> Result<PathBuf> {
+    let name = digest([path.as_os_str().as_encoded_bytes()]);
+    let folder = cache_folder()?.join("projects").join(&name[..16]);
+    fs::create_dir_all(&folder).on("create", &folder)?;
+    Ok(folder)
+}
+
+/// What [`save`] wrote, or the default if that is missing or damaged.
+pub fn load<T: DeserializeOwned + Default>(path: &Path) -> T {
+    let read = || {
+        let bytes = fs::read(path).ok()?;
+        let (sum, json) = bytes.split_at_checked(blake3::OUT_LEN)?;
+        (blake3::hash(json) == *sum).then(|| serde_json::from_slice(json).ok())?
+    };
+    read().unwrap_or_default()
+}
+
+pub fn save(path: &Path, value: &impl Serialize) -> Result<()> {
+    let json = serde_json::to_vec(value).on("write", path)?;
+    files::write_unsynced(path, &[blake3::hash(&json).as_bytes().as_slice(), &json].concat())
+}
+
+/// Removes a file, link or folder, if there is one.
+pub fn remove(path: &Path) -> Result<()> {
+    match fs::symlink_metadata(path) {
+        Ok(found) if found.is_dir() => fs::remove_dir_all(path).on("remove", path),
+        Ok(_) => fs::remove_file(path).on("remove", path),
+        Err(_) => Ok(()),
+    }
+}

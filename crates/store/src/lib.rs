@@ -1,0 +1,11 @@
+//! The state that outlasts a command: the user's cache, locks on folders, and hashes of files.
+
+mod cache;
+mod lock;
+mod progress;
+mod stamps;
+
+pub use cache::{cache_folder, load, remove, save, state_folder};
+pub use lock::{hold, try_hold};
+pub use progress::{Progress, Quiet};
+pub use stamps::{Hashes, Seen};
