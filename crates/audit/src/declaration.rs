@@ -12,8 +12,8 @@ use proofgraph_model::evidence::Failure;
 use proofgraph_olean::Name;
 
 use crate::error::Result;
-use crate::facts::Dispute;
 use crate::scan::{self, Uses};
+use crate::summary::Dispute;
 use crate::view::ModuleView;
 
 /// One declaration of the module, with all that its terms mention.
@@ -28,7 +28,7 @@ pub struct Declaration {
 }
 
 /// The module's declarations, each after those that it uses, and otherwise by name. On a cycle
-/// one comes too early, and whoever joins the facts takes that for a fault.
+/// one comes too early, and whoever joins the summaries takes that for a fault.
 pub fn declarations(view: &ModuleView) -> Result<Vec<Declaration>> {
     let mut members: BTreeMap<ConstId, Vec<ConstId>> = BTreeMap::new();
     for id in view.library.constants(view.module) {

@@ -1,4 +1,4 @@
-//! Why a module's facts cannot be had.
+//! Why a module cannot be summarised.
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 

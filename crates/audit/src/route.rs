@@ -15,16 +15,16 @@ pub struct Route {
     /// The subterms after the whole proof, which is number 0: each as an earlier subterm, and which
     /// child of that it is.
     subterms: Vec<(usize, usize)>,
-    locals: Vec<Local>,
+    locals: Vec<RouteLocal>,
     /// One for each of the proof's sites, in their order.
-    claims: Vec<Claim>,
+    claims: Vec<RouteClaim>,
 }
 
 /// A subterm, and the local that the innermost binder around it stands for.
 type Position = (usize, Option<usize>);
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
-struct Local {
+struct RouteLocal {
     binder: Position,
     value: Option<Position>,
     /// The last of the locals that are in scope where it is introduced.
@@ -34,7 +34,7 @@ struct Local {
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
-struct Claim {
+struct RouteClaim {
     form: String,
     label: String,
     claim: Position,
@@ -96,7 +96,7 @@ impl RouteBuilder {
     ) -> Result<usize> {
         let binder = self.position(walk, binder)?;
         let value = value.map(|value| self.position(walk, value)).transpose()?;
-        self.route.locals.push(Local { binder, value, after, is_shown });
+        self.route.locals.push(RouteLocal { binder, value, after, is_shown });
         Ok(self.route.locals.len() - 1)
     }
 
@@ -104,7 +104,7 @@ impl RouteBuilder {
         let (form, label) = (mark.form.to_owned(), mark.label.to_owned());
         let claim = self.position(walk, mark.claim)?;
         let (rest, _) = self.position(walk, mark.rest)?;
-        self.route.claims.push(Claim { form, label, claim, rest, after });
+        self.route.claims.push(RouteClaim { form, label, claim, rest, after });
         Ok(())
     }
 }

@@ -5,14 +5,19 @@ use proofgraph_olean::{Annotations, Written};
 
 use crate::declaration::Declaration;
 use crate::error::Result;
-use crate::facts::Tag;
 use crate::scan::Uses;
+use crate::summary::ItemTag;
 use crate::view::ModuleView;
 use crate::walk::Walk;
 use crate::{format_1, meaning, statement};
 
 /// `witnesses` are the theorems that could show its hypotheses to be satisfiable.
-pub fn tag(view: &ModuleView, item: &str, id: ConstId, witnesses: &[&Declaration]) -> Result<Tag> {
+pub fn tag(
+    view: &ModuleView,
+    item: &str,
+    id: ConstId,
+    witnesses: &[&Declaration],
+) -> Result<ItemTag> {
     let name = view.library.name(id)?;
     let Written { ty, universes, .. } = &view.library.written(id, false)?;
     let itself = (constant_term(id, universes.len())?, Annotations::default());
@@ -35,7 +40,7 @@ pub fn tag(view: &ModuleView, item: &str, id: ConstId, witnesses: &[&Declaration
             break;
         }
     }
-    Ok(Tag {
+    Ok(ItemTag {
         id: item.to_owned(),
         name: name.without_private_prefix().to_string(),
         declaration: name.to_string(),

@@ -1,4 +1,4 @@
-//! What constants mean in the module under audit, and how its facts refer to them.
+//! What constants mean in the module under audit, and how its summary refers to them.
 
 use std::collections::BTreeSet;
 
@@ -7,22 +7,22 @@ use proofgraph_model::digest;
 use proofgraph_olean::{Library, ModuleId, Origin};
 
 use crate::error::Result;
-use crate::facts::{Basis, Finding, Meaning, OldMeaning, Reference};
 use crate::lines::{Lines, is_own, name_text};
 use crate::marks::Known;
 use crate::meaning::{self, Text};
 use crate::scan::Uses;
+use crate::summary::{BlockRef, DirectUses, Meaning, OldMeaning, PinnedFinding};
 
 /// What an audit has to be told of all that lies outside the module.
 pub trait Surroundings {
-    /// The name by which facts refer to one of the project's modules.
+    /// The name by which summaries refer to one of the project's modules.
     fn module_name(&self, module: ModuleId) -> String;
 
     /// What a fingerprint says of where the constants of a pinned package's module come from.
     fn origin(&self, module: ModuleId) -> String;
 
     /// All that is found in and beneath a pinned declaration.
-    fn findings(&self, declaration: ConstId) -> Vec<Finding>;
+    fn findings(&self, declaration: ConstId) -> Vec<PinnedFinding>;
 }
 
 /// A library as one of its modules sees it.
@@ -50,16 +50,16 @@ impl<'a> ModuleView<'a> {
         matches!(self.kind(id), Some(Kind::Theorem))
     }
 
-    pub(crate) fn reference(&self, id: ConstId) -> Result<Reference> {
+    pub(crate) fn reference(&self, id: ConstId) -> Result<BlockRef> {
         let module = self.surroundings.module_name(self.library.locate(id).0);
         Ok((module, self.name(declaration_of(self.library, id))?))
     }
 
-    pub(crate) fn references(&self, constants: &[ConstId]) -> Result<Vec<Reference>> {
+    pub(crate) fn references(&self, constants: &[ConstId]) -> Result<Vec<BlockRef>> {
         constants.iter().map(|&id| self.reference(id)).collect()
     }
 
-    pub(crate) fn basis(&self, uses: &Uses) -> Result<Basis> {
+    pub(crate) fn basis(&self, uses: &Uses) -> Result<DirectUses> {
         let (mut own, mut findings, mut gap) = (BTreeSet::new(), Vec::new(), false);
         for &id in &uses.constants {
             if is_own(self.library, id) {
@@ -75,7 +75,7 @@ impl<'a> ModuleView<'a> {
         let &Uses { ref sites, ref choices, synthetic, hypothesis, .. } = uses;
         let [sites, choices] = [sites, choices].map(|set| set.iter().copied().collect());
         let uses = Vec::from_iter(own);
-        Ok(Basis { uses, findings, sites, choices, gap, synthetic, hypothesis })
+        Ok(DirectUses { uses, findings, sites, choices, gap, synthetic, hypothesis })
     }
 
     pub(crate) fn meaning(

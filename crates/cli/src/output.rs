@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use proofgraph_engine::Checked;
 use proofgraph_engine::git::Repository;
-use proofgraph_model::{Error, OnPath, Result};
+use proofgraph_model::{Error, Result, WithPath};
 use proofgraph_report::view::{FORMATS, Format, Options};
 
 use crate::terminal;
@@ -78,7 +78,7 @@ impl Args {
             }
             // It is written in place, since it may be a device or a pipe.
             let folder = file.parent().map_or(Ok(()), std::fs::create_dir_all);
-            folder.and_then(|()| std::fs::write(file, text)).on("write", file)?;
+            folder.and_then(|()| std::fs::write(file, text)).with_path("write", file)?;
         }
         options.width = terminal_size::terminal_size_of(std::io::stdout()).map(|it| it.0.0.into());
         terminal::print(&(printed.render)(report, library, &options))

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use proofgraph_lean::Vacuous;
-use proofgraph_model::evidence::{Audit, ItemEvidence};
+use proofgraph_model::evidence::{ItemAudit, ItemEvidence};
 use proofgraph_model::{Binding, Error, Item, ItemId, Library, Result, files};
 use proofgraph_report::lock::{LOCK_FILE, Lock, STATEMENT};
 use proofgraph_report::review::{Pairing, Review, Reviews, Signature, unshowable};
@@ -42,7 +42,7 @@ struct Proposal<'a> {
     id: ItemId,
     new: Vec<Pairing<'a>>,
     rest: Vec<Pairing<'a>>,
-    audit: &'a Audit,
+    audit: &'a ItemAudit,
 }
 
 /// Checks the library, and then does as [`review`].
@@ -75,7 +75,7 @@ pub fn review(
     let mut accepted = Summary { refusals, ..Summary::default() };
     let (mut updated, mut rewritten) = (Lock::default(), BTreeSet::new());
     for mut proposal in proposals {
-        engine.progress.go_on()?;
+        engine.progress.check_cancelled()?;
         let item = &library[proposal.id];
         if !proposal.new.is_empty() {
             reviewer.show(item, &proposal.new)?;

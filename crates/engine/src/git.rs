@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use proofgraph_model::{Error, OnPath, Result};
+use proofgraph_model::{Error, Result, WithPath};
 pub(crate) use proofgraph_process::git::{command as git, output};
 
 pub struct Repository {
@@ -19,7 +19,7 @@ pub(crate) fn path(bytes: &[u8]) -> PathBuf {
 impl Repository {
     pub fn around(folder: &Path) -> Result<Self> {
         let root = path(&output(git(folder).args(["rev-parse", "--show-toplevel"]))?);
-        Ok(Self { root: root.canonicalize().on("open", &root)? })
+        Ok(Self { root: root.canonicalize().with_path("open", &root)? })
     }
 
     /// The repository that answers for the library in `root`, which the user named as `asked`. If

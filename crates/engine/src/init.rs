@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use include_dir::Dir;
 use proofgraph_lake::adopt::{NewProject, renew_pins};
-use proofgraph_model::{CONFIG_FILE, Config, OnPath, Paths, Result, files};
+use proofgraph_model::{CONFIG_FILE, Config, Paths, Result, WithPath, files};
 use proofgraph_read::saved::{self, Imported};
 use proofgraph_report::lock::LOCK_FILE;
 use proofgraph_store::Progress;
@@ -32,8 +32,8 @@ pub fn init(
     mathlib: Option<&str>,
     progress: &dyn Progress,
 ) -> Result<Option<Started>> {
-    std::fs::create_dir_all(path).on("create", path)?;
-    let root = path.canonicalize().on("open", path)?;
+    std::fs::create_dir_all(path).with_path("create", path)?;
+    let root = path.canonicalize().with_path("open", path)?;
     if proofgraph_read::blueprint::is_blueprint(&root) && mathlib.is_none() {
         return Ok(None);
     }
@@ -85,8 +85,8 @@ pub fn init(
 /// Sets a key of a table in the configuration, and keeps the rest of the file as it is.
 fn set(root: &Path, table: &str, key: &str, value: impl Into<toml_edit::Value>) -> Result<()> {
     let config = &root.join(CONFIG_FILE);
-    let text = std::fs::read_to_string(config).on("read", config)?;
-    let mut document: toml_edit::DocumentMut = text.parse().on("read", config)?;
+    let text = std::fs::read_to_string(config).with_path("read", config)?;
+    let mut document: toml_edit::DocumentMut = text.parse().with_path("read", config)?;
     document.entry(table).or_insert(toml_edit::table())[key] = toml_edit::value(value);
     files::write_within(root, config, document.to_string()).map(drop)
 }
@@ -113,8 +113,8 @@ pub fn import(
 ) -> Result<Imported> {
     // A file that is no saved page leaves no empty folder behind.
     saved::load(file)?;
-    std::fs::create_dir_all(into).on("create", into)?;
-    let root = into.canonicalize().on("open", into)?;
-    let _held = proofgraph_store::hold(&root, progress)?;
+    std::fs::create_dir_all(into).with_path("create", into)?;
+    let root = into.canonicalize().with_path("open", into)?;
+    let _dir_lock = proofgraph_store::lock_dir(&root, progress)?;
     saved::import(file, &root, config)
 }

@@ -7,8 +7,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use proofgraph_model::evidence::{Audit, Evidence, ItemEvidence};
-use proofgraph_model::{ItemId, Library, OnPath, Result, SourceFile, digest};
+use proofgraph_model::evidence::{Evidence, ItemAudit, ItemEvidence};
+use proofgraph_model::{ItemId, Library, Result, SourceFile, WithPath, digest};
 use serde::{Deserialize, Serialize};
 
 use crate::imports::Closures;
@@ -27,7 +27,7 @@ struct LastCheck<A> {
 /// project's settings, and the numbering of items and of the first `prose_files` sources.
 fn place(library: &Library, prose_files: usize) -> Result<(PathBuf, String)> {
     let program = std::env::current_exe().and_then(|path| path.metadata()?.modified());
-    let program = program.on("read", "proofgraph".as_ref())?;
+    let program = program.with_path("read", "proofgraph".as_ref())?;
     let settings = (program, &library.config.lean, project::files(library, &library.root)?);
     let mut fields = vec![format!("{prose_files} {settings:?}")];
     for item in library.items() {
@@ -59,7 +59,7 @@ pub fn save(library: &Library, prose_files: usize, evidence: &Evidence) {
 /// The audits that still hold. It adds the Lean files that they point into to the sources.
 pub fn recall(library: &mut Library) -> Vec<(ItemId, ItemEvidence)> {
     let Ok((file, key)) = place(library, library.sources.iter().count()) else { return Vec::new() };
-    let last: LastCheck<Box<Audit>> = proofgraph_store::load(&file);
+    let last: LastCheck<Box<ItemAudit>> = proofgraph_store::load(&file);
     if last.key != key {
         tracing::debug!("no check is known of these items and settings");
         return Vec::new();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use proofgraph_lake::manifest::{Entry, MANIFEST, Manifest, Source};
-use proofgraph_model::{Library, OnPath, Result, files};
+use proofgraph_model::{Library, Result, WithPath, files};
 use serde_json::json;
 
 use crate::bounds;
@@ -71,10 +71,10 @@ fn text(path: &Path, top: &Path) -> Result<Option<String>> {
     if !path.is_file() {
         return Ok(None);
     }
-    let bytes = std::fs::read(path).on("read", path)?;
+    let bytes = std::fs::read(path).with_path("read", path)?;
     let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
     let text = text.trim_start_matches('\u{feff}').trim_end();
-    let real = path.canonicalize().on("open", path)?;
+    let real = path.canonicalize().with_path("open", path)?;
     let is_lakes = FILES.iter().any(|name| real.ends_with(name));
     let is_own = !path.is_symlink() && bounds::stray(top, path).is_none();
     Ok(Some(match is_lakes || is_own {

@@ -1,6 +1,6 @@
 //! `next` and `why`: the questions that an author asks. Neither waits for another job.
 //!
-//! While another job holds the library, the answer is *provisional*. It draws on the last check for
+//! While another job has locked the folder, the answer is *provisional*. It draws on the last check for
 //! the items whose Lean has not changed since, takes the others as `unchecked`, and calls nothing
 //! green.
 
@@ -50,7 +50,7 @@ pub(crate) fn check_all<'a>(
     mut session: Session<'a>,
     effort: Effort,
 ) -> Result<(Checked<'a>, bool)> {
-    if !effort.no_lean && !session.is_held() && session.library.binding() != Binding::Unbound {
+    if !effort.no_lean && !session.has_dir_lock() && session.library.binding() != Binding::Unbound {
         engine.progress.announce(PROVISIONAL);
         let remembered = last_check::recall(&mut session.library);
         let no_lean = CheckOptions { no_lean: true, ..Default::default() };

@@ -1,6 +1,6 @@
 //! The pipeline that all jobs share: find the library, read it, and check it.
 //!
-//! A job that writes to a library or runs its Lean holds the library's folder, so that only one
+//! A job that writes to a library or runs its Lean locks the library's folder, so that only one
 //! does so at a time. A job that only reads never waits.
 
 use std::collections::BTreeSet;
@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use proofgraph_lake::OpenOptions;
 use proofgraph_lean::{CheckOptions, Workspace};
 use proofgraph_model::evidence::Evidence;
-use proofgraph_model::{Diagnostic, ItemId, Library, OnPath, Result};
+use proofgraph_model::{Diagnostic, ItemId, Library, Result, WithPath};
 use proofgraph_read::Loaded;
 use proofgraph_report::lock::{Entry, Lock};
 use proofgraph_report::{Inputs, Report};
@@ -62,10 +62,10 @@ pub struct Session<'a> {
     pub(crate) working_tree: Option<PathBuf>,
     progress: &'a dyn Progress,
     /// Keeps other jobs out of the library until it is dropped. Without it no Lean is run.
-    held: Option<File>,
+    dir_lock: Option<File>,
 }
 
-/// A library that has been checked. It stays held, if it was.
+/// A library that has been checked. Its folder stays locked, if it was.
 pub struct Checked<'a> {
     pub library: Library,
     pub graph: Graph,
@@ -75,7 +75,7 @@ pub struct Checked<'a> {
     pub only: Option<BTreeSet<ItemId>>,
     pub(crate) workspace: Workspace<'a>,
     no_lean: bool,
-    _held: Option<File>,
+    _dir_lock: Option<File>,
 }
 
 impl<'a> Engine<'a> {
@@ -84,9 +84,9 @@ impl<'a> Engine<'a> {
         Self { path: Some(path.into()), only: Vec::new(), config: None, progress }
     }
 
-    /// Waits until no other job holds the library, then holds it and reads it.
+    /// Waits until no other job has the library's folder locked, then locks it and reads it.
     pub fn open(&self) -> Result<Session<'a>> {
-        self.read(|root| proofgraph_store::hold(root, self.progress).map(Some))
+        self.read(|root| proofgraph_store::lock_dir(root, self.progress).map(Some))
     }
 
     /// Reads the library for a check with this effort. It waits only if Lean is to run.
@@ -94,26 +94,28 @@ impl<'a> Engine<'a> {
         if effort.no_lean { self.read(|_| Ok(None)) } else { self.open() }
     }
 
-    /// Reads the library at once, and holds it if Lean is to run and no other job holds it.
+    /// Reads the library at once, and locks its folder if Lean is to run and it is free.
     pub(crate) fn open_if_free(&self, effort: Effort) -> Result<Session<'a>> {
-        self.read(|root| if effort.no_lean { Ok(None) } else { proofgraph_store::try_hold(root) })
+        self.read(
+            |root| if effort.no_lean { Ok(None) } else { proofgraph_store::try_lock_dir(root) },
+        )
     }
 
     pub fn check(&self, effort: Effort) -> Result<Checked<'a>> {
         self.open_for(effort)?.check(effort)
     }
 
-    fn read(&self, hold: impl FnOnce(&Path) -> Result<Option<File>>) -> Result<Session<'a>> {
-        self.progress.go_on()?;
+    fn read(&self, lock_dir: impl FnOnce(&Path) -> Result<Option<File>>) -> Result<Session<'a>> {
+        self.progress.check_cancelled()?;
         let given = self.path.as_deref().unwrap_or(Path::new("."));
-        let path = given.canonicalize().on("open", given)?;
+        let path = given.canonicalize().with_path("open", given)?;
         let read_alone = || self.session(proofgraph_read::saved::load(given)?);
         let root = match proofgraph_read::find_root(&path) {
             None if path.is_file() => return read_alone(),
             _ if self.config.is_some() && self.path.is_some() && path.is_dir() => path.clone(),
             found => found.unwrap_or_else(|| path.clone()),
         };
-        let held = hold(&root)?;
+        let dir_lock = lock_dir(&root)?;
         let mut session = self.session(proofgraph_read::load(&root, self.config.as_deref())?)?;
         if path.is_file() {
             match selection::items_of_file(&session.library, &path) {
@@ -121,14 +123,22 @@ impl<'a> Engine<'a> {
                 None => return read_alone(),
             }
         }
-        Ok(Session { lock: Lock::read(&session.library.root)?, held, ..session })
+        Ok(Session { lock: Lock::read(&session.library.root)?, dir_lock, ..session })
     }
 
     fn session(&self, Loaded { library, diagnostics }: Loaded) -> Result<Session<'a>> {
         tracing::info!(root = %library.root.display(), items = library.items().len(), "read");
         let only = selection::narrow(&library, &self.only)?;
         let (lock, progress) = (Lock::default(), self.progress);
-        Ok(Session { library, lock, only, diagnostics, working_tree: None, progress, held: None })
+        Ok(Session {
+            library,
+            lock,
+            only,
+            diagnostics,
+            working_tree: None,
+            progress,
+            dir_lock: None,
+        })
     }
 
     /// Whether the user named this very item, and not just a page that lists it.
@@ -143,8 +153,8 @@ impl<'a> Session<'a> {
         self.only.clone().unwrap_or_else(|| self.library.iter().map(|(id, _)| id).collect())
     }
 
-    pub(crate) fn is_held(&self) -> bool {
-        self.held.is_some()
+    pub(crate) fn has_dir_lock(&self) -> bool {
+        self.dir_lock.is_some()
     }
 
     /// Runs the rules, builds and audits the Lean, and decides the statuses.
@@ -155,7 +165,7 @@ impl<'a> Session<'a> {
         let options = CheckOptions {
             printed: effort.is_brief.then(|| reviewed.collect()),
             compares_format_1: entries.iter().any(Entry::is_format_1),
-            no_lean: effort.no_lean || !self.is_held(),
+            no_lean: effort.no_lean || !self.has_dir_lock(),
             project: OpenOptions {
                 fresh: effort.fresh,
                 compile_mathlib: effort.compile_mathlib,
@@ -164,9 +174,9 @@ impl<'a> Session<'a> {
             only: self.only.clone(),
         };
         let (graph, prose_files) = (self.run_rules(), self.library.sources.iter().count());
-        self.progress.go_on()?;
+        self.progress.check_cancelled()?;
         let evidence = workspace.check(&mut self.library, &options);
-        self.progress.go_on()?;
+        self.progress.check_cancelled()?;
         let evidence = evidence?;
         if self.only.is_none() && self.working_tree.is_none() {
             last_check::save(&self.library, prose_files, &evidence);
@@ -193,10 +203,10 @@ impl<'a> Session<'a> {
         workspace: Workspace<'a>,
         no_lean: bool,
     ) -> Checked<'a> {
-        let Self { library, lock, only, diagnostics, held: _held, .. } = self;
+        let Self { library, lock, only, diagnostics, dir_lock: _dir_lock, .. } = self;
         let report = Report::default();
         let mut checked =
-            Checked { library, graph, lock, evidence, report, only, workspace, no_lean, _held };
+            Checked { library, graph, lock, evidence, report, only, workspace, no_lean, _dir_lock };
         checked.report = proofgraph_report::assemble(&checked.inputs(), diagnostics);
         tracing::info!(passed = checked.report.passed, "decided the statuses");
         checked

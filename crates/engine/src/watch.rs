@@ -45,7 +45,7 @@ impl<'a> Watcher<'a> {
     pub fn wait(&mut self) -> Result<()> {
         let mut last = self.seen.clone();
         loop {
-            self.engine.progress.go_on()?;
+            self.engine.progress.check_cancelled()?;
             let (started, now) = (Instant::now(), stamps(&self.places));
             if now != self.seen && now == last {
                 self.seen = now;

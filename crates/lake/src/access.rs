@@ -37,7 +37,7 @@ pub fn add_built_package(access: &mut Access, package: &Package) {
 pub fn may_read(project: &Project, file: &Path, tracked: &mut Tracked) -> Result<bool> {
     let is_in_git = git::work_trees(&project.checkout).next().is_some();
     Ok(file.extension().is_some_and(|ending| ending == "lean")
-        || match &project.lender {
+        || match &project.working_tree {
             // The base's export has nothing but what a commit holds.
             Some(_) => file.starts_with(&project.checkout),
             None if is_in_git => file.starts_with(&project.checkout) && tracked.has(file)?,
@@ -75,6 +75,6 @@ pub fn read_access(project: &Project) -> Access {
 /// [`read_access`], and writing to the output folders of the project's own packages.
 pub fn build_access(project: &Project) -> Access {
     let mut access = read_access(project);
-    access.write.extend(project.untrusted().flat_map(Package::output_folders));
+    access.write.extend(project.own_packages().flat_map(Package::output_folders));
     access
 }

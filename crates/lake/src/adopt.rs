@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use proofgraph_model::{Error, OnPath, Result, files};
+use proofgraph_model::{Error, Result, WithPath, files};
 use proofgraph_skeleton::{Outline, bare, escaped};
 use proofgraph_toolchain::{LAKEFILE, Toolchain, caution, default_version, toolchain_file};
 use regex::regex;
@@ -36,14 +36,14 @@ fn lakefile(folder: &Path) -> Result<(&'static str, String)> {
     let is_lean = folder.join("lakefile.lean").is_file();
     let name = if is_lean { "lakefile.lean" } else { "lakefile.toml" };
     let path = folder.join(name);
-    Ok((name, std::fs::read_to_string(&path).on("read", &path)?))
+    Ok((name, std::fs::read_to_string(&path).with_path("read", &path)?))
 }
 
 /// The name of a project's package, and whether it has a library for the items.
 fn describe(folder: &Path) -> Result<(String, bool)> {
     let (file, text) = lakefile(folder)?;
     let (name, has_items) = if file == "lakefile.toml" {
-        let table: toml::Table = toml::from_str(&text).on("read", &folder.join(file))?;
+        let table: toml::Table = toml::from_str(&text).with_path("read", &folder.join(file))?;
         let name = |table: &toml::Table| Some(table.get("name")?.as_str()?.to_owned());
         let libraries = table.get("lean_lib").and_then(toml::Value::as_array).into_iter().flatten();
         (name(&table), libraries.filter_map(|l| name(l.as_table()?)).any(|name| name == "Items"))

@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use proofgraph_model::{OnPath, Result, files};
+use proofgraph_model::{Result, WithPath, files};
 use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;
@@ -60,7 +60,7 @@ pub fn restore_artifacts(project: &Project, module: &Module) -> Result<()> {
     for (name, place) in outputs(package, &module.trace()) {
         if let Ok(bytes) = fs::read(cache.join(name))
             && !place.exists()
-            && package.holds(&place)
+            && package.is_in_build_folder(&place)
         {
             files::write_unsynced(&place, &bytes)?;
         }
@@ -71,16 +71,17 @@ pub fn restore_artifacts(project: &Project, module: &Module) -> Result<()> {
 /// Gives a run of Lake its own cache, which lasts as long as the result. It has a link to each
 /// file that is built already, or Lake would store them all again and write beside them.
 pub fn lend_artifact_cache(project: &Project, lake: &mut Command) -> Result<TempDir> {
-    let cache = tempfile::tempdir_in(&project.scratch).on("write", project.scratch.path())?;
+    let cache =
+        tempfile::tempdir_in(&project.scratch).with_path("write", project.scratch.path())?;
     let artifacts = cache.path().join("artifacts");
-    fs::create_dir(&artifacts).on("create", &artifacts)?;
+    fs::create_dir(&artifacts).with_path("create", &artifacts)?;
     for package in project.packages.iter().filter(|p| p.lakefile.uses_artifact_cache()) {
         let files = WalkDir::new(package.library_folder()).into_iter().flatten();
         let traces = files.filter(|file| file.path().extension().is_some_and(|e| e == "trace"));
         for (name, place) in traces.flat_map(|trace| outputs(package, trace.path())) {
             let link = artifacts.join(name);
             if place.is_file() && !link.is_symlink() {
-                std::os::unix::fs::symlink(&place, &link).on("create", &link)?;
+                std::os::unix::fs::symlink(&place, &link).with_path("create", &link)?;
             }
         }
     }

@@ -7,9 +7,9 @@
 use std::fs;
 use std::path::PathBuf;
 
-use proofgraph_model::{Error, OnPath, Result, files};
+use proofgraph_model::{Error, Result, WithPath, files};
 use proofgraph_process::Finished;
-use proofgraph_store::{self as store, Seen};
+use proofgraph_store::{self as store, StampedFile};
 use proofgraph_toolchain::{FIRST_FOR_TACTICS, Tool, has_current_tactics};
 use walkdir::WalkDir;
 
@@ -25,7 +25,7 @@ use crate::programs;
 use crate::project::Project;
 use crate::run::{run_lake, show_jobs};
 
-pub enum Outcome {
+pub enum BuildOutcome {
     /// With the parts of its output, and our hash of them.
     Built {
         parts: Vec<PathBuf>,
@@ -40,19 +40,19 @@ pub enum Outcome {
     Skipped(usize),
 }
 
-fn failed(text: String) -> Outcome {
-    Outcome::Failed(vec![Message { line: 1, column: 1, text }])
+fn failed(text: String) -> BuildOutcome {
+    BuildOutcome::Failed(vec![Message { line: 1, column: 1, text }])
 }
 
-fn why_unbuilt(module: &Module, build: &Finished) -> Outcome {
+fn why_unbuilt(module: &Module, build: &Finished) -> BuildOutcome {
     let is_its = |file: &PathBuf| resolved(file) == resolved(&module.source);
     if let Some(overrun) = build.overruns.iter().find(|o| o.file.as_ref().is_some_and(is_its)) {
-        return Outcome::Stopped(overrun.limit.clone());
+        return BuildOutcome::Stopped(overrun.limit.clone());
     }
     match log::errors(&build.log, &module.source) {
         errors if !errors.is_empty() => {
             let explain = |error: Message| Message { text: log::explained(&error.text), ..error };
-            Outcome::Failed(errors.into_iter().map(explain).collect())
+            BuildOutcome::Failed(errors.into_iter().map(explain).collect())
         }
         _ => failed(match log::job_errors(&build.log, |job| module.name.is_logged_as(job)) {
             Some(errors) => format!("Lake cannot build it: {}", log::explained(&errors)),
@@ -72,13 +72,13 @@ struct Build<'a> {
     modules: &'a Modules,
     history: History<'a>,
     /// Why each module is not built, where that is known.
-    troubles: Vec<Option<Outcome>>,
+    failures: Vec<Option<BuildOutcome>>,
     /// Lake has looked at the pinned packages during this call.
     has_dependencies: bool,
 }
 
 /// Builds the modules. If [`changed_file`] then names a file, the outcomes are void.
-pub fn build(project: &Project, modules: &Modules) -> Result<Vec<Outcome>> {
+pub fn build(project: &Project, modules: &Modules) -> Result<Vec<BuildOutcome>> {
     let outside = inputs_outside(project, modules)?;
     let inputs = modules.iter().flat_map(|module| module.inputs.clone());
     project.watched().outside = outside;
@@ -90,20 +90,20 @@ pub fn build(project: &Project, modules: &Modules) -> Result<Vec<Outcome>> {
     }
     modules.iter().try_for_each(|module| restore_artifacts(project, module))?;
 
-    let (history, troubles) =
+    let (history, failures) =
         (History::load(project, modules), modules.iter().map(|_| None).collect());
-    let mut build = Build { project, modules, history, troubles, has_dependencies };
-    build.find_troubles(|_, module| module.fault.clone().map(failed));
+    let mut build = Build { project, modules, history, failures, has_dependencies };
+    build.find_failures(|_, module| module.fault.clone().map(failed));
     build.expire(|build, at| build.history.is_misleading(at))?;
     let before: Vec<_> =
         (0..modules.len()).map(|at| build.history.trace(at).map(str::to_owned)).collect();
     let ran = build.run();
     if project.changed_file().is_some() {
         // Lake hashes a source before Lean reads it, so the trace may be of another text.
-        build.history.look();
+        build.history.refresh();
         build.expire(|build, at| {
             build.history.trace(at) != before[at].as_deref()
-                && modules[at].inputs.iter().any(Seen::has_changed)
+                && modules[at].inputs.iter().any(StampedFile::has_changed)
         })?;
     } else if ran.is_ok() {
         build.history.save()?;
@@ -124,29 +124,30 @@ fn seed_tactics(project: &Project) -> Result<()> {
     }
     let Ok(built) = project.tool(Tool::Tactics)? else { return Ok(()) };
     for entry in WalkDir::new(&built).into_iter().flatten().filter(|e| e.file_type().is_file()) {
-        let copy = root.build_folder().join(entry.path().strip_prefix(&built).on("copy", &built)?);
-        if root.holds(&copy) {
-            files::write_unsynced(&copy, &fs::read(entry.path()).on("read", entry.path())?)?;
+        let copy =
+            root.build_folder().join(entry.path().strip_prefix(&built).with_path("copy", &built)?);
+        if root.is_in_build_folder(&copy) {
+            files::write_unsynced(&copy, &fs::read(entry.path()).with_path("read", entry.path())?)?;
         }
     }
     Ok(())
 }
 
 impl Build<'_> {
-    fn sound(&self) -> impl Iterator<Item = usize> {
-        (0..self.modules.len()).filter(|&at| self.troubles[at].is_none())
+    fn unfailed(&self) -> impl Iterator<Item = usize> {
+        (0..self.modules.len()).filter(|&at| self.failures[at].is_none())
     }
 
     /// Asks `judge` about each module that has no trouble yet and imports none that has.
-    fn find_troubles(&mut self, mut judge: impl FnMut(usize, &Module) -> Option<Outcome>) {
+    fn find_failures(&mut self, mut judge: impl FnMut(usize, &Module) -> Option<BuildOutcome>) {
         for (at, module) in self.modules.iter().enumerate() {
-            if self.troubles[at].is_none() {
-                let cause = module.imports.iter().find_map(|&import| match self.troubles[import] {
-                    Some(Outcome::Skipped(cause)) => Some(cause),
+            if self.failures[at].is_none() {
+                let cause = module.imports.iter().find_map(|&import| match self.failures[import] {
+                    Some(BuildOutcome::Skipped(cause)) => Some(cause),
                     Some(_) => Some(import),
                     None => None,
                 });
-                self.troubles[at] = cause.map(Outcome::Skipped).or_else(|| judge(at, module));
+                self.failures[at] = cause.map(BuildOutcome::Skipped).or_else(|| judge(at, module));
             }
         }
     }
@@ -157,13 +158,13 @@ impl Build<'_> {
         for module in expired.iter().map(|&at| &self.modules[at]) {
             tracing::debug!(module = %module.name, "building: its output is not what Lake believes");
             let trace = module.trace();
-            if !self.project.packages[module.package].holds(&trace) {
+            if !self.project.packages[module.package].is_in_build_folder(&trace) {
                 return Err(cannot_build(&format!("a link leads {} elsewhere", trace.display())));
             }
             store::remove(&trace)?;
         }
         if !expired.is_empty() {
-            self.history.look();
+            self.history.refresh();
         }
         Ok(())
     }
@@ -177,14 +178,16 @@ impl Build<'_> {
             let (behind, mut wave) = (self.history.behind(), Vec::new());
             let (mut is_in_wave, mut waits) =
                 (vec![false; behind.len()], vec![false; behind.len()]);
-            for at in self.sound() {
+            for at in self.unfailed() {
                 let imports = &self.modules[at].imports;
                 let is_edited = !is_done[at] && !self.history.is_current(at);
                 waits[at] = imports.iter().any(|&i| waits[i] || is_in_wave[i] && !is_edited);
                 is_in_wave[at] = is_edited && !waits[at];
                 wave.extend(is_in_wave[at].then_some(at));
             }
-            if let Some(at) = self.sound().find(|&at| !waits[at] && !is_in_wave[at] && behind[at]) {
+            if let Some(at) =
+                self.unfailed().find(|&at| !waits[at] && !is_in_wave[at] && behind[at])
+            {
                 let module = &self.modules[at].name;
                 tracing::debug!(%module, "asking Lake about all: what it sees of its imports changed");
                 break;
@@ -197,9 +200,9 @@ impl Build<'_> {
         if !self.history.is_complete() {
             tracing::debug!("asking Lake about all: `--fresh`, or a lakefile may add other inputs");
         }
-        let all: Vec<_> = self.sound().collect();
+        let all: Vec<_> = self.unfailed().collect();
         self.run_lake(&all, false)?;
-        self.history.note_built(&self.sound().collect::<Vec<_>>());
+        self.history.note_built(&self.unfailed().collect::<Vec<_>>());
         Ok(())
     }
 
@@ -215,7 +218,7 @@ impl Build<'_> {
         if is_settled {
             self.run_lake(wave, true)?;
             is_settled = wave.iter().zip(&before).all(|(&at, before)| {
-                self.troubles[at].is_some() || self.history.trace(at) != before.as_deref()
+                self.failures[at].is_some() || self.history.trace(at) != before.as_deref()
             });
         }
         if !is_settled {
@@ -223,13 +226,13 @@ impl Build<'_> {
         }
         // Lake has also vouched for all that the wave imports, and may have rebuilt some of it.
         let mut is_built = vec![false; self.modules.len()];
-        wave.iter().for_each(|&at| is_built[at] = self.troubles[at].is_none());
+        wave.iter().for_each(|&at| is_built[at] = self.failures[at].is_none());
         for at in (0..self.modules.len()).rev() {
             if is_built[at] {
                 self.modules[at].imports.iter().for_each(|&import| is_built[import] = true);
             }
         }
-        self.history.note_built(&self.sound().filter(|&at| is_built[at]).collect::<Vec<_>>());
+        self.history.note_built(&self.unfailed().filter(|&at| is_built[at]).collect::<Vec<_>>());
         Ok(())
     }
 
@@ -241,7 +244,7 @@ impl Build<'_> {
         // The real build, once Lake has taken the targets. Later runs only confirm what is left.
         let mut build: Option<Finished> = None;
         loop {
-            let left = self.sound().filter(|&at| is_target[at]);
+            let left = self.unfailed().filter(|&at| is_target[at]);
             let names: Vec<_> = left.map(|at| format!("+{}", modules[at].name)).collect();
             if names.is_empty() {
                 break;
@@ -253,7 +256,7 @@ impl Build<'_> {
             }
             arguments.extend(names.iter().map(String::as_str));
             let lake = || run_lake(self.project, &arguments, show_jobs(self.project, "Building"));
-            let run = programs::building(&self.project.untrusted().collect::<Vec<_>>(), lake)?;
+            let run = programs::building(&self.project.own_packages().collect::<Vec<_>>(), lake)?;
             if run.succeeded() {
                 break;
             }
@@ -264,13 +267,12 @@ impl Build<'_> {
                 build_dependencies(self.project, modules, true)?;
                 continue;
             }
-            let (before, cause) = (self.sound().count(), run.cause());
+            let (before, cause) = (self.unfailed().count(), run.cause());
             match (&build, log::unknown_module(&run.log).map(own)) {
-                (None, Some(stray)) => {
-                    self.find_troubles(|at, _| (stray == Some(at)).then_some(Outcome::NoTarget))
-                }
+                (None, Some(stray)) => self
+                    .find_failures(|at, _| (stray == Some(at)).then_some(BuildOutcome::NoTarget)),
                 (None, None) if !jobs.is_empty() => {
-                    self.find_troubles(|at, module| {
+                    self.find_failures(|at, module| {
                         let is_lost =
                             jobs.contains(&Some(at)) || is_target[at] && !module.olean.is_file();
                         is_lost.then(|| why_unbuilt(module, &run))
@@ -279,30 +281,30 @@ impl Build<'_> {
                     continue;
                 }
                 (None, None) => {}
-                (Some(build), _) => self.find_troubles(|at, module| {
+                (Some(build), _) => self.find_failures(|at, module| {
                     jobs.contains(&Some(at)).then(|| why_unbuilt(module, build))
                 }),
             }
-            if self.sound().count() == before {
+            if self.unfailed().count() == before {
                 return Err(cannot_build(&build.map_or(cause, |build| build.cause())));
             }
         }
-        self.history.look();
+        self.history.refresh();
         Ok(())
     }
 
     /// Also watches the output that the outcomes speak of.
-    fn outcomes(self) -> Vec<Outcome> {
+    fn outcomes(self) -> Vec<BuildOutcome> {
         let built = |at: usize| match self.history.output(at) {
             Some((seen, hash)) => {
                 let parts = seen.iter().filter(|part| part.stamp.is_some()).map(|p| p.path.clone());
                 let parts = parts.collect();
                 self.project.watched().build.extend(seen);
-                Outcome::Built { parts, hash: hash.to_owned() }
+                BuildOutcome::Built { parts, hash: hash.to_owned() }
             }
             None => failed(format!("Lake did not write {}", self.modules[at].olean.display())),
         };
-        let troubles = self.troubles.into_iter().enumerate();
-        troubles.map(|(at, trouble)| trouble.unwrap_or_else(|| built(at))).collect()
+        let failures = self.failures.into_iter().enumerate();
+        failures.map(|(at, failure)| failure.unwrap_or_else(|| built(at))).collect()
     }
 }

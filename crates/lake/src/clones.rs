@@ -10,7 +10,7 @@ use std::process::Command;
 
 use nix::unistd::{AccessFlags, access};
 use proofgraph_model::files::normalized;
-use proofgraph_model::{Error, OnPath, Result};
+use proofgraph_model::{Error, Result, WithPath};
 use proofgraph_process::Running;
 use proofgraph_process::git::{self, Tracked};
 use proofgraph_skeleton::bare;
@@ -21,7 +21,7 @@ use crate::log::fraction;
 use crate::manifest::{Entry, MANIFEST, Manifest, Source};
 use crate::package::Package;
 use crate::paths::{is_in_view, resolved};
-use crate::pins::{self, GitClone, State};
+use crate::pins::{self, GitClone, PinState};
 use crate::project::Project;
 
 pub struct Clones<'a> {
@@ -33,7 +33,7 @@ pub struct Clones<'a> {
 }
 
 /// A folder for a clone.
-struct Place {
+struct CloneFolder {
     folder: PathBuf,
     /// We may make the clone, or move it to another revision.
     is_ours: bool,
@@ -52,7 +52,7 @@ impl Clones<'_> {
         };
         let clone = GitClone {
             usual: clone_folder(&self.project.folder, self.manifest, &entry.name)?,
-            folder: folder.canonicalize().on("open", &folder)?,
+            folder: folder.canonicalize().with_path("open", &folder)?,
             rev: rev.clone(),
             state,
         };
@@ -71,10 +71,10 @@ impl Clones<'_> {
         url: &str,
         rev: &str,
         sub_dir: &Path,
-    ) -> Result<Option<(PathBuf, State)>> {
-        let Some(lender) = &self.project.lender else { return Ok(None) };
+    ) -> Result<Option<(PathBuf, PinState)>> {
+        let Some(working_tree) = &self.project.working_tree else { return Ok(None) };
         // What is wrong with the working tree's manifest is for its own check to report.
-        let theirs = Manifest::of(&lender.project).ok().flatten().unwrap_or_default();
+        let theirs = Manifest::of(&working_tree.project).ok().flatten().unwrap_or_default();
         let ours = self.manifest;
         let agrees = |name: &str| {
             theirs.entry(name).and_then(Entry::rev) == ours.entry(name).and_then(Entry::rev)
@@ -82,11 +82,13 @@ impl Clones<'_> {
         if theirs.entry(&entry.name).and_then(Entry::rev) != Some(rev) {
             return Ok(None);
         }
-        let folder = clone_folder(&lender.project, &theirs, &entry.name)?;
-        let Some(place) = self.vet(folder, &lender.project, &lender.checkout)? else {
+        let folder = clone_folder(&working_tree.project, &theirs, &entry.name)?;
+        let Some(place) =
+            self.unless_planted(folder, &working_tree.project, &working_tree.checkout)?
+        else {
             return Ok(None);
         };
-        let Some(state @ State::Pinned { .. }) = self.bring_to(&place, &entry.name, url, rev)?
+        let Some(state @ PinState::Pinned { .. }) = self.bring_to(&place, &entry.name, url, rev)?
         else {
             return Ok(None);
         };
@@ -95,7 +97,7 @@ impl Clones<'_> {
     }
 
     /// The project's own clone at a revision.
-    fn own(&mut self, name: &str, url: &str, rev: &str) -> Result<(PathBuf, State)> {
+    fn own(&mut self, name: &str, url: &str, rev: &str) -> Result<(PathBuf, PinState)> {
         for place in self.places(name)? {
             self.refuse_rival(&place.folder, name, rev)?;
             if let Some(state) = self.bring_to(&place, name, url, rev)? {
@@ -109,7 +111,7 @@ impl Clones<'_> {
     /// The commit that `lake update` would pin for a branch, a tag or the default branch.
     pub fn latest(&mut self, name: &str, url: &str, wanted: Option<&str>) -> Result<String> {
         let places = self.places(name)?;
-        let is_usable = |place: &&Place| place.is_ours && is_free_or_clone(&place.folder);
+        let is_usable = |place: &&CloneFolder| place.is_ours && is_free_or_clone(&place.folder);
         let clone = &places.iter().find(is_usable).unwrap_or(&places[places.len() - 1]).folder;
         let source = self.source(name, url);
         let wanted = wanted.unwrap_or("HEAD");
@@ -127,15 +129,21 @@ impl Clones<'_> {
     }
 
     /// Where the clone may be, in the order of preference.
-    fn places(&mut self, name: &str) -> Result<Vec<Place>> {
+    fn places(&mut self, name: &str) -> Result<Vec<CloneFolder>> {
         let Project { folder, checkout, state, .. } = self.project;
-        let usual = self.vet(clone_folder(folder, self.manifest, name)?, folder, checkout)?;
-        let spare = Place { folder: state.join("packages").join(bare(name)), is_ours: true };
+        let usual =
+            self.unless_planted(clone_folder(folder, self.manifest, name)?, folder, checkout)?;
+        let spare = CloneFolder { folder: state.join("packages").join(bare(name)), is_ours: true };
         Ok(usual.into_iter().chain([spare]).collect())
     }
 
     /// A folder that a manifest names, unless the author could have put files there.
-    fn vet(&mut self, folder: PathBuf, project: &Path, checkout: &Path) -> Result<Option<Place>> {
+    fn unless_planted(
+        &mut self,
+        folder: PathBuf,
+        project: &Path,
+        checkout: &Path,
+    ) -> Result<Option<CloneFolder>> {
         let real = resolved(&folder);
         let is_planted = self.tracked.find(&folder)?.is_some()
             || self.tracked.find(&real)?.is_some()
@@ -145,7 +153,7 @@ impl Clones<'_> {
         let is_ours = is_in_view(&folder, checkout)
             && nearest.is_some_and(|folder| access(folder, AccessFlags::W_OK).is_ok())
             && (real == folder || git::work_trees(checkout).next().is_some());
-        Ok((!is_planted).then_some(Place { folder, is_ours }))
+        Ok((!is_planted).then_some(CloneFolder { folder, is_ours }))
     }
 
     /// An adopting folder shares the adopted project's clones, and must not move them back when
@@ -168,13 +176,21 @@ impl Clones<'_> {
     }
 
     /// Makes the clone stand at a revision, if that is allowed, and says how it differs from that.
-    fn bring_to(&self, place: &Place, name: &str, url: &str, rev: &str) -> Result<Option<State>> {
+    fn bring_to(
+        &self,
+        place: &CloneFolder,
+        name: &str,
+        url: &str,
+        rev: &str,
+    ) -> Result<Option<PinState>> {
         let clone = &place.folder;
         let compare = || pins::compare(&resolved(clone), rev, &self.project.state);
         let has_clone = clone.join(".git").exists();
         let is_at_pin = || commit(clone, "HEAD").is_some_and(|at| Some(at) == commit(clone, rev));
         let found = has_clone.then(compare);
-        if found.as_ref().is_some_and(|state| matches!(state, State::Pinned { .. }) || is_at_pin())
+        if found
+            .as_ref()
+            .is_some_and(|state| matches!(state, PinState::Pinned { .. }) || is_at_pin())
         {
             return Ok(found);
         } else if !place.is_ours || !is_free_or_clone(clone) {
@@ -209,14 +225,14 @@ impl Clones<'_> {
         find: &dyn Fn(&Path) -> Result<String>,
     ) -> Result<String> {
         let parent = clone.parent().unwrap_or(clone);
-        fs::create_dir_all(parent).on("create", parent)?;
+        fs::create_dir_all(parent).with_path("create", parent)?;
         let partial = parent.join(format!(".{}.fetching", bare(name)));
         store::remove(&partial)?;
         let arguments = ["clone", "--progress", "--no-checkout", "--origin=origin", "--", source];
         let made = self.transfer(name, git::command(parent).args(arguments).arg(&partial));
         let made = made.and_then(|()| find(&partial)).and_then(|rev| {
             self.check_out(&partial, name, &rev)?;
-            fs::rename(&partial, clone).on("create", clone).map(|()| rev)
+            fs::rename(&partial, clone).with_path("create", clone).map(|()| rev)
         });
         store::remove(&partial)?;
         made
@@ -240,7 +256,8 @@ impl Clones<'_> {
         let mut mirrors: HashMap<String, String> =
             serde_json::from_str(&mirrors).unwrap_or_default();
         let url = mirrors.remove(name).unwrap_or(url.to_owned());
-        let project = self.project.lender.as_ref().map_or(&self.project.folder, |l| &l.project);
+        let project =
+            self.project.working_tree.as_ref().map_or(&self.project.folder, |l| &l.project);
         if url.contains(':') { url } else { project.join(url).to_string_lossy().into_owned() }
     }
 

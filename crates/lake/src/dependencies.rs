@@ -34,7 +34,7 @@ fn needs(project: &Project, modules: &Modules) -> Needs {
     let mut is_native: Vec<bool> = modules.iter().map(|module| module.is_precompiled).collect();
     for (at, module) in modules.iter().enumerate().rev() {
         let pinned =
-            module.trusted_imports.iter().filter(|name| project.pinned_source(name).is_some());
+            module.pinned_imports.iter().filter(|name| project.pinned_source(name).is_some());
         let set = if is_native[at] { &mut needs.native } else { &mut needs.imports };
         set.extend(pinned.map(ModuleName::to_string));
         if is_native[at] {
@@ -43,9 +43,9 @@ fn needs(project: &Project, modules: &Modules) -> Needs {
     }
     let is_pinned = |target: &&str| {
         let package = target.trim_start_matches('@').split(['/', ':']).next().unwrap_or_default();
-        project.trusted().any(|pinned| bare(&pinned.name) == bare(package))
+        project.pinned_packages().any(|pinned| bare(&pinned.name) == bare(package))
     };
-    let targets = project.untrusted().flat_map(|package| package.lakefile.needed_targets());
+    let targets = project.own_packages().flat_map(|package| package.lakefile.needed_targets());
     needs.targets =
         targets.filter(is_pinned).map(|t| format!("@{}", t.trim_start_matches('@'))).collect();
     needs
@@ -94,7 +94,7 @@ fn pinned_state(project: &Project) -> String {
     let indexes = watched.configuration.iter().filter(|seen| seen.path.starts_with(&project.state));
     let stamps = indexes.map(|seen| format!("{:?}", seen.stamp));
     digest(
-        project.trusted().map(describe).chain(stamps).chain([project
+        project.pinned_packages().map(describe).chain(stamps).chain([project
             .tools
             .toolchain
             .build
@@ -107,7 +107,7 @@ fn pinned_state(project: &Project) -> String {
 fn workspace_for<'a>(project: &'a Project, needs: &Needs) -> Result<PinnedWorkspace<'a>> {
     let libraries =
         "lean_lib ProofgraphImports\nlean_lib ProofgraphNative where precompileModules := true\n";
-    let packages: Vec<_> = project.trusted().collect();
+    let packages: Vec<_> = project.pinned_packages().collect();
     let workspace = PinnedWorkspace::new(project, "pinned", &packages, libraries)?;
     for (file, imports) in
         [("ProofgraphImports.lean", &needs.imports), ("ProofgraphNative.lean", &needs.native)]

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use proofgraph_model::files::{self, normalized};
-use proofgraph_model::{Error, OnPath, Result, digest};
+use proofgraph_model::{Error, Result, WithPath, digest};
 use proofgraph_process::git::{self, Tracked};
 use proofgraph_store as store;
 use serde::{Deserialize, Serialize};
@@ -148,7 +148,7 @@ fn make_stand_in(project: &Project, package: &Package, is_fresh: bool) -> Result
         return Err(Error::new(format!("cannot build {name} anywhere but in {build}"))
             .help("make `buildDir` a relative path"));
     }
-    let top = origin.ancestors().nth(package.climbs());
+    let top = origin.ancestors().nth(package.parent_depth());
     let top = top.ok_or_else(|| cannot_load(origin, "it names a folder above the root"))?;
     let build = normalized(&origin.join(lakefile.build_dir()));
     if origin.starts_with(&build) {
@@ -165,7 +165,7 @@ fn note_writable_folders(project: &Project) -> Result<()> {
     let path = project.state.join(WRITABLE);
     let known: BTreeSet<PathBuf> = store::load(&path);
     let mut all = known.clone();
-    let in_place = project.untrusted().filter(|package| package.folder == package.origin);
+    let in_place = project.own_packages().filter(|package| package.folder == package.origin);
     all.extend(in_place.flat_map(Package::output_folders).map(|folder| resolved(&folder)));
     if all == known { Ok(()) } else { store::save(&path, &all) }
 }
@@ -214,11 +214,11 @@ fn has_only_output(folder: &Path) -> bool {
 fn make_output_folders(package: &Package) -> Result<()> {
     if package.pin.is_some() {
         let lake = package.folder.join(".lake");
-        return fs::create_dir_all(&lake).on("create", &lake);
+        return fs::create_dir_all(&lake).with_path("create", &lake);
     }
     for folder in package.output_folders() {
-        fs::create_dir_all(&folder).on("create", &folder)?;
-        nix::unistd::access(&folder, nix::unistd::AccessFlags::W_OK).on("write", &folder)?;
+        fs::create_dir_all(&folder).with_path("create", &folder)?;
+        nix::unistd::access(&folder, nix::unistd::AccessFlags::W_OK).with_path("write", &folder)?;
     }
     let ignore = package.folder.join(".lake/.gitignore");
     if ignore.symlink_metadata().is_ok() { Ok(()) } else { files::write(&ignore, "*\n").map(drop) }

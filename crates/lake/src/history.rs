@@ -5,13 +5,19 @@
 //! rebuilds everything above it. No verdict uses that table. If the rest of what the module exports
 //! is unchanged, its importers would elaborate just as before, and they are left as they are. Lake's
 //! own traces still show them as out of date, so a plain `lake build` brings their tables up to date.
+//!
+//! Why leaving a module as it is can be right: its output is a function of the configuration, its
+//! source, the files that it includes, and what it can see of its imports. A record has a hash of
+//! each, and one of the output. So if all are as recorded, building it again would give that output.
+//! Where a lakefile could add another input, records are not used. And if one were missed, the
+//! kernels would still check the old output against the imports as they are now.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
 use proofgraph_model::{Result, digest};
-use proofgraph_store::{self as store, Hashes, Seen};
+use proofgraph_store::{self as store, FileHashes, StampedFile};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -49,8 +55,8 @@ pub struct History<'a> {
     modules: &'a Modules,
     stored: Stored,
     is_dirty: bool,
-    hashes: Hashes,
-    /// For each module, as of the last [`Self::look`].
+    hashes: FileHashes,
+    /// For each module, as of the last [`Self::refresh`].
     files: Vec<Files>,
 }
 
@@ -61,7 +67,7 @@ impl<'a> History<'a> {
             true => Default::default(),
             false => (
                 store::load(&project.state.join("history")),
-                Hashes::load(&project.state.join("hashes")),
+                FileHashes::load(&project.state.join("hashes")),
             ),
         };
         if stored.configuration != configuration {
@@ -69,7 +75,7 @@ impl<'a> History<'a> {
         }
         let mut history =
             Self { project, modules, stored, is_dirty: false, hashes, files: Vec::new() };
-        history.look();
+        history.refresh();
         history
     }
 
@@ -85,11 +91,11 @@ impl<'a> History<'a> {
     /// Whether the records can stand in for a run of Lake. They cannot if a lakefile could give a
     /// module other inputs than its source and its imports.
     pub fn is_complete(&self) -> bool {
-        !self.project.fresh && !self.project.untrusted().any(|p| p.lakefile.has_other_inputs())
+        !self.project.fresh && !self.project.own_packages().any(|p| p.lakefile.has_other_inputs())
     }
 
-    /// Looks at the modules' files again.
-    pub fn look(&mut self) {
+    /// Hashes the modules' files again.
+    pub fn refresh(&mut self) {
         let paths = self.modules.iter().flat_map(|module| {
             let included = module.inputs[1..].iter().map(|input| input.path.clone());
             module.parts().into_iter().chain([module.trace()]).chain(included)
@@ -115,7 +121,7 @@ impl<'a> History<'a> {
     }
 
     /// The parts of a module's output as they were seen, and one hash of them all.
-    pub fn output(&self, module: usize) -> Option<([Seen; 3], &str)> {
+    pub fn output(&self, module: usize) -> Option<([StampedFile; 3], &str)> {
         let parts = self.modules[module].parts().map(|part| self.hashes.seen(&part));
         Some((parts, self.files[module].output.as_deref()?))
     }
@@ -201,7 +207,7 @@ impl<'a> History<'a> {
 
 /// Whether a module that another Lake built has the text of each of these files as a string, which is
 /// how `include_str` leaves it. Nothing else shows what it read: caches and copies change times.
-fn holds_texts(module: &Module, included: &[Seen]) -> bool {
+fn holds_texts(module: &Module, included: &[StampedFile]) -> bool {
     let compiled =
         std::cell::LazyCell::new(|| module.parts().iter().flat_map(fs::read).collect::<Vec<_>>());
     included.iter().all(|file| {

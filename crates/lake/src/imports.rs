@@ -7,11 +7,11 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use proofgraph_model::Result;
 use proofgraph_process::git::Tracked;
 use proofgraph_skeleton::{ModuleName, Outline};
-use proofgraph_store::Seen;
+use proofgraph_store::StampedFile;
 use rayon::prelude::*;
 
 use crate::access::may_read;
-use crate::includes::{Readers, Reading};
+use crate::includes::{FileUse, ImportedReaders};
 use crate::modules::{Module, Modules, read_source};
 use crate::paths::{is_in_view, resolved};
 use crate::project::Project;
@@ -20,7 +20,7 @@ use crate::project::Project;
 struct Unplaced {
     module: Module,
     imported: Vec<ModuleName>,
-    reading: Reading,
+    reading: FileUse,
 }
 
 /// The module with this name, if its source is in one of the project's own packages.
@@ -36,7 +36,7 @@ fn read_module(project: &Project, name: &ModuleName) -> Option<Unplaced> {
         found.iter().find(|(file, library)| project.packages[library.package].added.contains(file));
     let source = own.or(added).map(|own| own.0.clone()).or_else(stray)?;
     let package = own.map_or(0, |own| own.1.package);
-    let inputs = vec![Seen::now(source.clone())];
+    let inputs = vec![StampedFile::now(source.clone())];
     let (text, mut fault) = match read_source(&source) {
         Ok(_) if own.is_none() && added.is_some() => {
             (String::new(), Some("it was added to a pinned package, and is no part of it".into()))
@@ -50,12 +50,12 @@ fn read_module(project: &Project, name: &ModuleName) -> Option<Unplaced> {
         fault = Some("it begins with a byte order mark, which Lean cannot read".into());
     }
     let outline = Outline::new(&text);
-    let ((imported, header), reading) = (outline.header(), Reading::of(&outline));
+    let ((imported, header), reading) = (outline.header(), FileUse::of(&outline));
     let module = Module {
         name: name.clone(),
         olean: name.file(&project.packages[package].library_folder(), "olean"),
         imports: Vec::new(),
-        trusted_imports: Vec::new(),
+        pinned_imports: Vec::new(),
         sees_proofs: !outline.is_module()
             || regex::regex!(r"import\s+all\s").is_match(&outline.code[..header]),
         is_precompiled: own.is_some_and(|own| own.1.is_precompiled),
@@ -91,23 +91,23 @@ pub fn read_modules(project: &Project, roots: &[ModuleName]) -> Vec<Module> {
         graph.extend_with_edges(targets.into_iter().map(|target| (node, target)));
     }
     let mut places = HashMap::new();
-    let (mut modules, mut readers) = (Vec::new(), Vec::<Readers>::new());
+    let (mut modules, mut readers) = (Vec::new(), Vec::<ImportedReaders>::new());
     for node in petgraph::algo::kosaraju_scc(&graph).concat() {
         let Some(Unplaced { mut module, imported, reading }) = graph[node].take() else {
             continue;
         };
         for name in imported {
             match nodes[&name].map(|target| places.get(&target)) {
-                None => module.trusted_imports.push(name),
+                None => module.pinned_imports.push(name),
                 Some(Some(&place)) => module.imports.push(place),
                 Some(None) => module.fault = Some(format!("it imports itself, through {name}")),
             }
         }
-        let mut beneath = Readers::default();
+        let mut beneath = ImportedReaders::default();
         module.imports.iter().for_each(|&import| beneath.join(&readers[import]));
         let included = reading.files(&module.text, &module.source, &project.folder, &mut beneath);
         let included = included.into_iter().filter(|file| is_source(project, &module, file));
-        module.inputs.extend(included.map(Seen::now).collect::<Vec<_>>());
+        module.inputs.extend(included.map(StampedFile::now).collect::<Vec<_>>());
         readers.push(beneath);
         places.insert(node, modules.len());
         modules.push(module);

@@ -15,7 +15,7 @@ use crate::paths::is_hidden;
 
 /// What a module's text says about reading files.
 #[derive(Clone, Default)]
-pub struct Reading {
+pub struct FileUse {
     /// It has a term or tactic that includes a file.
     includes: bool,
     /// It calls a function that reads a file.
@@ -31,12 +31,12 @@ pub struct Reading {
 /// What a module passes on to its importers: the strings of the modules that read files, itself
 /// and those below it, apart for the readers that define syntax and for all of them.
 #[derive(Clone, Default)]
-pub struct Readers {
+pub struct ImportedReaders {
     in_syntax: Option<BTreeSet<String>>,
     in_functions: Option<BTreeSet<String>>,
 }
 
-impl Readers {
+impl ImportedReaders {
     pub fn join(&mut self, other: &Self) {
         for (ours, theirs) in
             [(&mut self.in_syntax, &other.in_syntax), (&mut self.in_functions, &other.in_functions)]
@@ -46,7 +46,7 @@ impl Readers {
     }
 }
 
-impl Reading {
+impl FileUse {
     pub fn of(outline: &Outline) -> Self {
         let code = &outline.code;
         let reads = regex!(r"read(?:Bin)?File|FS\.lines|Handle\.mk|withFile|readDir|walkDir");
@@ -67,13 +67,13 @@ impl Reading {
         text: &str,
         source: &Path,
         project: &Path,
-        readers: &mut Readers,
+        readers: &mut ImportedReaders,
     ) -> Vec<PathBuf> {
         let inherited =
             [readers.in_syntax.clone(), readers.in_functions.clone().filter(|_| self.evaluates)];
         if self.reads || self.includes && self.defines_syntax {
             let in_syntax = self.defines_syntax.then(|| self.strings.clone());
-            readers.join(&Readers { in_syntax, in_functions: Some(self.strings.clone()) });
+            readers.join(&ImportedReaders { in_syntax, in_functions: Some(self.strings.clone()) });
         }
         let is_reader = self.includes
             || self.reads && (self.evaluates || self.defines_syntax)
@@ -160,9 +160,10 @@ mod tests {
             proofgraph_model::files::write(&project.path().join(file), "").unwrap();
         }
         let read_by_last = |chain: &[&str]| {
-            let (mut readers, source) = (Readers::default(), project.path().join("A/M.lean"));
+            let (mut readers, source) =
+                (ImportedReaders::default(), project.path().join("A/M.lean"));
             let found = chain.iter().map(|text| {
-                Reading::of(&Outline::new(text)).files(text, &source, project.path(), &mut readers)
+                FileUse::of(&Outline::new(text)).files(text, &source, project.path(), &mut readers)
             });
             let inner = |path: PathBuf| path.strip_prefix(&project).unwrap().display().to_string();
             found.last().unwrap().into_iter().map(inner).collect::<Vec<_>>().join(" ")

@@ -34,7 +34,7 @@ mod stand_in;
 mod views;
 
 pub use access::read_access;
-pub use build::{Outcome, build};
+pub use build::{BuildOutcome, build};
 pub use imports::read_modules;
 pub use lakefile::has_lakefile;
 pub use log::{Message, brief};

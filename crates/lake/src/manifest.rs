@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use proofgraph_model::{OnPath, Result, files};
+use proofgraph_model::{Result, WithPath, files};
 use proofgraph_skeleton::bare;
 use serde::{Deserialize, Serialize};
 
@@ -75,7 +75,7 @@ impl Manifest {
 
     pub fn read(path: &Path) -> Result<Option<Self>> {
         let text = files::read_optional(path)?;
-        text.map(|text| serde_json::from_str(&text).on("read", path)).transpose()
+        text.map(|text| serde_json::from_str(&text).with_path("read", path)).transpose()
     }
 
     /// Of several entries with one name, Lake takes the last.

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use proofgraph_model::{Error, OnPath, Result, files};
+use proofgraph_model::{Error, Result, WithPath, files};
 use proofgraph_process::Access;
 use proofgraph_skeleton::{ModuleName, Outline, bare};
 use proofgraph_store as store;
@@ -62,7 +62,7 @@ pub fn refuse_to_compile_own_mathlib(project: &Project, modules: &Modules) -> Re
 
 /// Makes sure that Lake will not have to compile Mathlib for these imports, unless asked to.
 pub fn provide_mathlib(project: &Project, imports: &[ModuleName]) -> Result<()> {
-    let Some(mathlib) = project.trusted().find(|package| package.is_mathlib()) else {
+    let Some(mathlib) = project.pinned_packages().find(|package| package.is_mathlib()) else {
         return Ok(());
     };
     let needed = reached_in(project, mathlib, imports);
@@ -103,7 +103,7 @@ fn download_workspace<'a>(
     mathlib: &'a Package,
 ) -> Result<PinnedWorkspace<'a>> {
     let mut packages = vec![mathlib];
-    while let Some(next) = project.trusted().find(|other| {
+    while let Some(next) = project.pinned_packages().find(|other| {
         packages.iter().any(|p| p.requires(other)) && packages.iter().all(|p| p.name != other.name)
     }) {
         packages.push(next);
@@ -116,10 +116,10 @@ fn download_workspace<'a>(
     files::write(&folder.join(MANIFEST), Manifest { packages_dir: None, packages: pins }.text())?;
     let links = folder.join(PACKAGES);
     store::remove(&links)?;
-    fs::create_dir_all(&links).on("create", &links)?;
+    fs::create_dir_all(&links).with_path("create", &links)?;
     for package in packages {
         let link = links.join(bare(&package.name));
-        std::os::unix::fs::symlink(&package.folder, &link).on("create", &link)?;
+        std::os::unix::fs::symlink(&package.folder, &link).with_path("create", &link)?;
     }
     Ok(workspace)
 }
@@ -197,8 +197,9 @@ fn pass_on_settings(command: &mut Command, access: &mut Access) -> Result<()> {
     }
     let cache = std::env::var_os("MATHLIB_CACHE_DIR").map(PathBuf::from);
     if let Some(cache) = cache.or_else(|| Some(users_cache()?.join("mathlib"))) {
-        let cache =
-            fs::create_dir_all(&cache).and_then(|()| cache.canonicalize()).on("create", &cache)?;
+        let cache = fs::create_dir_all(&cache)
+            .and_then(|()| cache.canonicalize())
+            .with_path("create", &cache)?;
         command.env("MATHLIB_CACHE_DIR", &cache);
         access.write.push(cache);
     }

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use proofgraph_model::Result;
 use proofgraph_model::files::normalized;
 use proofgraph_skeleton::{ModuleName, bare};
-use proofgraph_store::Seen;
-use rayon::prelude::*;
+use proofgraph_store::StampedFile;
 
 use crate::lakefile::Membership;
 use crate::package::Package;
@@ -20,7 +19,7 @@ pub struct Module {
     pub olean: PathBuf,
     /// Each comes before this module.
     pub imports: Vec<usize>,
-    pub trusted_imports: Vec<ModuleName>,
+    pub pinned_imports: Vec<ModuleName>,
     /// It is no `module`, or has an `import all`, so it can look inside what it imports.
     pub sees_proofs: bool,
     /// Why it is not worth building.
@@ -29,7 +28,7 @@ pub struct Module {
     pub(crate) package: usize,
     pub(crate) is_precompiled: bool,
     /// Its source, and then the files that it includes.
-    pub(crate) inputs: Vec<Seen>,
+    pub(crate) inputs: Vec<StampedFile>,
 }
 
 impl Module {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Mutex;
 
-use proofgraph_model::{Config, Error, OnPath, Result};
+use proofgraph_model::{Config, Error, Result, WithPath};
 use proofgraph_process::git::Tracked;
 use proofgraph_store::{self as store, Progress};
 use proofgraph_toolchain::{Toolchain, Tools};
@@ -12,7 +12,7 @@ use crate::folders::{ask_layout, place_packages};
 use crate::lakefile::has_lakefile;
 use crate::modules::LeanLib;
 use crate::paths;
-use crate::project::{self, Lender, OpenOptions, Project};
+use crate::project::{OpenOptions, Project, WorkingTree};
 use crate::resolve::resolve;
 
 /// Finds Lean, fetches missing dependencies and asks Lake for the layout of the project in
@@ -28,23 +28,24 @@ pub fn open<'a>(
         let message = format!("{} has no lakefile", folder.display());
         return Err(Error::new(message).help("`proofgraph sync` sets up the Lake project"));
     }
-    let folder = folder.canonicalize().on("open", folder)?;
-    let (checkout, lender) = match &options.working_tree {
+    let folder = folder.canonicalize().with_path("open", folder)?;
+    let (checkout, working_tree) = match &options.working_tree {
         None => (paths::checkout_of(library), None),
         // The base's export has no `.git`, and is laid out as the working tree is.
         Some(theirs) => {
             let checkout = paths::checkout_of(theirs);
             let depth = theirs.strip_prefix(&checkout).map_or(0, |inner| inner.iter().count());
             let way = pathdiff::diff_paths(&folder, library).unwrap_or_default();
-            let lender = Lender { project: paths::resolved(&theirs.join(way)), checkout };
+            let working_tree =
+                WorkingTree { project: paths::resolved(&theirs.join(way)), checkout };
             let export = library.ancestors().nth(depth).unwrap_or(library);
-            (export.to_owned(), Some(lender))
+            (export.to_owned(), Some(working_tree))
         }
     };
     let mut project = Project {
         tools: Tools::new(Toolchain::find(&folder, progress)?)?,
         state: store::state_folder(&folder)?,
-        scratch: tempfile::tempdir().on("create a folder in", &std::env::temp_dir())?,
+        scratch: tempfile::tempdir().with_path("create a folder in", &std::env::temp_dir())?,
         folder,
         limits: config.limits,
         kernel_exceptions: config.lean.kernel_exceptions.clone(),
@@ -53,7 +54,7 @@ pub fn open<'a>(
         progress,
         notes: Vec::new(),
         checkout,
-        lender,
+        working_tree,
         fresh: options.fresh,
         compile_mathlib: options.compile_mathlib,
         watched: Mutex::default(),

@@ -55,18 +55,18 @@ impl Package {
 
     /// Whether a path in the build folder really is there. A build can leave links behind, and we
     /// must not write or remove through them.
-    pub(crate) fn holds(&self, path: &Path) -> bool {
+    pub(crate) fn is_in_build_folder(&self, path: &Path) -> bool {
         resolved(path.parent().unwrap_or(path)).starts_with(resolved(&self.build_folder()))
     }
 
     /// How many folders above the package its lakefile reaches with `..`.
-    pub(crate) fn climbs(&self) -> usize {
+    pub(crate) fn parent_depth(&self) -> usize {
         let lakefile = &self.lakefile;
         let sources = lakefile.libraries.iter().map(|library| lakefile.source_dir(library));
-        let climbs = sources
+        let parent_depth = sources
             .chain([lakefile.build_dir().to_owned()])
             .map(|path| path.components().filter(|part| *part == Component::ParentDir).count());
-        climbs.max().unwrap_or(0)
+        parent_depth.max().unwrap_or(0)
     }
 
     /// Whether it lies in a clone that Lake made. Another commit may take it as pinned.

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use proofgraph_model::{Error, OnPath, Result, files};
+use proofgraph_model::{Error, Result, WithPath, files};
 use proofgraph_process::{Access, Finished};
 use proofgraph_skeleton::ModuleName;
 use proofgraph_store as store;
@@ -70,7 +70,7 @@ impl<'a> PinnedWorkspace<'a> {
             files::write(&folder.join(name), as_paths(packages.iter().map(|p| (*p, &p.folder))))?;
         }
 
-        let home = tempfile::tempdir().on("create a folder in", &std::env::temp_dir())?;
+        let home = tempfile::tempdir().with_path("create a folder in", &std::env::temp_dir())?;
         let mut access = toolchain_access(project);
         access.write.extend([folder.clone(), home.path().to_owned()]);
         for package in packages {
@@ -108,7 +108,7 @@ impl<'a> PinnedWorkspace<'a> {
 
     pub fn build(&self, targets: &[&str]) -> Result<()> {
         let build = || self.run_build(targets, show_jobs(self.project, "Building dependencies"));
-        succeeded(programs::building(&self.project.trusted().collect::<Vec<_>>(), build)?)
+        succeeded(programs::building(&self.project.pinned_packages().collect::<Vec<_>>(), build)?)
     }
 
     /// Whether Lake finds the targets up to date. It builds nothing.

@@ -22,7 +22,7 @@ pub fn index(clone: &Path, rev: &str, state: &Path) -> PathBuf {
 
 /// How a clone differs from its pinned revision.
 #[derive(Clone, Debug, PartialEq)]
-pub enum State {
+pub enum PinState {
     /// It has each file unchanged, but for line ends and modes. These Lean files were added, which
     /// does no harm unless one is imported.
     Pinned { added: Vec<PathBuf> },
@@ -30,9 +30,9 @@ pub enum State {
     Modified(Option<String>),
 }
 
-pub fn compare(clone: &Path, rev: &str, state: &Path) -> State {
+pub fn compare(clone: &Path, rev: &str, state: &Path) -> PinState {
     if rev.len() != 40 || !rev.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-        return State::Modified(None);
+        return PinState::Modified(None);
     }
     let index = index(clone, rev, state);
     let own = index.parent().unwrap_or(&index);
@@ -63,23 +63,25 @@ pub fn compare(clone: &Path, rev: &str, state: &Path) -> State {
         }
         if git(&["update-index", "--refresh"]).is_none() {
             let changed = git(&["diff-files", "--name-only", "-z"])?;
-            return Some(State::Modified(changed.split_terminator('\0').next().map(str::to_owned)));
+            return Some(PinState::Modified(
+                changed.split_terminator('\0').next().map(str::to_owned),
+            ));
         }
         let added =
             git(&["ls-files", "-z", "--others", "--exclude=.lake", "*.lean", "*lakefile.*"])?;
         let added = added.split_terminator('\0');
         Some(match added.clone().find(|name| LAKEFILES.iter().any(|file| name.ends_with(file))) {
-            Some(lakefile) => State::Modified(Some(lakefile.to_owned())),
-            None => State::Pinned { added: added.map(|name| clone.join(name)).collect() },
+            Some(lakefile) => PinState::Modified(Some(lakefile.to_owned())),
+            None => PinState::Pinned { added: added.map(|name| clone.join(name)).collect() },
         })
     };
     // The index is only a cache of what was seen before, so a refusal is asked again without it.
     let had_index = index.is_file();
     let found = match compare() {
-        None | Some(State::Modified(_)) if had_index && store::remove(own).is_ok() => compare(),
+        None | Some(PinState::Modified(_)) if had_index && store::remove(own).is_ok() => compare(),
         found => found,
     };
-    found.unwrap_or(State::Modified(None))
+    found.unwrap_or(PinState::Modified(None))
 }
 
 #[derive(Clone)]
@@ -88,7 +90,7 @@ pub struct GitClone {
     pub usual: PathBuf,
     pub folder: PathBuf,
     pub rev: String,
-    pub state: State,
+    pub state: PinState,
 }
 
 impl GitClone {
@@ -121,16 +123,16 @@ mod tests {
             "git init -q 2>/dev/null; mkdir A; echo honest > A/B.lean; commit; git rev-parse HEAD",
         );
         let found = || compare(clone.path(), rev.trim(), state.path());
-        assert_eq!(found(), State::Pinned { added: Vec::new() });
+        assert_eq!(found(), PinState::Pinned { added: Vec::new() });
         shell("echo extra > A/C.lean");
-        assert_eq!(found(), State::Pinned { added: vec![clone.path().join("A/C.lean")] });
+        assert_eq!(found(), PinState::Pinned { added: vec![clone.path().join("A/C.lean")] });
         shell("echo extra > lakefile.lean");
-        assert_eq!(found(), State::Modified(Some("lakefile.lean".into())));
+        assert_eq!(found(), PinState::Modified(Some("lakefile.lean".into())));
         shell(
             r"rm A/C.lean lakefile.lean; echo forged > A/B.lean; commit
             object() { git rev-parse $1:A | sed 's,..,.git/objects/&/,'; }
             cp -f $(object HEAD) $(object HEAD~1)",
         );
-        assert!(matches!(found(), State::Modified(_)));
+        assert!(matches!(found(), PinState::Modified(_)));
     }
 }

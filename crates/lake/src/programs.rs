@@ -4,7 +4,7 @@
 use std::fs;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 
-use proofgraph_model::{OnPath, Result};
+use proofgraph_model::{Result, WithPath};
 use proofgraph_process::Finished;
 
 use crate::package::Package;
@@ -33,10 +33,10 @@ fn make_executable(package: &Package) -> Result<bool> {
         let mode = entry.metadata().ok().filter(|file| file.is_file()).map(|file| file.mode());
         if let Some(mode) = mode.filter(|mode| mode & 0o100 == 0)
             && path.extension().is_none()
-            && package.holds(&path)
+            && package.is_in_build_folder(&path)
         {
             let executable = fs::Permissions::from_mode(mode | (mode & 0o444) >> 2);
-            fs::set_permissions(&path, executable).on("write", &path)?;
+            fs::set_permissions(&path, executable).with_path("write", &path)?;
             has_changed = true;
         }
     }

@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use proofgraph_model::{Limits, Result, digest};
 use proofgraph_process::{self as process, Access, Running};
 use proofgraph_skeleton::ModuleName;
-use proofgraph_store::{self as store, Progress, Seen};
+use proofgraph_store::{self as store, Progress, StampedFile};
 use proofgraph_toolchain::{Missing, Tool, Tools};
 use tempfile::TempDir;
 
@@ -47,7 +47,7 @@ pub struct Project<'a> {
     pub notes: Vec<String>,
     /// The folder that came from the author: see [`paths::checkout_of`].
     pub(crate) checkout: PathBuf,
-    pub(crate) lender: Option<Lender>,
+    pub(crate) working_tree: Option<WorkingTree>,
     /// Nothing that was kept about the project's own modules is used.
     pub fresh: bool,
     pub(crate) compile_mathlib: bool,
@@ -55,7 +55,7 @@ pub struct Project<'a> {
 }
 
 /// The working tree, whose clones of dependencies the gate's base may use.
-pub(crate) struct Lender {
+pub(crate) struct WorkingTree {
     pub(crate) project: PathBuf,
     pub(crate) checkout: PathBuf,
 }
@@ -63,9 +63,9 @@ pub(crate) struct Lender {
 /// The files that the evidence depends on, as they were when they were read.
 #[derive(Default)]
 pub(crate) struct Watched {
-    pub(crate) configuration: Vec<Seen>,
+    pub(crate) configuration: Vec<StampedFile>,
     /// The sources and the output of the last build.
-    pub(crate) build: Vec<Seen>,
+    pub(crate) build: Vec<StampedFile>,
     /// Those of its inputs that lie outside their packages, or in a hidden folder.
     pub(crate) outside: Vec<PathBuf>,
     /// The packages' hidden files that a build may read.
@@ -73,11 +73,11 @@ pub(crate) struct Watched {
 }
 
 impl Project<'_> {
-    pub fn trusted(&self) -> impl Iterator<Item = &Package> {
+    pub fn pinned_packages(&self) -> impl Iterator<Item = &Package> {
         self.packages.iter().filter(|package| package.pin.is_some())
     }
 
-    pub fn untrusted(&self) -> impl Iterator<Item = &Package> {
+    pub fn own_packages(&self) -> impl Iterator<Item = &Package> {
         self.packages.iter().filter(|package| package.pin.is_none())
     }
 
@@ -92,13 +92,13 @@ impl Project<'_> {
 
     /// The folders of compiled pinned modules, the toolchain's first.
     pub fn pinned_folders(&self) -> Vec<PathBuf> {
-        let packages = self.trusted().map(Package::library_folder);
+        let packages = self.pinned_packages().map(Package::library_folder);
         [self.tools.toolchain.library()].into_iter().chain(packages).collect()
     }
 
     /// A hash that names all the pinned code. Locks record it.
     pub fn pins(&self) -> String {
-        let pins = self.trusted().flat_map(|package| &package.pin);
+        let pins = self.pinned_packages().flat_map(|package| &package.pin);
         digest(pins.chain([&self.tools.toolchain.version]))
     }
 
@@ -118,7 +118,7 @@ impl Project<'_> {
     pub(crate) fn watch_configuration(&self, path: PathBuf) {
         let files = &mut self.watched().configuration;
         files.retain(|seen| seen.path != path);
-        files.push(Seen::now(path));
+        files.push(StampedFile::now(path));
     }
 
     /// A lakefile, source or compiled file that has been written to since it was read. Whatever was
@@ -143,7 +143,7 @@ impl Project<'_> {
         access: &Access,
         limits: Option<Limits>,
     ) -> Result<Running> {
-        self.progress.go_on()?;
+        self.progress.check_cancelled()?;
         tracing::debug!(program = ?command.get_program(), "starting");
         process::contain(command, access)?;
         Running::start(command, limits)

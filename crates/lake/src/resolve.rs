@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use proofgraph_model::{Error, OnPath, Result, digest, files};
+use proofgraph_model::{Error, Result, WithPath, digest, files};
 use proofgraph_process::git::Tracked;
 use proofgraph_skeleton::bare;
 use proofgraph_store as store;
@@ -20,7 +20,7 @@ use crate::log::cannot_load;
 use crate::manifest::{Entry, MANIFEST, Manifest, Source};
 use crate::package::arguments_for;
 use crate::paths::is_plain;
-use crate::pins::{GitClone, State};
+use crate::pins::{GitClone, PinState};
 use crate::project::Project;
 use crate::{Package, stand_in};
 
@@ -93,7 +93,7 @@ fn read_lakefile(
     settings: &Settings,
 ) -> Result<Lakefile> {
     let path = origin.join(name);
-    let text = std::fs::read_to_string(&path).on("read", &path)?;
+    let text = std::fs::read_to_string(&path).with_path("read", &path)?;
     if name.ends_with(".toml")
         && let Ok(lakefile) = toml::from_str(&text)
     {
@@ -107,12 +107,12 @@ fn read_lakefile(
         translation = translate(project, origin, name, settings)?;
         store::save(&file, &(key, &translation))?;
     }
-    toml::from_str(&translation).on("understand Lake's account of", &path)
+    toml::from_str(&translation).with_path("understand Lake's account of", &path)
 }
 
 /// Each lakefile gets a folder of its own to write in, so that none can speak for another.
 fn translate(project: &Project, origin: &Path, name: &str, settings: &Settings) -> Result<String> {
-    let scratch = tempfile::tempdir().on("create a folder in", &std::env::temp_dir())?;
+    let scratch = tempfile::tempdir().with_path("create a folder in", &std::env::temp_dir())?;
     let (folder, answer) = (scratch.path().join("package"), scratch.path().join("answer.toml"));
     stand_in::link_tree(origin, &folder, &[origin.join(".lake")])?;
     let mut access = toolchain_access(project);
@@ -126,7 +126,7 @@ fn translate(project: &Project, origin: &Path, name: &str, settings: &Settings) 
         let cause = finished.cause().replace(&*folder.to_string_lossy(), ".");
         return Err(cannot_load(origin, &cause));
     }
-    std::fs::read_to_string(&answer).on("read", &answer)
+    std::fs::read_to_string(&answer).with_path("read", &answer)
 }
 
 /// Whether the lakefile names another address or revision than the manifest was made from.
@@ -186,7 +186,7 @@ impl Resolver<'_> {
         let mut clones = self.packages.iter().flat_map(|package| &package.clone);
         match clones.find_map(|clone| Some((Some(clone.clone()), clone.package_at(path)?))) {
             Some(found) => Ok(found),
-            None => Ok((None, path.canonicalize().on("find the package", path)?)),
+            None => Ok((None, path.canonicalize().with_path("find the package", path)?)),
         }
     }
 
@@ -236,13 +236,15 @@ impl Resolver<'_> {
         let (mut pin, mut added) = (None, Vec::new());
         match clone.as_ref().map(|clone| (clone, &clone.state)) {
             // Any other file would be the author's choice of what code to run as the package's.
-            Some((clone, State::Pinned { added: files })) if LAKEFILES.contains(&&*config_file) => {
+            Some((clone, PinState::Pinned { added: files }))
+                if LAKEFILES.contains(&&*config_file) =>
+            {
                 (pin, added) = (Some(clone.rev.clone()), files.clone());
             }
             Some((clone, state)) => {
                 let file = match state {
-                    State::Modified(file) => file.as_deref().unwrap_or("its revision"),
-                    State::Pinned { .. } => &config_file,
+                    PinState::Modified(file) => file.as_deref().unwrap_or("its revision"),
+                    PinState::Pinned { .. } => &config_file,
                 };
                 self.notes.push(format!(
                     "The dependency {name} is not as pinned ({file} differs; see `git status` in {}), so it \

@@ -9,7 +9,7 @@ use crate::access::{build_access, read_access};
 use crate::artifacts::lend_artifact_cache;
 use crate::log;
 use crate::package::{arguments_for, as_paths};
-use crate::project::{self, Project};
+use crate::project::Project;
 use crate::views::view_of;
 
 /// Starts one of our own programs, which may read the project and write only temporary files.

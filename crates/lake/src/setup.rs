@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::Path;
 
-use proofgraph_model::{OnPath, Result, digest, files};
+use proofgraph_model::{Result, WithPath, digest, files};
 use proofgraph_skeleton::{Change, Synced};
 use proofgraph_toolchain::{LAKEFILE, default_version, tactics, toolchain_file};
 
@@ -42,7 +42,7 @@ pub fn set_up(root: &Path, project: &Path) -> Result<Synced> {
     let (mut record, mut kept) = (HEADING.to_owned(), Vec::new());
     for (name, bytes) in tactics() {
         let (path, mut line) = (project.join(name), record_line(name, bytes));
-        let old = path.is_file().then(|| fs::read(&path).on("read", &path)).transpose()?;
+        let old = path.is_file().then(|| fs::read(&path).with_path("read", &path)).transpose()?;
         let mut known = old_record.lines().chain(FIRST_RECORD.lines()).map(str::trim);
         match old.map(|old| record_line(name, &old)) {
             Some(old) if old == line => {}

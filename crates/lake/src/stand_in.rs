@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use proofgraph_model::{OnPath, Result};
+use proofgraph_model::{Result, WithPath};
 use proofgraph_store as store;
 use walkdir::WalkDir;
 
@@ -14,8 +14,8 @@ pub fn link_tree(folder: &Path, copy: &Path, left_out: &[PathBuf]) -> Result<()>
     if copy.is_symlink() {
         store::remove(copy)?;
     }
-    fs::create_dir_all(copy).on("create", copy)?;
-    for entry in fs::read_dir(copy).on("read", copy)?.flatten() {
+    fs::create_dir_all(copy).with_path("create", copy)?;
+    for entry in fs::read_dir(copy).with_path("read", copy)?.flatten() {
         let original = folder.join(entry.file_name());
         if entry.path().is_symlink() || !left_out.iter().any(|path| path.starts_with(&original)) {
             store::remove(&entry.path())?;
@@ -27,7 +27,7 @@ pub fn link_tree(folder: &Path, copy: &Path, left_out: &[PathBuf]) -> Result<()>
             Some(_) if left_out.contains(&original) => {}
             Some(_) => link_tree(&original, &link, left_out)?,
             None if entry.file_name() == ".git" => {}
-            None => std::os::unix::fs::symlink(&original, &link).on("create", &link)?,
+            None => std::os::unix::fs::symlink(&original, &link).with_path("create", &link)?,
         }
     }
     Ok(())
@@ -39,12 +39,12 @@ pub fn copy_tree(folder: &Path, copy: &Path) -> Result<()> {
     let partial = copy.with_extension("partial");
     store::remove(&partial)?;
     for entry in WalkDir::new(folder).into_iter().flatten() {
-        let place = partial.join(entry.path().strip_prefix(folder).on("copy", folder)?);
+        let place = partial.join(entry.path().strip_prefix(folder).with_path("copy", folder)?);
         if entry.file_type().is_dir() {
-            fs::create_dir_all(&place).on("create", &place)?;
+            fs::create_dir_all(&place).with_path("create", &place)?;
         } else if entry.file_type().is_file() {
-            fs::copy(entry.path(), &place).on("write", &place)?;
+            fs::copy(entry.path(), &place).with_path("write", &place)?;
         }
     }
-    fs::rename(&partial, copy).on("create", copy)
+    fs::rename(&partial, copy).with_path("create", copy)
 }

@@ -8,7 +8,7 @@
 use std::path::{Path, PathBuf};
 
 use proofgraph_model::files::{self, normalized};
-use proofgraph_model::{OnPath, Result, digest};
+use proofgraph_model::{Result, WithPath, digest};
 use proofgraph_process::Access;
 use proofgraph_store as store;
 
@@ -32,7 +32,7 @@ pub fn view_of(project: &Project, at: usize, access: &mut Access) -> Result<Path
         return Ok(folder.clone());
     }
 
-    let top = folder.ancestors().nth(package.climbs()).unwrap_or(folder);
+    let top = folder.ancestors().nth(package.parent_depth()).unwrap_or(folder);
     // Lake keeps to the settings with which it first compiled a lakefile.
     let name = digest([format!("{:?}", (folder, &package.pin, &package.settings))]);
     let copy = project.state.join(if project.fresh { FRESH } else { "views" }).join(&name[..16]);
@@ -60,7 +60,7 @@ pub fn view_of(project: &Project, at: usize, access: &mut Access) -> Result<Path
 
     let view = in_view(folder);
     let lake = view.join(".lake");
-    std::fs::create_dir_all(&lake).on("create", &lake)?;
+    std::fs::create_dir_all(&lake).with_path("create", &lake)?;
     access.write.push(lake);
     access.read.push(copy);
     Ok(view)
@@ -78,7 +78,7 @@ mod tests {
 
     use super::*;
     use crate::folders::ask_layout;
-    use crate::{OpenOptions, Outcome, build, open, read_modules};
+    use crate::{BuildOutcome, OpenOptions, build, open, read_modules};
 
     /// A lakefile that writes where Lake 4.24 would, once the file `old` is beside the project's.
     fn lakefile(name: &str, root: &Path, rest: &str) -> String {
@@ -122,11 +122,11 @@ mod tests {
             build(&project, &read_modules(&project, &[ModuleName(vec!["Own".into()])])).unwrap()
         };
         let outcomes = build("example : one = 1 := rfl");
-        assert!(matches!(outcomes[..], [Outcome::Built { .. }, Outcome::Built { .. }]));
+        assert!(matches!(outcomes[..], [BuildOutcome::Built { .. }, BuildOutcome::Built { .. }]));
         assert!(!root.join(".lake/lakefile.olean.lock").exists());
         assert!(project.packages[0].library_folder().starts_with(root.join(".lake/build")));
         let outcomes = build("example : one = 2 := rfl");
-        assert!(matches!(&outcomes[1], Outcome::Failed(errors) if errors[0].line == 2));
+        assert!(matches!(&outcomes[1], BuildOutcome::Failed(errors) if errors[0].line == 2));
 
         let missing = project.tool(Tool::Tactics).unwrap().unwrap_err();
         assert!(missing.explained().ends_with("step proofs need Lean 4.27 or later"));

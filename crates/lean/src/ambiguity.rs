@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proofgraph_audit::Facts;
+use proofgraph_audit::ModuleSummary;
 use proofgraph_model::evidence::{Evidence, ItemEvidence};
 use proofgraph_model::{Diagnostic, Library};
 use proofgraph_skeleton::bare;
@@ -15,12 +15,12 @@ pub struct Ambiguous(BTreeMap<String, BTreeSet<String>>);
 impl Ambiguous {
     pub fn among<'a>(
         names: impl Iterator<Item = &'a str>,
-        modules: impl Iterator<Item = (&'a str, &'a Facts)>,
+        modules: impl Iterator<Item = (&'a str, &'a ModuleSummary)>,
     ) -> Self {
         let mut declarers: BTreeMap<_, BTreeSet<_>> =
             names.map(|n| (bare(n), BTreeSet::new())).collect();
-        for (module, facts) in modules {
-            for name in facts.blocks.iter().flat_map(|block| &block.members) {
+        for (module, summary) in modules {
+            for name in summary.blocks.iter().flat_map(|block| &block.members) {
                 if let Some(modules) = declarers.get_mut(&bare(name)) {
                     modules.insert(module.to_owned());
                 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use proofgraph_lake::{Module, OpenOptions, Outcome, Project, build, has_lakefile, open};
+use proofgraph_lake::{BuildOutcome, Module, OpenOptions, Project, build, has_lakefile, open};
 use proofgraph_model::evidence::{Evidence, ItemEvidence, Run};
 use proofgraph_model::{
     Binding, Diagnostic, Error, FileId, ItemId, Library, Result, SourceFile, Span, listed_up_to,
@@ -16,7 +16,7 @@ use proofgraph_toolchain::{TESTED, Tool, has_current_tactics};
 use crate::audit::probe::{self, Target, Vacuous};
 use crate::audit::results::ProjectAudit;
 use crate::audit::{self};
-use crate::evidence::Gathered;
+use crate::evidence::EvidenceInputs;
 use crate::selection;
 
 /// How often a check starts again because a file was written to under it.
@@ -53,7 +53,7 @@ pub struct Workspace<'a> {
 /// What one build and audit found.
 struct Examined {
     modules: Vec<Module>,
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<BuildOutcome>,
     audit: ProjectAudit,
     /// The files of the libraries under examination that no module of theirs imports.
     orphans: Vec<(ModuleName, PathBuf)>,
@@ -165,18 +165,25 @@ impl<'a> Workspace<'a> {
         let files: Vec<_> =
             modules.iter().map(|m| add_source(library, &m.source, &m.text)).collect();
         let (modules, outcomes) = (&modules[..], &outcomes[..]);
-        let mut evidence =
-            Gathered { library, modules, outcomes, audit: &audit, files: &files, homes: &homes }
-                .evidence_with_texts(
-                    project,
-                    options.compares_format_1,
-                    options.printed.as_ref(),
-                )?;
+        let mut evidence = EvidenceInputs {
+            library,
+            modules,
+            outcomes,
+            audit: &audit,
+            files: &files,
+            homes: &homes,
+        }
+        .evidence_with_texts(
+            project,
+            options.compares_format_1,
+            options.printed.as_ref(),
+        )?;
         audit.ambiguous.report(library, &mut evidence);
 
         let (version, sandboxed) =
             (project.tools.toolchain.version.clone(), process::has_sandbox());
-        let pinned = project.trusted().filter_map(|p| Some((p.name.clone(), p.pin.clone()?)));
+        let pinned =
+            project.pinned_packages().filter_map(|p| Some((p.name.clone(), p.pin.clone()?)));
         evidence.run =
             Some(Run { version, sandboxed, pins: project.pins(), pinned: pinned.collect() });
         if !sandboxed {
@@ -275,8 +282,9 @@ fn examine_names(
     }
 }
 
-fn tops(modules: &[Module], outcomes: &[Outcome]) -> Vec<ModuleName> {
-    let built = || (0..modules.len()).filter(|&at| matches!(outcomes[at], Outcome::Built { .. }));
+fn tops(modules: &[Module], outcomes: &[BuildOutcome]) -> Vec<ModuleName> {
+    let built =
+        || (0..modules.len()).filter(|&at| matches!(outcomes[at], BuildOutcome::Built { .. }));
     let imported: BTreeSet<_> = built().flat_map(|at| &modules[at].imports).collect();
     built().filter(|at| !imported.contains(at)).map(|at| modules[at].name.clone()).collect()
 }

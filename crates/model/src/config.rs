@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{OnPath, Result};
+use crate::{Result, WithPath};
 
 pub const CONFIG_FILE: &str = "library.toml";
 
@@ -29,7 +29,7 @@ pub struct Config {
 impl Config {
     /// `path` names the file in an error.
     pub fn parse(text: &str, path: &Path) -> Result<Self> {
-        toml::from_str(text).on("read", path)
+        toml::from_str(text).with_path("read", path)
     }
 }
 

@@ -24,13 +24,13 @@ impl Error {
 }
 
 /// Names the action and the file in a failure.
-pub trait OnPath<T> {
+pub trait WithPath<T> {
     /// `action` completes "cannot …", as in `read` or `write`.
-    fn on(self, action: &str, path: &Path) -> Result<T>;
+    fn with_path(self, action: &str, path: &Path) -> Result<T>;
 }
 
-impl<T, E: Display> OnPath<T> for Result<T, E> {
-    fn on(self, action: &str, path: &Path) -> Result<T> {
+impl<T, E: Display> WithPath<T> for Result<T, E> {
+    fn with_path(self, action: &str, path: &Path) -> Result<T> {
         self.map_err(|cause| Error::new(format!("cannot {action} {}: {cause}", path.display())))
     }
 }

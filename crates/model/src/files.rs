@@ -10,7 +10,7 @@ use std::sync::Mutex;
 
 use tempfile::NamedTempFile;
 
-use crate::{Error, OnPath, Result};
+use crate::{Error, Result, WithPath};
 
 /// Linux follows this many links in one path.
 const MOST_LINKS: usize = 40;
@@ -50,7 +50,7 @@ pub fn not_utf8(fault: &FromUtf8Error) -> String {
 pub fn read_optional(path: &Path) -> Result<Option<String>> {
     match fs::metadata(path) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
-        _ => read_text(path, MOST_BYTES).map(Some).on("read", path),
+        _ => read_text(path, MOST_BYTES).map(Some).with_path("read", path),
     }
 }
 
@@ -89,8 +89,8 @@ pub fn resolve(path: &Path, mut visit: impl FnMut(&Path)) -> Option<PathBuf> {
 /// The real place of a file of the library in `root`. Anyone can commit a link, so one that leads
 /// out of the library, or into git's own files, is refused.
 pub fn locate_within(root: &Path, path: &Path) -> Result<PathBuf> {
-    let named = std::path::absolute(path).on("write", path)?;
-    let real = resolve(&named, |_| ()).ok_or("its links form a loop").on("write", path)?;
+    let named = std::path::absolute(path).with_path("write", path)?;
+    let real = resolve(&named, |_| ()).ok_or("its links form a loop").with_path("write", path)?;
     let is_git = |part: &std::ffi::OsStr| part.eq_ignore_ascii_case(".git");
     let is_inside = real.strip_prefix(root).is_ok_and(|rest| !rest.iter().any(is_git));
     if is_inside || real == normalized(&named) {
@@ -149,7 +149,7 @@ fn replace(path: &Path, bytes: &[u8], sync: bool) -> Result<()> {
         file.persist(&path)?;
         Ok(())
     };
-    replace().on("write", path)
+    replace().with_path("write", path)
 }
 
 /// A file that is to take another's place. It is locked for as long as its writer lives.

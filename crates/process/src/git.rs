@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use proofgraph_model::{Error, OnPath, Result};
+use proofgraph_model::{Error, Result, WithPath};
 
 /// What git sets for a hook. Any of it would send a command to the wrong tree or index.
 const HOOK_VARIABLES: [&str; 5] =
@@ -31,7 +31,7 @@ pub fn in_work_tree(folder: &Path) -> Command {
 
 /// What the command prints, without its last line end.
 pub fn output(command: &mut Command) -> Result<Vec<u8>> {
-    let mut output = command.output().on("run", Path::new("git"))?;
+    let mut output = command.output().with_path("run", Path::new("git"))?;
     if !output.status.success() {
         return Err(Error::new(format!("git: {}", String::from_utf8_lossy(&output.stderr).trim())));
     }

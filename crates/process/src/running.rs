@@ -7,7 +7,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::Instant;
 
-use proofgraph_model::{Error, Limits, OnPath, Result};
+use proofgraph_model::{Error, Limits, Result, WithPath};
 
 use crate::limits::{Overrun, POLL, Watch};
 
@@ -46,10 +46,13 @@ impl Running {
         let mut guard = Command::new("/bin/sh");
         guard.args(["-c", "read line; kill -9 0"]).stdin(Stdio::piped());
         guard.stdout(Stdio::null()).stderr(Stdio::null());
-        let guard = guard.process_group(0).spawn().on("run", Path::new("/bin/sh"))?;
-        let (output, input) = std::io::pipe().on("run", &program)?;
-        command.stdin(Stdio::piped()).stderr(input.try_clone().on("run", &program)?).stdout(input);
-        let child = command.process_group(guard.id() as i32).spawn().on("run", &program);
+        let guard = guard.process_group(0).spawn().with_path("run", Path::new("/bin/sh"))?;
+        let (output, input) = std::io::pipe().with_path("run", &program)?;
+        command
+            .stdin(Stdio::piped())
+            .stderr(input.try_clone().with_path("run", &program)?)
+            .stdout(input);
+        let child = command.process_group(guard.id() as i32).spawn().with_path("run", &program);
         // The command keeps its ends of the pipe open until they are replaced.
         command.stdout(Stdio::null()).stderr(Stdio::null());
         let child = child?;

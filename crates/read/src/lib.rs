@@ -11,7 +11,7 @@ mod testing;
 
 use std::path::{Path, PathBuf};
 
-use proofgraph_model::{CONFIG_FILE, Diagnostic, Error, Library, OnPath, Result};
+use proofgraph_model::{CONFIG_FILE, Diagnostic, Error, Library, Result, WithPath};
 
 pub use inputs::{InputPaths, inputs};
 
@@ -54,7 +54,7 @@ pub fn find_root(start: &Path) -> Option<PathBuf> {
 
 /// Reads the library in `root`. `config` replaces its `library.toml`.
 pub fn load(root: &Path, config: Option<&Path>) -> Result<Loaded> {
-    let root = root.canonicalize().on("open", root)?;
+    let root = root.canonicalize().with_path("open", root)?;
     match reader_of(&root) {
         Some(reader) => (reader.load)(root, config),
         None if config.is_some() => markdown::load(root, config),

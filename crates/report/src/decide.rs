@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use proofgraph_model::evidence::{Audit, Blockers, Claim, Evidence, Fault, Form, ItemEvidence};
+use proofgraph_model::evidence::{Blockers, Claim, Evidence, Fault, Form, ItemAudit, ItemEvidence};
 use proofgraph_model::{Binding, Code, ItemId, Kind, Library, fact_label, listed_up_to};
 
 use crate::lock::STATEMENT;
@@ -138,7 +138,7 @@ impl<'a> Decider<'a> {
         }
     }
 
-    fn audited(&self, id: ItemId, audit: &Audit) -> ItemDecision {
+    fn audited(&self, id: ItemId, audit: &ItemAudit) -> ItemDecision {
         let item = &self.library[id];
         let parts: Vec<_> =
             item.parts().map(|(label, _)| self.part(id, audit, &label.value)).collect();
@@ -174,7 +174,7 @@ impl<'a> Decider<'a> {
         ItemDecision { statement, parts, witness, shortfall }
     }
 
-    fn statement(&self, id: ItemId, audit: &Audit) -> Decision {
+    fn statement(&self, id: ItemId, audit: &ItemAudit) -> Decision {
         let item = &self.library[id];
         let Some(claim) = &audit.statement else {
             let why = format!("nothing in its Lean file is tagged `@[item \"{}\"]`", item.id);
@@ -206,7 +206,7 @@ impl<'a> Decider<'a> {
         }
     }
 
-    fn part(&self, id: ItemId, audit: &Audit, label: &str) -> Decision {
+    fn part(&self, id: ItemId, audit: &ItemAudit, label: &str) -> Decision {
         if let Some((failure, _)) = audit.failures.iter().find(|found| found.0.label == label) {
             return Decision::new(Status::Failed, &failure.message);
         }
@@ -304,7 +304,7 @@ impl<'a> Decider<'a> {
 fn shortfall(
     library: &Library,
     id: ItemId,
-    audit: &Audit,
+    audit: &ItemAudit,
     status: Status,
     parts: &[Decision],
 ) -> Option<String> {

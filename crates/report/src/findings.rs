@@ -1,6 +1,6 @@
 //! The diagnostics that come from setting an item's Lean beside its prose.
 
-use proofgraph_model::evidence::{Audit, Claim};
+use proofgraph_model::evidence::{Claim, ItemAudit};
 use proofgraph_model::{Code, Diagnostic, ItemId, Library, Span, fact_label};
 use proofgraph_rules::{Graph, cited_closure};
 
@@ -21,7 +21,7 @@ pub fn of_item(
     library: &Library,
     graph: &Graph,
     id: ItemId,
-    audit: &Audit,
+    audit: &ItemAudit,
     decided: &ItemDecision,
 ) -> Vec<Diagnostic> {
     let item = &library[id];

@@ -1,6 +1,6 @@
 //! Sets a blueprint's hand-typed marks beside what Lean says, with the edits that mend them.
 
-use proofgraph_model::evidence::{Audit, Blocker, BlockerKind, Blockers, Evidence, Fault};
+use proofgraph_model::evidence::{Blocker, BlockerKind, Blockers, Evidence, Fault, ItemAudit};
 use proofgraph_model::{
     Blueprint, Code, Diagnostic, Item, ItemId, Library, Span, Spanned, TexMark, TexMarks,
 };
@@ -32,7 +32,7 @@ pub fn of_item(
 struct Node<'a> {
     library: &'a Library,
     evidence: &'a Evidence,
-    audit: &'a Audit,
+    audit: &'a ItemAudit,
     item: &'a Item,
     marks: &'a Blueprint,
 }
@@ -46,7 +46,7 @@ impl Node<'_> {
 
     /// Why the node's own Lean is not done. Resting on an unfinished node is no such reason.
     fn shortfall(&self, blockers: &Blockers) -> Option<String> {
-        // A declaration of a trusted dependency is nobody's own, so its gap shows as a helper's.
+        // A declaration of a pinned dependency is nobody's own, so its gap shows as a helper's.
         let is_own = |it: &Blocker| {
             it.kind == BlockerKind::Helper
                 && self.item.lean_names.iter().any(|own| own.value == it.name)

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use proofgraph_model::evidence::{Audit, Claim, Evidence, Form, Hole, LeanPlaces, Shape};
+use proofgraph_model::evidence::{Claim, Evidence, Form, Hole, ItemAudit, LeanPlaces, Shape};
 use proofgraph_model::{Binding, Item, ItemId, Library, Location, SourceFile, hypothesis_name};
 use proofgraph_rules::{Graph, cited_closure};
 use serde::Serialize;
@@ -283,7 +283,12 @@ impl<'a> Analysis<'a> {
 }
 
 /// What a step cites. A conclusion cites the last step.
-fn cites(item: &Item, audit: Option<&Audit>, label: Option<&str>, action: Action) -> Vec<Premise> {
+fn cites(
+    item: &Item,
+    audit: Option<&ItemAudit>,
+    label: Option<&str>,
+    action: Action,
+) -> Vec<Premise> {
     let mut steps = item.steps.iter();
     let labels: BTreeSet<&str> = match (label, action) {
         (Some(label), _) => {

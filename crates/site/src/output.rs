@@ -8,7 +8,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Component, Path};
 
-use proofgraph_model::{Error, OnPath, Result, files};
+use proofgraph_model::{Error, Result, WithPath, files};
 use rayon::prelude::*;
 
 use crate::Site;
@@ -51,7 +51,7 @@ impl Site<'_> {
         for entry in old.iter().filter(|entry| !kept.contains(&entry.0)) {
             if on_disk(out, &entry.0).is_ok_and(|found| found.as_ref() == Some(entry)) {
                 let path = out.join(&entry.0);
-                fs::remove_file(&path).on("remove", &path)?;
+                fs::remove_file(&path).with_path("remove", &path)?;
                 removed += 1;
             }
         }
@@ -77,7 +77,7 @@ fn on_disk(out: &Path, path: &str) -> Result<Option<Entry>> {
     }
     match fs::read(&whole) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
-        bytes => Ok(Some((path.to_owned(), hash(&bytes.on("read", &whole)?)))),
+        bytes => Ok(Some((path.to_owned(), hash(&bytes.with_path("read", &whole)?)))),
     }
 }
 

@@ -17,11 +17,11 @@ use crate::outline::{FormText, Outline};
 pub struct Mention<'a> {
     pub name: &'a str,
     pub range: Range<usize>,
-    pub meaning: Meaning,
+    pub role: Role,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Meaning {
+pub enum Role {
     /// A label in a `from […]` or after `under`.
     Cited,
     /// A label's hypothesis in a term or tactic.
@@ -119,8 +119,8 @@ pub fn mentions<'a>(
         let labels = labels.get(name).map_or(&[][..], Vec::as_slice);
         let bindings = bindings.get(name).map_or(&[][..], Vec::as_slice);
         scopes.spend(around.len() + labels.len() + bindings.len()).then_some(())?;
-        let meaning = scopes.meaning(name, at, &around, labels, bindings);
-        found.push(Mention { name, range: at..token.end(), meaning });
+        let role = scopes.role(name, at, &around, labels, bindings);
+        found.push(Mention { name, range: at..token.end(), role });
     }
     scopes.spend(1).then_some(found)
 }
@@ -266,19 +266,19 @@ impl<'a> Scopes<'a> {
     }
 
     /// `around` are the forms in which the name stands. `labels` and `bindings` have that name.
-    fn meaning(
+    fn role(
         &self,
         name: &str,
         at: usize,
         around: &[&Form],
         labels: &[&Form],
         bindings: &[Binding],
-    ) -> Meaning {
+    ) -> Role {
         if around.iter().any(|form| form.clauses.contains(&at)) {
-            return Meaning::Cited;
+            return Role::Cited;
         }
         let Some(label) = labels.iter().rfind(|form| form.scope.contains(&at)) else {
-            return Meaning::Own;
+            return Role::Own;
         };
         let hides = |binding: &Binding| {
             let is_later = binding.at > label.range.start && binding.scope.contains(&at);
@@ -292,11 +292,7 @@ impl<'a> Scopes<'a> {
             form.range.start < label.range.start
                 || self.within(form.clauses.clone()).any(is_citation)
         };
-        if around.iter().all(sees) && !bindings.iter().any(hides) {
-            Meaning::Used
-        } else {
-            Meaning::Own
-        }
+        if around.iter().all(sees) && !bindings.iter().any(hides) { Role::Used } else { Role::Own }
     }
 }
 
@@ -340,7 +336,7 @@ mod tests {
             let (outline, mut found) = (Outline::new(&text), text.clone());
             for mention in mentions(&outline, |name| name == "L1").unwrap().iter().rev() {
                 let written = text[mention.range.clone()].replace("L1", "@");
-                if mention.meaning != Meaning::Own {
+                if mention.role != Role::Own {
                     found.replace_range(mention.range.clone(), &written);
                 }
             }

@@ -21,5 +21,5 @@ pub use item_files::{ItemFiles, lean_files_in, project_folder};
 pub use name::{ModuleName, bare, escaped};
 pub use outline::{FormText, Outline};
 pub use places::places;
-pub use reply::{LONGEST_REPLY, screen};
+pub use reply::{LONGEST_REPLY, sanitize_reply};
 pub use sync::{Accepted, Change, Synced, sync};

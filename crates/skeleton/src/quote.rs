@@ -18,7 +18,7 @@ pub fn flattened(prose: &str) -> String {
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-fn seal(prose: &str) -> String {
+fn checksum(prose: &str) -> String {
     format!("‹{}›", &digest([prose])[..4])
 }
 
@@ -34,7 +34,7 @@ pub fn comment(text: &str, mark: &str, indent: usize) -> String {
 
 pub fn write(prose: &str, indent: usize) -> String {
     let prose = flattened(prose);
-    comment(&format!("{prose} {}", seal(&prose)), MARK, indent)
+    comment(&format!("{prose} {}", checksum(&prose)), MARK, indent)
 }
 
 pub struct Quote {
@@ -48,10 +48,11 @@ pub struct Quote {
 /// The last quotation among the comments just above the line of `at`.
 pub fn above(outline: &Outline, at: usize) -> Option<Quote> {
     let is_quoted = |line: &str| line.trim_start().starts_with(MARK);
-    let is_sealed = |line: &str| regex::regex!(r"‹[0-9a-f]{4}›").is_match(line);
+    let is_checksummed = |line: &str| regex::regex!(r"‹[0-9a-f]{4}›").is_match(line);
     // Lines below the last checksum are somebody's own, even if they are marked as quoted.
-    let has_seal = outline.comments_above(at).any(|(_, line)| is_quoted(line) && is_sealed(line));
-    let is_last = |line: &str| is_quoted(line) && (is_sealed(line) || !has_seal);
+    let has_checksum =
+        outline.comments_above(at).any(|(_, line)| is_quoted(line) && is_checksummed(line));
+    let is_last = |line: &str| is_quoted(line) && (is_checksummed(line) || !has_checksum);
     let lines = outline.comments_above(at).skip_while(|(_, line)| !is_last(line));
     let lines: Vec<_> = lines.take_while(|(_, line)| is_quoted(line)).collect();
     let end = lines.first().map(|(start, line)| start + line.len())?;
@@ -60,11 +61,11 @@ pub fn above(outline: &Outline, at: usize) -> Option<Quote> {
             outline.text[start..end].lines().map(|line| &line.trim_start()[MARK.len() - 1..]);
         let whole = flattened(&words.collect::<String>());
         let (prose, sum) = whole.rsplit_once(' ').unwrap_or(("", &whole));
-        Quote { range: start..end, prose: prose.to_owned(), is_intact: sum == seal(prose) }
+        Quote { range: start..end, prose: prose.to_owned(), is_intact: sum == checksum(prose) }
     };
     // Most likely it starts below the checksum of an older quotation. But prose can hold what looks
     // like a checksum, and a person can have typed a line above, so other starts are tried too.
-    let length = lines[1..].iter().take_while(|(_, line)| !is_sealed(line)).count();
+    let length = lines[1..].iter().take_while(|(_, line)| !is_checksummed(line)).count();
     let likeliest = read(&lines[length]);
     let others = lines.last().into_iter().chain(lines.iter().take(MOST_STARTS));
     match likeliest.is_intact {

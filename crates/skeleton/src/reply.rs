@@ -26,7 +26,7 @@ const REFUSED: [(&[&str], &str); 5] = [
 ];
 
 /// The text without its comments, blank lines and leading `by`, or why it is refused.
-pub fn screen(reply: &str) -> Result<String, String> {
+pub fn sanitize_reply(reply: &str) -> Result<String, String> {
     if reply.len() > LONGEST_REPLY {
         return Err(format!("it is longer than {LONGEST_REPLY} bytes"));
     }
@@ -54,12 +54,12 @@ pub fn screen(reply: &str) -> Result<String, String> {
 
 #[cfg(test)]
 mod tests {
-    use super::screen;
+    use super::sanitize_reply;
 
     #[test]
     fn a_reply_loses_its_comments_and_its_frame() {
         let reply = "\u{feff}by -- no sorry\r\n  intro h\r\n\r\n  · exact stop_at xs.head? /- open";
-        assert_eq!(screen(reply).as_deref(), Ok("intro h\n· exact stop_at xs.head?"));
+        assert_eq!(sanitize_reply(reply).as_deref(), Ok("intro h\n· exact stop_at xs.head?"));
     }
 
     #[test]
@@ -75,7 +75,7 @@ mod tests {
             ("-- only this", "empty"),
             (&"a".repeat(70_000), "longer"),
         ] {
-            assert!(screen(reply).is_err_and(|why| why.contains(cause)), "{cause}");
+            assert!(sanitize_reply(reply).is_err_and(|why| why.contains(cause)), "{cause}");
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use petgraph::algo::has_path_connecting;
 use petgraph::graphmap::DiGraphMap;
-use proofgraph_model::{CONFIG_FILE, Error, ItemId, Library, OnPath, Result, files};
+use proofgraph_model::{CONFIG_FILE, Error, ItemId, Library, Result, WithPath, files};
 use rayon::prelude::*;
 
 use crate::item_files::{ITEMS, ItemFiles, project_folder};
@@ -100,7 +100,7 @@ pub fn sync(
         };
         let accepted = |label: &str, prose: &str| accepted(item, label, prose);
         let Updated { text, notices } =
-            update(&library[item], old, &file.imports, &accepted).on("update", &path)?;
+            update(&library[item], old, &file.imports, &accepted).with_path("update", &path)?;
         let is_worth_saying =
             files::rewrite_within(root, &path, old, &text)? || !notices.is_empty();
         Ok(is_worth_saying.then_some(Change { path, is_new: false, notices }))

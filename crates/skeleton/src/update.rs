@@ -9,7 +9,7 @@ use std::ops::Range;
 use proofgraph_model::{Item, Result, hypothesis_name, proof_wording};
 use regex::regex;
 
-use crate::labels::{self, Meaning};
+use crate::labels::{self, Role};
 use crate::name::ModuleName;
 use crate::outline::{FormText, Outline};
 use crate::pairing::{self, Written};
@@ -322,10 +322,10 @@ impl Update<'_> {
         let mentions = labels::mentions(outline, is_wanted)
             .ok_or("its labels are bound and used too often to be renumbered; split the proof")?;
         for mention in mentions {
-            match (mention.meaning, names.get(mention.name)) {
-                (Meaning::Own, _) => clashes.extend(new_names.get(mention.name).copied()),
+            match (mention.role, names.get(mention.name)) {
+                (Role::Own, _) => clashes.extend(new_names.get(mention.name).copied()),
                 (_, Some(Some(new))) => edits.push((mention.range, new.clone())),
-                (Meaning::Cited, Some(None)) => {
+                (Role::Cited, Some(None)) => {
                     let comma = comma_beside(outline, &mention.range, &mut commas);
                     let ranges = comma.into_iter().chain([mention.range]);
                     edits.extend(ranges.map(|range| (range, String::new())));

@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use proofgraph_model::{Error, OnPath, Result, digest, files};
+use proofgraph_model::{Error, Result, WithPath, digest, files};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -16,14 +16,14 @@ pub fn cache_folder() -> Result<PathBuf> {
         .ok_or_else(|| {
             Error::new("there is no cache folder").help("set PROOFGRAPH_CACHE to a writable folder")
         })?;
-    fs::create_dir_all(&folder).and_then(|()| folder.canonicalize()).on("create", &folder)
+    fs::create_dir_all(&folder).and_then(|()| folder.canonicalize()).with_path("create", &folder)
 }
 
 /// Where the state of the project or library at `path` is kept.
 pub fn state_folder(path: &Path) -> Result<PathBuf> {
     let name = digest([path.as_os_str().as_encoded_bytes()]);
     let folder = cache_folder()?.join("projects").join(&name[..16]);
-    fs::create_dir_all(&folder).on("create", &folder)?;
+    fs::create_dir_all(&folder).with_path("create", &folder)?;
     Ok(folder)
 }
 
@@ -38,15 +38,15 @@ pub fn load<T: DeserializeOwned + Default>(path: &Path) -> T {
 }
 
 pub fn save(path: &Path, value: &impl Serialize) -> Result<()> {
-    let json = serde_json::to_vec(value).on("write", path)?;
+    let json = serde_json::to_vec(value).with_path("write", path)?;
     files::write_unsynced(path, &[blake3::hash(&json).as_bytes().as_slice(), &json].concat())
 }
 
 /// Removes a file, link or folder, if there is one.
 pub fn remove(path: &Path) -> Result<()> {
     match fs::symlink_metadata(path) {
-        Ok(found) if found.is_dir() => fs::remove_dir_all(path).on("remove", path),
-        Ok(_) => fs::remove_file(path).on("remove", path),
+        Ok(found) if found.is_dir() => fs::remove_dir_all(path).with_path("remove", path),
+        Ok(_) => fs::remove_file(path).with_path("remove", path),
         Err(_) => Ok(()),
     }
 }

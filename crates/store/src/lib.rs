@@ -6,6 +6,6 @@ mod progress;
 mod stamps;
 
 pub use cache::{cache_folder, load, remove, save, state_folder};
-pub use lock::{hold, try_hold};
+pub use lock::{lock_dir, try_lock_dir};
 pub use progress::{Progress, Quiet};
-pub use stamps::{Hashes, Seen};
+pub use stamps::{FileHashes, StampedFile};

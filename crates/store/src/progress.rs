@@ -15,7 +15,7 @@ pub trait Progress: Sync {
     }
 
     /// Ends the work with an error once it is cancelled.
-    fn go_on(&self) -> Result<()> {
+    fn check_cancelled(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::new("the work was cancelled")) } else { Ok(()) }
     }
 }

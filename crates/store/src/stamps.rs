@@ -26,12 +26,12 @@ impl Stamp {
 
 /// A file as it was when we looked. Take the stamp before reading the file.
 #[derive(Clone, Debug)]
-pub struct Seen {
+pub struct StampedFile {
     pub path: PathBuf,
     pub stamp: Option<Stamp>,
 }
 
-impl Seen {
+impl StampedFile {
     pub fn now(path: PathBuf) -> Self {
         Self { stamp: Stamp::of(&path), path }
     }
@@ -43,12 +43,12 @@ impl Seen {
 
 /// The hashes of files, kept between runs for as long as their stamps stay the same.
 #[derive(Default)]
-pub struct Hashes {
+pub struct FileHashes {
     known: HashMap<PathBuf, (Stamp, String)>,
     is_dirty: bool,
 }
 
-impl Hashes {
+impl FileHashes {
     pub fn load(path: &Path) -> Self {
         Self { known: load(path), is_dirty: false }
     }
@@ -82,7 +82,7 @@ impl Hashes {
     }
 
     /// The file as that refresh saw it.
-    pub fn seen(&self, path: &Path) -> Seen {
-        Seen { path: path.to_owned(), stamp: self.known.get(path).map(|known| known.0) }
+    pub fn seen(&self, path: &Path) -> StampedFile {
+        StampedFile { path: path.to_owned(), stamp: self.known.get(path).map(|known| known.0) }
     }
 }

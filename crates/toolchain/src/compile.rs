@@ -34,7 +34,7 @@ pub fn once(
     if is_whole() {
         return Ok(Ok(output));
     }
-    let _held = store::hold(folder, progress)?;
+    let _dir_lock = store::lock_dir(folder, progress)?;
     if !is_whole() {
         progress.announce(&format!("Compiling the {} (once for each Lean version)", tool.title()));
         store::remove(&output)?;

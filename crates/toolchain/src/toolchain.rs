@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use proofgraph_model::{Error, OnPath, Result, digest, files};
+use proofgraph_model::{Error, Result, WithPath, digest, files};
 use proofgraph_process as process;
 use proofgraph_store::{self as store, Progress};
 use regex::regex;
@@ -75,10 +75,10 @@ impl Toolchain {
         // Reading these is far quicker than starting `lean --version`.
         let [header, init] =
             ["include/lean/version.h", "lib/lean/Init.olean"].map(|name| root.join(name));
-        let header = std::fs::read_to_string(&header).on("read", &header)?;
+        let header = std::fs::read_to_string(&header).with_path("read", &header)?;
         let version = regex!(r#"LEAN_VERSION_STRING "([^"]+)""#).captures(&header);
         let version = version.map_or("?", |found| found.extract::<1>().1[0]);
-        let build = digest([std::fs::read(&init).on("read", &init)?]);
+        let build = digest([std::fs::read(&init).with_path("read", &init)?]);
         // elan's name for a release counts, whatever the release says of itself.
         let is_elans = root.ends_with(elans_folder(&wanted));
         if version != wanted && !is_elans {
@@ -171,7 +171,7 @@ fn root_of(lake: &Path, wanted: &str, progress: &dyn Progress) -> Result<PathBuf
     if elan.is_file() {
         return through_elan(&elan, wanted, progress);
     }
-    let lake = lake.canonicalize().on("find Lean at", lake)?;
+    let lake = lake.canonicalize().with_path("find Lean at", lake)?;
     match lake.ancestors().nth(2).filter(|root| root.join("lib/lean/Init.olean").is_file()) {
         Some(root) => Ok(root.to_owned()),
         // A wrapper. It is asked away from the project, whose lakefile it would run.
@@ -181,7 +181,7 @@ fn root_of(lake: &Path, wanted: &str, progress: &dyn Progress) -> Result<PathBuf
 
 fn prefix(lean: &mut Command) -> Result<PathBuf> {
     let root = PathBuf::from(process::output(lean.arg("--print-prefix"))?.trim());
-    root.canonicalize().on("find Lean at", &root)
+    root.canonicalize().with_path("find Lean at", &root)
 }
 
 fn elans_folder(version: &str) -> String {
@@ -194,7 +194,7 @@ fn through_elan(elan: &Path, wanted: &str, progress: &dyn Progress) -> Result<Pa
     let home = home.or_else(|| Some(dirs::home_dir()?.join(".elan"))).unwrap_or_default();
     let root = home.join("toolchains").join(elans_folder(wanted));
     if home.is_absolute() && root.join("lib/lean/Init.olean").is_file() {
-        return root.canonicalize().on("find Lean at", &root);
+        return root.canonicalize().with_path("find Lean at", &root);
     }
     let name = format!("leanprover/lean4:v{wanted}");
     let installed = process::output(Command::new(elan).args(["toolchain", "list"]))?;
@@ -216,8 +216,8 @@ fn install(wanted: &str, progress: &dyn Progress) -> Result<PathBuf> {
     for name in ["elan", "micromamba", "mamba", "conda"] {
         let Ok(program) = which::which(name) else { continue };
         let with_conda = || {
-            std::fs::create_dir_all(&folder).on("create", &folder)?;
-            let _held = store::hold(&folder, progress)?;
+            std::fs::create_dir_all(&folder).with_path("create", &folder)?;
+            let _dir_lock = store::lock_dir(&folder, progress)?;
             if !done.is_file() {
                 let place = root.display();
                 progress.announce(&format!("Installing Lean {wanted} into {place} with {name}"));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::{fmt, fs};
 
-use proofgraph_model::{OnPath, Result};
+use proofgraph_model::{Result, WithPath};
 use proofgraph_store::{self as store, Progress};
 
 use crate::sources::tools_id;
@@ -46,7 +46,7 @@ impl Tools {
     /// Compiles nothing yet.
     pub fn new(toolchain: Toolchain) -> Result<Self> {
         let folder = tools_folder(&store::cache_folder()?, &toolchain);
-        fs::create_dir_all(&folder).on("create", &folder)?;
+        fs::create_dir_all(&folder).with_path("create", &folder)?;
         Ok(Self { id: tools_id(&toolchain), toolchain, folder, missing: Mutex::default() })
     }
 

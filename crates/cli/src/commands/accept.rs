@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::IsTerminal;
 
 use proofgraph_engine::accept::{Dialogue, Request, Summary, accept};
-use proofgraph_model::{Error, Item, ItemId, OnPath, Result};
+use proofgraph_model::{Error, Item, ItemId, Result, WithPath};
 use proofgraph_report::counted;
 use proofgraph_report::review::{Pairing, Signature};
 use proofgraph_report::view::pairing;
@@ -89,7 +89,7 @@ impl Dialogue for User {
         }
         eprint!(" [y/N] ");
         let mut answer = String::new();
-        std::io::stdin().read_line(&mut answer).on("read", "standard input".as_ref())?;
+        std::io::stdin().read_line(&mut answer).with_path("read", "standard input".as_ref())?;
         Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
     }
 }

@@ -33,7 +33,7 @@ pub struct Args {
     drafts: bool,
 }
 
-/// A finished check. It does not hold the library, so other commands can run meanwhile.
+/// A finished check. It has not locked the library's folder, so other commands can run meanwhile.
 struct Shown {
     library: Library,
     graph: Graph,

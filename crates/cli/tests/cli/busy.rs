@@ -21,7 +21,7 @@ fn questions_are_answered_at_once_from_the_last_check_and_never_in_green() {
     // This prints no goal of the items that have no review.
     scratch.run(&["check"]).exits(0);
 
-    let held = proofgraph_store::try_hold(scratch.root()).unwrap().unwrap();
+    let held = proofgraph_store::try_lock_dir(scratch.root()).unwrap().unwrap();
     let busy = ask(&["next"]);
     assert_eq!((&busy["tasks"], &busy["provisional"]), (&free["tasks"], &true.into()));
     assert_eq!(ask(&["why", "lem-a#1.1"])["status"], "open");

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use proofgraph_model::Library;
-use proofgraph_model::evidence::{Audit, Claim, Evidence, ItemEvidence};
+use proofgraph_model::evidence::{Claim, Evidence, ItemAudit, ItemEvidence};
 use proofgraph_report::lock::Lock;
 use proofgraph_report::review::{Review, Reviews, Signature};
 use proofgraph_report::{Inputs, Report, Status, assemble};
@@ -59,7 +59,7 @@ impl Trial {
                 .collect();
             let name = library[id].id.as_str();
             let statement = Some(claim(name, self.restated.get(name).unwrap_or(&"")));
-            let audit = Audit { statement, parts, has_theorem: true, ..Audit::default() };
+            let audit = ItemAudit { statement, parts, has_theorem: true, ..ItemAudit::default() };
             (id, ItemEvidence::Audited(Box::new(audit)))
         });
         let evidence = Evidence { items: items.collect(), ..Evidence::default() };

@@ -17,7 +17,7 @@ impl Cache {
         let cache = Self(Scratch::empty());
         std::fs::create_dir_all(cache.tools()).unwrap();
         let shared = tools_folder(&cache_folder().unwrap(), &TOOLCHAIN);
-        let _held = proofgraph_store::hold(&shared, &proofgraph_store::Quiet).unwrap();
+        let _held = proofgraph_store::lock_dir(&shared, &proofgraph_store::Quiet).unwrap();
         Run::of(Command::new("cp").arg("-a").arg(shared.join(".")).arg(cache.tools())).exits(0);
         cache
     }

@@ -5,7 +5,7 @@
 use std::fs;
 use std::ops::Range;
 
-use proofgraph_model::evidence::{Audit, Claim, Evidence, ItemEvidence};
+use proofgraph_model::evidence::{Claim, Evidence, ItemAudit, ItemEvidence};
 use proofgraph_model::{Library, Tag};
 use proofgraph_report::lock::{Lock, STATEMENT};
 use proofgraph_report::review::{Review, Reviews, Signature};
@@ -65,7 +65,8 @@ impl<'a> Trial<'a> {
         let claim = |at: usize| Claim { fingerprint: at.to_string(), ..Claim::default() };
         let parts =
             library[id].parts().zip(1..).map(|(part, at)| (part.0.value.clone(), claim(at)));
-        let audit = Audit { statement: Some(claim(0)), parts: parts.collect(), ..Audit::default() };
+        let audit =
+            ItemAudit { statement: Some(claim(0)), parts: parts.collect(), ..ItemAudit::default() };
         let items = [(id, ItemEvidence::Audited(Box::new(audit)))].into();
         (library, Evidence { items, ..Evidence::default() })
     }

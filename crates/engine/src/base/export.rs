@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use proofgraph_model::evidence::ItemEvidence;
-use proofgraph_model::{CONFIG_FILE, Error, Library, OnPath, Result, digest, files};
+use proofgraph_model::{CONFIG_FILE, Error, Library, Result, WithPath, digest, files};
 use proofgraph_report::Status;
 use proofgraph_report::gate::Snapshot;
 use proofgraph_report::lock::LOCK_FILE;
@@ -22,7 +22,7 @@ use crate::{Effort, Engine, project};
 /// A checked base, and what its reader should be told about it.
 pub type Base = (Snapshot, Vec<String>);
 
-/// The base's place in the cache. The hold on the library keeps other runs out of it.
+/// The base's place in the cache. The lock on the library's folder keeps other runs out of it.
 pub struct Export<'a> {
     repository: &'a Repository,
     /// The library's folder, from the root of the repository.
@@ -56,8 +56,9 @@ impl<'a> Export<'a> {
     }
 
     pub fn recall_or_check(&self, commit: &str, effort: Effort) -> Result<Base> {
-        let program =
-            std::env::current_exe().and_then(std::fs::read).on("read", "proofgraph".as_ref())?;
+        let program = std::env::current_exe()
+            .and_then(std::fs::read)
+            .with_path("read", "proofgraph".as_ref())?;
         let config = self.config.as_ref().map(|file| (file, std::fs::read(file).ok()));
         let asked = (self.repository.tree(commit)?, self.folder, self.asked, config);
         let key = digest([format!("{asked:?}").as_bytes(), &program]);
@@ -71,7 +72,7 @@ impl<'a> Export<'a> {
         tree::export(self.repository, commit, &self.tree(), &self.state)?;
         let mut notes = Vec::new();
         let (snapshot, is_lasting) = self.check(effort, &mut notes);
-        self.progress.go_on()?;
+        self.progress.check_cancelled()?;
         let base = (snapshot, notes);
         if is_lasting {
             proofgraph_store::save(&file, &(key, &base))?;

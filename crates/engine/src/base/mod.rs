@@ -6,7 +6,7 @@ mod tree;
 
 use std::path::{Path, PathBuf};
 
-use proofgraph_model::{Binding, Code, Config, Error, OnPath, Result, files};
+use proofgraph_model::{Binding, Code, Config, Error, Result, WithPath, files};
 use proofgraph_report::Status;
 use proofgraph_report::gate::{self, Question, policy};
 use proofgraph_report::lock::LOCK_FILE;
@@ -101,7 +101,7 @@ pub fn check<'a>(
 
 /// A path from the root of the file system, with the links in the user's own words left unfollowed.
 fn as_named(path: &Path) -> Result<PathBuf> {
-    Ok(files::normalized(&std::path::absolute(path).on("open", path)?))
+    Ok(files::normalized(&std::path::absolute(path).with_path("open", path)?))
 }
 
 /// Puts the library under another policy. What is wrong with its own still counts.

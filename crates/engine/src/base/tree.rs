@@ -4,7 +4,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
-use proofgraph_model::{OnPath, Result, digest, files};
+use proofgraph_model::{Result, WithPath, digest, files};
 use proofgraph_store::remove;
 
 use crate::bounds::{self, Stray};
@@ -44,7 +44,7 @@ pub fn export(repository: &Repository, commit: &str, folder: &Path, state: &Path
 
 fn relink(link: &Path, target: &Path) -> Result<()> {
     remove(link)?;
-    symlink(target, link).on("write", link)
+    symlink(target, link).with_path("write", link)
 }
 
 /// Leaves a link to itself in the place of what cannot be exported, so that whatever needs it is
@@ -60,7 +60,7 @@ fn write_files(
     folder: &Path,
     state: &Path,
 ) -> Result<Vec<PathBuf>> {
-    std::fs::create_dir_all(folder).on("create", folder)?;
+    std::fs::create_dir_all(folder).with_path("create", folder)?;
     let objects = path(&output(git(&repository.root).args(["rev-parse", "--absolute-git-dir"]))?);
     let index = state.join(digest([folder.as_os_str().as_bytes()]));
     let command = |arguments: &[&str]| {

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use proofgraph_lean::prove::{Attempt, LADDER, ask};
 use proofgraph_model::{Error, Prove, Result, hypothesis_name};
 use proofgraph_report::view::terminal::inline;
-use proofgraph_skeleton::screen;
+use proofgraph_skeleton::sanitize_reply;
 use proofgraph_store::Progress;
 use serde_json::json;
 
@@ -66,7 +66,7 @@ impl Prover {
             if reply.trim().is_empty() {
                 return Err("the prover passed".to_owned());
             }
-            match screen(&reply) {
+            match sanitize_reply(&reply) {
                 Ok(text) => return Ok(text),
                 Err(error) => {
                     let lean = reply[..reply.floor_char_boundary(4096)].to_owned();

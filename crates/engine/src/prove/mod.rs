@@ -6,7 +6,7 @@ mod rounds;
 
 use std::collections::BTreeSet;
 
-use proofgraph_lean::prove::Bench;
+use proofgraph_lean::prove::Workbench;
 use proofgraph_model::evidence::Shape;
 use proofgraph_model::{Binding, Error, ItemId, Result};
 use proofgraph_report::tasks::{Action, Task};
@@ -101,7 +101,7 @@ fn work(
         files.last_mut().into_iter().zip(Job::new(task)).for_each(|(file, job)| file.1.push(job));
     }
     for some in files.chunks_mut(author.width()) {
-        let open = |file: &(ItemId, _)| Bench::open(workspace, library, evidence, file.0);
+        let open = |file: &(ItemId, _)| Workbench::open(workspace, library, evidence, file.0);
         let mut benches = some.iter().map(open).collect::<Result<Vec<_>>>()?;
         benches.par_iter_mut().zip(&mut *some).try_for_each(|(bench, (id, jobs))| {
             rounds::run(bench, jobs, author, progress, &|used| graph.reaches(*id, used))

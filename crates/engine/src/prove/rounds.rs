@@ -1,16 +1,16 @@
 //! The rounds on one file: propose, try, audit, and propose again with the errors.
 
-use proofgraph_lean::prove::{Attempt, Bench, Request};
+use proofgraph_lean::prove::{Attempt, Request, Workbench};
 use proofgraph_model::evidence::Shape;
 use proofgraph_model::{ItemId, Result};
-use proofgraph_skeleton::{Filling, screen};
+use proofgraph_skeleton::{Filling, sanitize_reply};
 use proofgraph_store::Progress;
 
 use super::author::Author;
 use super::job::{End, Job};
 
 /// Gives each job the goal that Lean has at its hole, and ends those that no proof could close.
-fn find_goals(bench: &Bench, jobs: &mut [Job]) -> Result<()> {
+fn find_goals(bench: &Workbench, jobs: &mut [Job]) -> Result<()> {
     let ask = |job| Request { hole: job, candidates: Vec::new(), refute: true };
     let all = bench.search(jobs.iter().map(|job| ask(&job.hole)).collect())?;
     for (job, found) in jobs.iter_mut().zip(all) {
@@ -25,7 +25,7 @@ fn find_goals(bench: &Bench, jobs: &mut [Job]) -> Result<()> {
 
 /// Leaves what passed the audit in the bench, and how each job ended in the job.
 pub fn run(
-    bench: &mut Bench,
+    bench: &mut Workbench,
     jobs: &mut [Job],
     author: &Author,
     progress: &dyn Progress,
@@ -35,7 +35,7 @@ pub fn run(
         find_goals(bench, jobs)?;
     }
     loop {
-        progress.go_on()?;
+        progress.check_cancelled()?;
         let mut live: Vec<_> = jobs.iter_mut().filter(|job| job.is_live()).collect();
         let proposals: Vec<_> = live.iter_mut().map(|job| author.propose(job, progress)).collect();
         let (mut live, proposals): (Vec<_>, Vec<_>) =
@@ -56,7 +56,7 @@ pub fn run(
                 continue;
             };
             let lean = candidate.to_owned();
-            match screen(&text) {
+            match sanitize_reply(&text) {
                 Ok(text) => {
                     job.end = End::Filled(text.clone());
                     let (hole, author) = (job.hole.clone(), author.name(candidate));

@@ -5,7 +5,7 @@ use std::fs;
 
 use proofgraph_engine::accept::{Dialogue, Request, Summary, review};
 use proofgraph_engine::{Checked, Engine, Quiet};
-use proofgraph_model::evidence::{Audit, Claim, Evidence, ItemEvidence};
+use proofgraph_model::evidence::{Claim, Evidence, ItemAudit, ItemEvidence};
 use proofgraph_model::{Diagnostic, Item, Result, digest};
 use proofgraph_report::gate::{self, Question, Snapshot};
 use proofgraph_report::review::{Pairing, Signature};
@@ -90,11 +90,11 @@ impl Scratch {
             format!("id: {id}\nkind: {kind}\ntitle: Title of {id}\nstatus: draft\ndeps: []");
         let prose = format!("---\n{front}\n---\n\n## {heading}\n\nThe claim holds.\n{proof}");
         self.write(&format!("items/{id}.md"), &prose);
-        let mut audit = Audit {
+        let mut audit = ItemAudit {
             statement: Some(claim(&format!("theorem {} : P", id.replace('-', "_")))),
             has_theorem: kind != "definition",
             has_denial: kind == "false-statement",
-            ..Audit::default()
+            ..ItemAudit::default()
         };
         if !proof.is_empty() {
             let parts = [("F1", "∀ x, 0 ≤ x ^ 2"), ("1.1", "0 ≤ n ^ 2"), ("2.1", "0 < n ^ 2 + 1")];
@@ -127,7 +127,7 @@ impl Scratch {
         self.write(name, &text.replace(old, new));
     }
 
-    pub fn audit(&mut self, id: &str) -> &mut Audit {
+    pub fn audit(&mut self, id: &str) -> &mut ItemAudit {
         let Some(ItemEvidence::Audited(audit)) = self.lean.get_mut(id) else { panic!("no {id}") };
         audit
     }

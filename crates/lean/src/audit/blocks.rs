@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use proofgraph_audit::{Block, Meaning, OldMeaning, Reference};
+use proofgraph_audit::{Block, BlockRef, Meaning, OldMeaning};
 use proofgraph_model::digest;
 use proofgraph_model::evidence::Fault;
 
@@ -33,7 +33,7 @@ impl<'a> Blocks<'a> {
     pub fn new(modules: impl IntoIterator<Item = (usize, &'a ModuleAudit)>) -> Self {
         let mut blocks = Self::default();
         for (module, audited) in modules {
-            for block in &audited.facts.blocks {
+            for block in &audited.summary.blocks {
                 let (format_1, identity) = blocks.hashes(audited, block);
                 blocks.index.insert((&audited.name, &block.name), blocks.nodes.len());
                 blocks.nodes.push(Node { module, block, format_1, identity });
@@ -41,9 +41,9 @@ impl<'a> Blocks<'a> {
         }
         let mut by_name: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
         for (index, &Node { block, .. }) in blocks.nodes.iter().enumerate() {
-            let Some(face) = &block.face else { continue };
+            let Some(signature) = &block.signature else { continue };
             by_name.entry(&block.shown_name).or_default().push(index);
-            if let Some(instance) = &face.instance {
+            if let Some(instance) = &signature.instance {
                 blocks.instances.entry(&instance.heads).or_default().push(index);
             }
         }
@@ -56,8 +56,10 @@ impl<'a> Blocks<'a> {
     }
 
     fn hashes(&self, audited: &ModuleAudit, block: &Block) -> (String, String) {
-        let (own, format_1) = match &block.face {
-            Some(face) => (self.identity_of(&face.meaning), Some(self.format_1(&face.meaning))),
+        let (own, format_1) = match &block.signature {
+            Some(signature) => {
+                (self.identity_of(&signature.meaning), Some(self.format_1(&signature.meaning)))
+            }
             None => {
                 let uses = block.basis.uses.iter().map(|used| self.identity(used));
                 (digest([audited.hash.as_str()].into_iter().chain(uses)), None)
@@ -67,11 +69,11 @@ impl<'a> Blocks<'a> {
         (format_1.unwrap_or_else(|| identity.clone()), identity)
     }
 
-    pub fn find(&self, (module, name): &Reference) -> Option<usize> {
+    pub fn find(&self, (module, name): &BlockRef) -> Option<usize> {
         self.index.get(&(module.as_str(), name.as_str())).copied()
     }
 
-    pub fn identity(&self, reference: &Reference) -> &str {
+    pub fn identity(&self, reference: &BlockRef) -> &str {
         self.find(reference).map_or("", |node| &self.nodes[node].identity)
     }
 

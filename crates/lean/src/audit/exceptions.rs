@@ -10,16 +10,16 @@ use super::results::{Disagreement, ProjectAudit};
 
 fn hash(blocks: &Blocks, block: &Block) -> Option<String> {
     let terms = block.disputed.as_ref()?.terms.clone()?;
-    let faces = block.basis.uses.iter().filter_map(|used| {
-        let face = blocks.nodes[blocks.find(used)?].block.face.as_ref()?;
-        Some(blocks.format_1(&face.meaning))
+    let signatures = block.basis.uses.iter().filter_map(|used| {
+        let signature = blocks.nodes[blocks.find(used)?].block.signature.as_ref()?;
+        Some(blocks.format_1(&signature.meaning))
     });
-    Some(digest([terms].into_iter().chain(faces))[..16].to_owned())
+    Some(digest([terms].into_iter().chain(signatures))[..16].to_owned())
 }
 
 /// Finds the disagreements, and drops our kernel's objection to each that has an exception.
 pub fn make_exceptions(audit: &mut ProjectAudit, exceptions: &BTreeMap<String, String>) {
-    let mut all = audit.audited().flat_map(|(_, audited)| &audited.facts.blocks);
+    let mut all = audit.audited().flat_map(|(_, audited)| &audited.summary.blocks);
     if all.all(|block| block.disputed.is_none()) {
         return;
     }
@@ -27,7 +27,7 @@ pub fn make_exceptions(audit: &mut ProjectAudit, exceptions: &BTreeMap<String, S
     let blocks = Blocks::new(audit.audited());
     let mut found = Vec::new();
     for (module, audited) in audit.audited() {
-        for (at, block) in audited.facts.blocks.iter().enumerate() {
+        for (at, block) in audited.summary.blocks.iter().enumerate() {
             let Some(hash) = hash(&blocks, block) else { continue };
             let is_excepted = exceptions.get(&block.name) == Some(&hash);
             found.push((at, Disagreement { module, name: block.name.clone(), hash, is_excepted }));
@@ -35,7 +35,7 @@ pub fn make_exceptions(audit: &mut ProjectAudit, exceptions: &BTreeMap<String, S
     }
     for (at, disagreement) in found {
         if let Some(Ok(audited)) = &mut audit.modules[disagreement.module] {
-            audited.facts.blocks[at].disputed.take_if(|_| disagreement.is_excepted);
+            audited.summary.blocks[at].disputed.take_if(|_| disagreement.is_excepted);
         }
         audit.disagreements.push(disagreement);
     }

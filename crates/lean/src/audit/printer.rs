@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use proofgraph_audit::{Reference, Route};
+use proofgraph_audit::{BlockRef, Route};
 use proofgraph_lake::{Modules, Project, start_tool};
 use proofgraph_model::{Error, Result, digest};
 use proofgraph_process::Running;
@@ -27,7 +27,7 @@ pub struct Shown {
     /// The number of an earlier assumption that this one implies, and takes the place of.
     pub supersedes: Option<usize>,
     /// The project's blocks in it.
-    pub uses: Vec<Reference>,
+    pub uses: Vec<BlockRef>,
     /// It is a projection or the like, which says nothing beyond the text of its type.
     pub is_implied: bool,
     /// The recursive definitions, in its own module, of which it is the packed form.
@@ -67,12 +67,12 @@ struct Subject {
     name: String,
     imports: BTreeSet<ModuleName>,
     /// The definitions that a text may leave out where they are instances.
-    inferable: Vec<Reference>,
+    inferable: Vec<BlockRef>,
     /// The hash of all this, and of the tools.
     key: String,
 }
 
-/// A printer that has imported some trusted modules, or why there is none.
+/// A printer that has imported some pinned modules, or why there is none.
 struct Process {
     imports: BTreeSet<ModuleName>,
     running: Result<Running, String>,
@@ -127,9 +127,9 @@ impl<'a> Printer<'a> {
         }
         let (name, imports) = match module {
             Some(module) => {
-                (self.modules[module].name.to_string(), self.audit.pinned[module].clone())
+                (self.modules[module].name.to_string(), self.audit.pinned_imports[module].clone())
             }
-            None => (String::new(), self.audit.pinned.iter().flatten().cloned().collect()),
+            None => (String::new(), self.audit.pinned_imports.iter().flatten().cloned().collect()),
         };
         let is_in_scope = |node: &&usize| {
             module.is_none_or(|module| {
@@ -145,7 +145,7 @@ impl<'a> Printer<'a> {
         let inferable = blocks.instances.values().filter_map(|rivals| {
             let mut rivals = rivals.iter().filter(is_in_scope);
             let (&node, None) = (rivals.next()?, rivals.next()) else { return None };
-            let about = &blocks.nodes[node].block.face.as_ref()?.instance.as_ref()?.about;
+            let about = &blocks.nodes[node].block.signature.as_ref()?.instance.as_ref()?.about;
             let is_at_home = about.iter().filter_map(|about| blocks.find(about)).any(is_own);
             (!about.is_empty() && !is_own(node) || is_at_home).then(|| reference(node))
         });
@@ -174,7 +174,7 @@ impl<'a> Printer<'a> {
     }
 
     /// The texts of some declarations. `identity` is the hash of all that is in them.
-    pub fn print(&mut self, kind: Kind, declarations: &[Reference], identity: &str) -> Answer {
+    pub fn print(&mut self, kind: Kind, declarations: &[BlockRef], identity: &str) -> Answer {
         let subject = self.subject.take().unwrap_or_default();
         // An edited proof has another route to the same claims, so the routes are not in the key.
         let (kind, routes) = match kind {

@@ -36,14 +36,14 @@ pub struct Target {
 pub fn targets(audit: ProjectAudit) -> Vec<Target> {
     let (mut routes, mut tags) = (HashMap::new(), Vec::new());
     for audited in audit.modules.into_iter().flatten().flatten() {
-        for block in audited.facts.blocks {
+        for block in audited.summary.blocks {
             routes
                 .extend(block.proof.map(|proof| ((audited.name.clone(), block.name), proof.route)));
         }
-        tags.extend(audited.facts.tags.into_iter().map(|tag| (Some(audited.name.clone()), tag)));
+        tags.extend(audited.summary.tags.into_iter().map(|tag| (Some(audited.name.clone()), tag)));
     }
     tags.extend(audit.named.tags.into_iter().map(|tag| (None, tag)));
-    let target = |(module, tag): (_, proofgraph_audit::Tag)| {
+    let target = |(module, tag): (_, proofgraph_audit::ItemTag)| {
         let route = tag.basis.uses.first().and_then(|block| routes.get(block)).cloned();
         Target { id: tag.id, declaration: tag.declaration, route, module }
     };

@@ -1,7 +1,7 @@
 //! The process that runs Lean's kernel: contained, read-only, and started again if a module brings
 //! it down.
 
-use proofgraph_audit::Facts;
+use proofgraph_audit::ModuleSummary;
 use proofgraph_lake::{Project, start_tool};
 use proofgraph_model::Result;
 use proofgraph_process::Running;
@@ -9,7 +9,7 @@ use proofgraph_toolchain::Tool;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::results::Refusal;
+use super::results::AuditFailure;
 use crate::kernel::Kernel;
 
 #[derive(Deserialize)]
@@ -22,18 +22,18 @@ struct Answer {
 
 pub struct Replay<'a> {
     pub project: &'a Project<'a>,
-    /// The `Setup` of `auditor/Auditor/World.lean`.
+    /// The `Setup` of `auditor/Auditor/ModuleTable.lean`.
     pub setup: Value,
     pub running: Option<Running>,
 }
 
 impl Replay<'_> {
-    /// Passes on the facts on each of the modules, which `kernel` has reached from.
+    /// Passes on the summary of each of the modules, which `kernel` has reached from.
     pub fn audit(
         &mut self,
         kernel: &Kernel,
         modules: &[usize],
-        take: &mut dyn FnMut(usize, Result<Facts, Refusal>),
+        take: &mut dyn FnMut(usize, Result<ModuleSummary, AuditFailure>),
     ) -> Result<()> {
         let reached = json!(kernel.reached());
         if self.setup["reached"] != reached {
@@ -47,7 +47,7 @@ impl Replay<'_> {
         let mut left = modules;
         let mut noise = String::new();
         while let Some(&module) = left.first() {
-            self.project.progress.go_on()?;
+            self.project.progress.check_cancelled()?;
             let ours = kernel.check(module);
             let answer = std::iter::from_fn(|| running.next_line()).find_map(|line| {
                 let answer = serde_json::from_str::<Answer>(&line).ok();
@@ -55,8 +55,8 @@ impl Replay<'_> {
                 answer.filter(|answer| answer.module == module)
             });
             let Some(Answer { rejections, refused, .. }) = answer else { break };
-            let rejections = rejections.ok_or(Refusal::Rejected(refused.unwrap_or_default()));
-            take(module, rejections.and_then(|leans| kernel.facts(module, &ours?, &leans)));
+            let rejections = rejections.ok_or(AuditFailure::Rejected(refused.unwrap_or_default()));
+            take(module, rejections.and_then(|leans| kernel.summary(module, &ours?, &leans)));
             noise.clear();
             left = &left[1..];
         }
@@ -65,8 +65,8 @@ impl Replay<'_> {
             (_, &[module]) => take(
                 module,
                 Err(match running.overruns.pop() {
-                    Some(overrun) => Refusal::Stopped(overrun.limit),
-                    None => Refusal::Rejected(format!("Lean crashed on it {}", noise.trim())),
+                    Some(overrun) => AuditFailure::Stopped(overrun.limit),
+                    None => AuditFailure::Rejected(format!("Lean crashed on it {}", noise.trim())),
                 }),
             ),
             // Modules are replayed side by side, so the culprit shows only when it is alone.

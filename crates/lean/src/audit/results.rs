@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fixedbitset::FixedBitSet;
-use proofgraph_audit::Facts;
+use proofgraph_audit::ModuleSummary;
 use proofgraph_model::Result;
 use proofgraph_model::evidence::Tally;
 use proofgraph_olean::Address;
@@ -17,15 +17,15 @@ use crate::ambiguity::Ambiguous;
 #[derive(Deserialize, Serialize)]
 pub struct ModuleAudit {
     pub name: String,
-    /// Of its build output.
+    /// The hash of the module's compiled files.
     pub hash: String,
-    /// Of what it reaches in other modules.
+    /// The hash of what its names stood for in other modules when it was replayed.
     pub key: String,
-    pub facts: Facts,
+    pub summary: ModuleSummary,
 }
 
-/// Why a module that was built has no facts.
-pub enum Refusal {
+/// Why a module that was built has no summary.
+pub enum AuditFailure {
     Rejected(String),
     /// Says which limit its replay passed.
     Stopped(String),
@@ -43,9 +43,9 @@ pub struct Disagreement {
 
 pub struct ProjectAudit {
     /// For each module, if it was built and needs an audit.
-    pub modules: Vec<Option<Result<ModuleAudit, Refusal>>>,
+    pub modules: Vec<Option<Result<ModuleAudit, AuditFailure>>>,
     /// The tags that the prose itself gives.
-    pub named: Facts,
+    pub named: ModuleSummary,
     /// The prose's names that were not looked up, because several modules declare them.
     pub ambiguous: Ambiguous,
     pub disagreements: Vec<Disagreement>,
@@ -55,12 +55,12 @@ pub struct ProjectAudit {
     pub replayed: usize,
     /// The pinned declarations beneath the audited modules and the prose's names.
     pub pinned_tally: Tally,
-    /// The `Setup` of `auditor/Auditor/World.lean`.
+    /// The `Setup` of `auditor/Auditor/ModuleTable.lean`.
     pub setup: Value,
     /// For each module, itself and all that it imports.
     pub scopes: Vec<FixedBitSet>,
-    /// For each module, the trusted modules that those import, but for the tactics' own.
-    pub pinned: Vec<BTreeSet<ModuleName>>,
+    /// For each module, the pinned modules that those import, but for the tactics' own.
+    pub pinned_imports: Vec<BTreeSet<ModuleName>>,
 }
 
 impl ProjectAudit {
@@ -69,9 +69,9 @@ impl ProjectAudit {
         found.filter_map(|(index, verdict)| Some((index, verdict.as_ref()?.as_ref().ok()?)))
     }
 
-    /// The pinned declarations that the facts so far rest on directly.
+    /// The pinned declarations that the summaries so far rest on directly.
     pub fn pinned_roots(&self) -> BTreeSet<Address> {
-        let facts = self.audited().map(|(_, audited)| &audited.facts).chain([&self.named]);
-        facts.flat_map(|facts| &facts.pinned_roots).copied().collect()
+        let summary = self.audited().map(|(_, audited)| &audited.summary).chain([&self.named]);
+        summary.flat_map(|summary| &summary.pinned_roots).copied().collect()
     }
 }

@@ -1,11 +1,11 @@
-//! The incremental audit. A module's facts are kept for as long as its build output, and every
-//! statement and definition that it reaches, stay as they were.
+//! The incremental audit: replaying the modules whose cached summaries are out of date. [`keys`]
+//! says when that is.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use fixedbitset::FixedBitSet;
-use proofgraph_audit::Facts;
-use proofgraph_lake::{Modules, Outcome, Project};
+use proofgraph_audit::ModuleSummary;
+use proofgraph_lake::{BuildOutcome, Modules, Project};
 use proofgraph_model::evidence::Tally;
 use proofgraph_model::{Result, digest};
 use proofgraph_skeleton::ModuleName;
@@ -17,18 +17,18 @@ use serde_json::{Value, json};
 use super::exceptions::make_exceptions;
 use super::keys::keys;
 use super::replay::Replay;
-use super::results::{ModuleAudit, ProjectAudit, Refusal};
+use super::results::{AuditFailure, ModuleAudit, ProjectAudit};
 use crate::ambiguity::Ambiguous;
 use crate::kernel::OnDemand;
 use crate::kernel::catalog::kernel_version;
 
 #[derive(Default, Deserialize, Serialize)]
 struct Cache {
-    /// The auditor, our kernel and the trusted code.
+    /// The hash of the auditor, the version of our kernel and the pins.
     key: String,
     modules: BTreeMap<String, ModuleAudit>,
-    /// The last facts on the prose's names, each with the key of all that they were looked up in.
-    named: Vec<(String, Facts)>,
+    /// The last summaries of the prose's names, each with the key of all that they were looked up in.
+    named: Vec<(String, ModuleSummary)>,
 }
 
 /// For each module, itself and all that it imports.
@@ -46,7 +46,7 @@ fn scopes(modules: &Modules) -> Vec<FixedBitSet> {
 fn pinned_imports(modules: &Modules) -> Vec<BTreeSet<ModuleName>> {
     let mut pinned: Vec<BTreeSet<ModuleName>> = Vec::new();
     for module in modules {
-        let own = module.trusted_imports.iter().filter(|_| !module.is_tactics());
+        let own = module.pinned_imports.iter().filter(|_| !module.is_tactics());
         let inherited = module.imports.iter().flat_map(|&import| &pinned[import]);
         pinned.push(own.chain(inherited).collect::<BTreeSet<_>>().into_iter().cloned().collect());
     }
@@ -55,11 +55,11 @@ fn pinned_imports(modules: &Modules) -> Vec<BTreeSet<ModuleName>> {
 
 /// What the Lean programs are told. After the modules comes one more, in whose scope the prose's
 /// names are looked up.
-fn setup(project: &Project, modules: &Modules, outcomes: &[Outcome]) -> Value {
+fn setup(project: &Project, modules: &Modules, outcomes: &[BuildOutcome]) -> Value {
     let mut entries = Vec::new();
     for (module, outcome) in modules.iter().zip(outcomes) {
         let parts = match outcome {
-            Outcome::Built { parts, .. } if !module.is_tactics() => &parts[..],
+            BuildOutcome::Built { parts, .. } if !module.is_tactics() => &parts[..],
             _ => &[],
         };
         let name = module.name.to_string();
@@ -68,9 +68,9 @@ fn setup(project: &Project, modules: &Modules, outcomes: &[Outcome]) -> Value {
     let all: Vec<_> = (0..modules.len()).collect();
     entries.push(json!({ "name": "the prose", "parts": [], "imports": all }));
     let imports: BTreeSet<_> =
-        modules.iter().flat_map(|m| &m.trusted_imports).map(|n| &n.0).collect();
+        modules.iter().flat_map(|m| &m.pinned_imports).map(|n| &n.0).collect();
     let folders = project.pinned_folders();
-    json!({ "modules": entries, "trustedImports": imports, "trustedFolders": folders })
+    json!({ "modules": entries, "pinnedImports": imports, "pinnedFolders": folders })
 }
 
 /// Audits the modules that were built. `named` pairs ids with the declarations that their prose
@@ -78,7 +78,7 @@ fn setup(project: &Project, modules: &Modules, outcomes: &[Outcome]) -> Value {
 pub fn run(
     project: &Project,
     modules: &Modules,
-    outcomes: &[Outcome],
+    outcomes: &[BuildOutcome],
     named: &[(String, String)],
 ) -> Result<ProjectAudit> {
     let path = project.state.join("audit");
@@ -88,12 +88,12 @@ pub fn run(
         cache = Cache { key, ..Cache::default() };
     }
     let hash_of = |index: usize| match &outcomes[index] {
-        Outcome::Built { hash, .. } if !modules[index].is_tactics() => Some(hash),
+        BuildOutcome::Built { hash, .. } if !modules[index].is_tactics() => Some(hash),
         _ => None,
     };
     let mut audit = ProjectAudit {
         modules: Vec::new(),
-        named: Facts::default(),
+        named: ModuleSummary::default(),
         ambiguous: Ambiguous::default(),
         disagreements: Vec::new(),
         missing: project.tool(Tool::Replay)?.err(),
@@ -101,7 +101,7 @@ pub fn run(
         pinned_tally: Tally::default(),
         setup: setup(project, modules, outcomes),
         scopes: scopes(modules),
-        pinned: pinned_imports(modules),
+        pinned_imports: pinned_imports(modules),
     };
     if audit.missing.is_some() {
         audit.modules.resize_with(modules.len(), || None);
@@ -134,7 +134,7 @@ pub fn run(
                 project.progress.advance("Replaying", audit.replayed, total, &name);
                 let (hash, key) = (hash_of(index).cloned().unwrap_or_default(), String::new());
                 audit.modules[index] =
-                    Some(verdict.map(|facts| ModuleAudit { name, hash, key, facts }));
+                    Some(verdict.map(|summary| ModuleAudit { name, hash, key, summary }));
                 is_new.insert(index);
             })?;
         }
@@ -155,24 +155,27 @@ pub fn run(
     drop(replay);
     audit.ambiguous = Ambiguous::among(
         named.iter().map(|(_, name)| name.as_str()),
-        audit.audited().map(|(_, it)| (&*it.name, &it.facts)),
+        audit.audited().map(|(_, it)| (&*it.name, &it.summary)),
     );
     let mut named = named.to_vec();
     named.retain(|(_, name)| !audit.ambiguous.contains(name));
     let built = (0..modules.len()).map(|index| (modules[index].name.to_string(), hash_of(index)));
     let imports =
-        (&audit.setup["trustedImports"], modules.iter().map(|m| &m.imports).collect::<Vec<_>>());
+        (&audit.setup["pinnedImports"], modules.iter().map(|m| &m.imports).collect::<Vec<_>>());
     let named_key = digest([json!([named, built.collect::<Vec<_>>(), imports]).to_string()]);
     let is_looked_up = !named.is_empty() && cache.named.iter().all(|kept| kept.0 != named_key);
     if is_looked_up {
         let (prose, names) = (modules.len(), Vec::from_iter(named.iter().map(|pair| &*pair.1)));
         let verdict = kernel.get()?.reach(&[prose], &names, &BTreeSet::new())?.named(prose, &named);
-        let facts = verdict.map_err(|(Refusal::Rejected(why) | Refusal::Stopped(why))| {
-            proofgraph_model::Error::new(format!("cannot look up the prose's Lean names: {why}"))
-        })?;
+        let summary =
+            verdict.map_err(|(AuditFailure::Rejected(why) | AuditFailure::Stopped(why))| {
+                proofgraph_model::Error::new(format!(
+                    "cannot look up the prose's Lean names: {why}"
+                ))
+            })?;
         // One check looks in the likeliest libraries, and then perhaps in all.
         cache.named.truncate(1);
-        cache.named.insert(0, (named_key.clone(), facts));
+        cache.named.insert(0, (named_key.clone(), summary));
     }
     if (audit.replayed > 0 || is_looked_up) && project.changed_file().is_none() {
         save(&path, &cache, &audit)?;
@@ -183,19 +186,19 @@ pub fn run(
     Ok(audit)
 }
 
-/// Keeps the lasting facts of this run beside those of the modules that it did not involve.
+/// Keeps the lasting summaries of this run beside those of the modules that it did not involve.
 fn save(path: &std::path::Path, cache: &Cache, audit: &ProjectAudit) -> Result<()> {
     #[derive(Serialize)]
     struct Kept<'a> {
         key: &'a str,
         modules: BTreeMap<&'a str, &'a ModuleAudit>,
-        named: Vec<&'a (String, Facts)>,
+        named: Vec<&'a (String, ModuleSummary)>,
     }
     let all = cache.modules.values().chain(audit.audited().map(|(_, audited)| audited));
     let modules = all
-        .filter(|audited| audited.facts.is_lasting())
+        .filter(|audited| audited.summary.is_lasting())
         .map(|audited| (audited.name.as_str(), audited))
         .collect();
-    let named = cache.named.iter().filter(|(_, facts)| facts.is_lasting()).collect();
+    let named = cache.named.iter().filter(|(_, summary)| summary.is_lasting()).collect();
     store::save(path, &Kept { key: &cache.key, modules, named })
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use proofgraph_audit::Meaning;
 use proofgraph_model::evidence::{Blockers, Claim, Form};
 
-use super::claims::{self, Claims, form_of};
+use super::claims::{Claims, form_of};
 use super::fingerprint::Fingerprints;
 use super::format_1;
 use super::shown::Texts;
@@ -22,7 +22,7 @@ pub fn assemble_claims(
     }
     let mut by_label: BTreeMap<&str, Vec<(usize, Blockers)>> = BTreeMap::new();
     for (site, blockers) in site_blockers(claims).into_iter().enumerate() {
-        by_label.entry(&claims.facts.sites[site].label).or_default().push((site, blockers));
+        by_label.entry(&claims.summary.sites[site].label).or_default().push((site, blockers));
     }
     let part =
         |(label, sites): (&str, _)| (label.to_owned(), part(claims, sites, &fingerprints, texts));
@@ -60,7 +60,7 @@ fn statement(claims: &Claims, fingerprints: &Fingerprints, texts: &mut Texts) ->
 /// The blockers of each site, with the labels that it uses taken in.
 fn site_blockers(claims: &Claims) -> Vec<Blockers> {
     let mut by_site: Vec<Blockers> = Vec::new();
-    for site in &claims.facts.sites {
+    for site in &claims.summary.sites {
         let mut blockers = claims.graph.blockers(claims.item, &site.basis);
         // What is in scope is part of the claim, so a gap in it counts as well.
         let scope = claims.meanings_of(site).flat_map(|meaning| &meaning.format_1.uses);
@@ -70,7 +70,7 @@ fn site_blockers(claims: &Claims) -> Vec<Blockers> {
         for &used in site.basis.sites.iter().chain(&site.basis.choices) {
             let beneath = &by_site[used];
             if beneath.fault.is_some() || beneath.gap {
-                blockers.labels.insert(claims.facts.sites[used].label.clone());
+                blockers.labels.insert(claims.summary.sites[used].label.clone());
             }
             blockers.labels.extend(beneath.labels.iter().cloned());
             blockers.rests_on.extend(beneath.rests_on.iter().cloned());
@@ -87,7 +87,7 @@ fn part(
     texts: &mut Texts,
 ) -> Claim {
     let (numbers, by_site): (Vec<_>, Vec<_>) = found.into_iter().unzip();
-    let sites: Vec<_> = numbers.iter().map(|&site| &claims.facts.sites[site]).collect();
+    let sites: Vec<_> = numbers.iter().map(|&site| &claims.summary.sites[site]).collect();
     let meanings = sites.iter().flat_map(|site| claims.shown_with(site));
     let form = sites.iter().map(|site| form_of(site)).min().unwrap_or_default();
     let mut claim = of_form(claims, form, meanings);
@@ -100,7 +100,7 @@ fn part(
         claim.is_unreadable |= site.is_unreadable;
         claim
             .uses
-            .extend(site.basis.sites.iter().map(|&used| claims.facts.sites[used].label.clone()));
+            .extend(site.basis.sites.iter().map(|&used| claims.summary.sites[used].label.clone()));
         let leans = site.basis.hypothesis || !site.basis.sites.is_empty();
         claim.uses_hypothesis |= leans && form_of(site) == Form::Proved;
     }

@@ -2,21 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use proofgraph_audit::{Basis, Facts, Meaning, Reference, Site, Tag};
+use proofgraph_audit::{BlockRef, DirectUses, ItemTag, MarkSite, Meaning, ModuleSummary};
 use proofgraph_model::evidence::Form;
 use proofgraph_model::{ItemId, fact_label};
 
-use super::graph::Graph;
+use super::graph::BlockGraph;
 
 pub struct Claims<'a> {
-    pub graph: &'a Graph<'a>,
+    pub graph: &'a BlockGraph<'a>,
     pub item: ItemId,
-    pub facts: &'a Facts,
-    pub tags: Vec<&'a Tag>,
+    pub summary: &'a ModuleSummary,
+    pub tags: Vec<&'a ItemTag>,
 }
 
 impl<'a> Claims<'a> {
-    fn declarations(&self) -> impl Iterator<Item = &'a Reference> {
+    fn declarations(&self) -> impl Iterator<Item = &'a BlockRef> {
         self.tags.iter().flat_map(|tag| &tag.basis.uses)
     }
 
@@ -25,24 +25,24 @@ impl<'a> Claims<'a> {
     }
 
     /// The locals in the scope of a site. A fact that is proved holds without the hypotheses.
-    fn scope_of(&self, site: &'a Site) -> impl DoubleEndedIterator<Item = usize> {
+    fn scope_of(&self, site: &'a MarkSite) -> impl DoubleEndedIterator<Item = usize> {
         let stands_alone = form_of(site) == Form::Proved && fact_label(&site.label).is_some();
         let locals = site.scope.iter().copied();
-        locals.filter(move |&local| !(stands_alone && self.facts.locals[local].is_hypothesis))
+        locals.filter(move |&local| !(stands_alone && self.summary.locals[local].is_hypothesis))
     }
 
     /// The meanings of a site's claim and of everything in its scope.
-    pub fn meanings_of(&self, site: &'a Site) -> impl Iterator<Item = &'a Meaning> {
-        self.scope_of(site).map(|local| &self.facts.locals[local].meaning).chain([&site.meaning])
+    pub fn meanings_of(&self, site: &'a MarkSite) -> impl Iterator<Item = &'a Meaning> {
+        self.scope_of(site).map(|local| &self.summary.locals[local].meaning).chain([&site.meaning])
     }
 
     /// The locals that a site's claim is made under: the variables and assumptions in its scope,
     /// and the local definitions that they or it mention.
-    pub fn context_of(&self, site: &'a Site) -> Vec<usize> {
+    pub fn context_of(&self, site: &'a MarkSite) -> Vec<usize> {
         let mut mentioned: BTreeSet<_> = site.meaning.locals.iter().collect();
         let mut context = Vec::new();
         for index in self.scope_of(site).rev() {
-            let local = &self.facts.locals[index];
+            let local = &self.summary.locals[index];
             if !local.is_definition || mentioned.contains(&index) {
                 mentioned.extend(&local.meaning.locals);
                 context.push(index);
@@ -53,9 +53,9 @@ impl<'a> Claims<'a> {
     }
 
     /// The meanings of a site's context and of its claim.
-    pub fn shown_with(&self, site: &'a Site) -> impl Iterator<Item = &'a Meaning> {
+    pub fn shown_with(&self, site: &'a MarkSite) -> impl Iterator<Item = &'a Meaning> {
         let context = self.context_of(site).into_iter();
-        context.map(|local| &self.facts.locals[local].meaning).chain([&site.meaning])
+        context.map(|local| &self.summary.locals[local].meaning).chain([&site.meaning])
     }
 
     /// The blocks that some terms mention, at any depth.
@@ -65,9 +65,9 @@ impl<'a> Claims<'a> {
     }
 
     /// The labels that a declaration's conclusion draws on, through the blocks of its own module.
-    pub fn conclusion(&self, tag: &'a Tag, module: usize) -> BTreeSet<String> {
+    pub fn conclusion(&self, tag: &'a ItemTag, module: usize) -> BTreeSet<String> {
         let nodes = &self.graph.blocks.nodes;
-        let mut bases: Vec<&Basis> = vec![&tag.basis];
+        let mut bases: Vec<&DirectUses> = vec![&tag.basis];
         let (mut blocks, mut sites) = (BTreeSet::new(), BTreeSet::new());
         while let Some(basis) = bases.pop() {
             let used = basis.uses.iter().filter_map(|used| self.graph.blocks.find(used));
@@ -81,9 +81,9 @@ impl<'a> Claims<'a> {
                 );
             }
             let unseen = basis.sites.iter().filter(|&&site| sites.insert(site));
-            bases.extend(unseen.map(|&site| &self.facts.sites[site].basis));
+            bases.extend(unseen.map(|&site| &self.summary.sites[site].basis));
         }
-        sites.into_iter().map(|site| self.facts.sites[site].label.clone()).collect()
+        sites.into_iter().map(|site| self.summary.sites[site].label.clone()).collect()
     }
 
     /// The other items whose declarations it uses, directly or through helpers of no item.
@@ -100,21 +100,21 @@ impl<'a> Claims<'a> {
 
     /// The modules that hold its declarations and the definitions in any of its claims.
     pub fn modules(&self) -> BTreeSet<usize> {
-        let sites = self.facts.sites.iter().flat_map(|site| self.meanings_of(site));
+        let sites = self.summary.sites.iter().flat_map(|site| self.meanings_of(site));
         let meanings = self.statement_meanings().chain(sites);
         let start = meanings.flat_map(|meaning| &meaning.format_1.uses).chain(self.declarations());
         let reached = self.graph.reach(start, |node| {
             self.graph.blocks.nodes[node]
                 .block
-                .face
+                .signature
                 .as_ref()
-                .map_or(&[], |face| &face.meaning.format_1.uses)
+                .map_or(&[], |signature| &signature.meaning.format_1.uses)
         });
         reached.into_iter().map(|node| self.graph.blocks.nodes[node].module).collect()
     }
 }
 
-pub fn form_of(site: &Site) -> Form {
+pub fn form_of(site: &MarkSite) -> Form {
     match site.form.as_str() {
         "unstated" => Form::Placeholder,
         "define" => Form::Defined,

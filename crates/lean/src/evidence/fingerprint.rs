@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use proofgraph_audit::{Meaning, Site};
+use proofgraph_audit::{MarkSite, Meaning};
 use proofgraph_model::evidence::{Claim, Form};
 use proofgraph_model::{Binding, digest};
 
@@ -19,12 +19,12 @@ pub struct Fingerprints<'a> {
 }
 
 /// The hashes of the blocks under some terms.
-struct Hashes<'a> {
+struct BlockHashes<'a> {
     claims: &'a Claims<'a>,
     of_node: HashMap<usize, String>,
 }
 
-impl Hashes<'_> {
+impl BlockHashes<'_> {
     fn of(&self, meaning: &Meaning) -> String {
         // What has no hash is the inductive block that is being hashed, or was never checked.
         let of =
@@ -51,9 +51,9 @@ impl<'a> Fingerprints<'a> {
     fn is_auxiliary(&self, node: usize) -> bool {
         self.claims.graph.blocks.nodes[node]
             .block
-            .face
+            .signature
             .as_ref()
-            .is_none_or(|face| face.is_auxiliary)
+            .is_none_or(|signature| signature.is_auxiliary)
     }
 
     /// Whether another item answers for a block, and has no other of that name.
@@ -93,12 +93,16 @@ impl<'a> Fingerprints<'a> {
     }
 
     /// Hashes the blocks under some terms, and notes in the claim whom it relies on for the rest.
-    fn hashes(&self, meanings: impl Iterator<Item = &'a Meaning>, claim: &mut Claim) -> Hashes<'a> {
+    fn hashes(
+        &self,
+        meanings: impl Iterator<Item = &'a Meaning>,
+        claim: &mut Claim,
+    ) -> BlockHashes<'a> {
         let graph = self.claims.graph;
-        let mut hashes = Hashes { claims: self.claims, of_node: HashMap::new() };
+        let mut hashes = BlockHashes { claims: self.claims, of_node: HashMap::new() };
         let mut elsewhere = Vec::new();
         for node in self.beneath(meanings) {
-            let hash = match &graph.blocks.nodes[node].block.face {
+            let hash = match &graph.blocks.nodes[node].block.signature {
                 _ if self.is_elsewhere(node) => {
                     elsewhere.push((self.name(node), graph.tagged[node][0]));
                     digest(["elsewhere", self.name(node)])
@@ -107,9 +111,9 @@ impl<'a> Fingerprints<'a> {
                     claim.defined_by.insert(self.claims.item);
                     digest(["statement", self.name(node)])
                 }
-                Some(face) => {
-                    let name = if face.is_auxiliary { "" } else { self.name(node) };
-                    digest(["here", name, &hashes.of(&face.meaning)])
+                Some(signature) => {
+                    let name = if signature.is_auxiliary { "" } else { self.name(node) };
+                    digest(["here", name, &hashes.of(&signature.meaning)])
                 }
                 None => graph.blocks.nodes[node].identity.clone(),
             };
@@ -132,8 +136,8 @@ impl<'a> Fingerprints<'a> {
         }));
     }
 
-    pub fn part(&self, sites: &[&'a Site], claim: &mut Claim) {
-        let locals = &self.claims.facts.locals;
+    pub fn part(&self, sites: &[&'a MarkSite], claim: &mut Claim) {
+        let locals = &self.claims.summary.locals;
         let contexts: Vec<_> = sites.iter().map(|site| self.claims.context_of(site)).collect();
         let meanings = |at: usize| {
             contexts[at].iter().map(|&local| &locals[local].meaning).chain([&sites[at].meaning])

@@ -1,6 +1,6 @@
 //! Claims as the releases that wrote lock format 1 saw them, so that such a lock stays in force.
 
-use proofgraph_audit::Site;
+use proofgraph_audit::MarkSite;
 use proofgraph_model::digest;
 use proofgraph_model::evidence::{Form, Format1};
 
@@ -13,14 +13,15 @@ pub fn statement(claims: &Claims) -> Format1 {
     // Of a block that was tagged, only the tagged types were shown.
     let tagged =
         claims.tags.iter().flat_map(|tag| &tag.basis.uses).filter_map(|used| blocks.find(used));
-    let mut types =
-        tagged.flat_map(|node| &blocks.nodes[node].block.face).flat_map(|face| &face.types);
+    let mut types = tagged
+        .flat_map(|node| &blocks.nodes[node].block.signature)
+        .flat_map(|signature| &signature.types);
     let unseen = types.find(|name| claims.tags.iter().all(|tag| tag.declaration != **name));
     let hid = unseen.map(|name| format!("it did not show the constructors of `{name}`"));
     Format1 { fingerprint, hid, ..Format1::default() }
 }
 
-pub fn part<'a>(claims: &Claims<'a>, sites: &[&'a Site]) -> Format1 {
+pub fn part<'a>(claims: &Claims<'a>, sites: &[&'a MarkSite]) -> Format1 {
     let fingerprint = hash_set(sites.iter().map(|site| {
         let form = match form_of(site) {
             Form::Placeholder => "0",

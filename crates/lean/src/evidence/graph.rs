@@ -1,9 +1,9 @@
-//! What lies beneath each block, worked out afresh on every run from the modules' direct facts.
+//! What lies beneath each block, worked out afresh on every run from the modules' summaries.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
-use proofgraph_audit::{Basis, Finding, Meaning, Reference, SORRY};
+use proofgraph_audit::{BlockRef, DirectUses, Meaning, PinnedFinding, SORRY};
 use proofgraph_model::evidence::{BlockerKind, Blockers, Fault};
 use proofgraph_model::{ItemId, Library};
 
@@ -30,20 +30,20 @@ fn merge<T: Ord + Clone>(into: &mut Shared<T>, other: &Shared<T>) {
 }
 
 #[derive(Clone, Default)]
-struct Beneath {
+struct TransitiveGaps {
     fault: Option<Fault>,
     /// Each `sorry`'s owner, and whether it stands for something that Lean rejected.
     gaps: Shared<(Owner, bool)>,
 }
 
 #[derive(Clone, Default)]
-pub struct Within {
+pub struct Mentions {
     pub placeholder: bool,
     /// The items whose definitions it mentions, at any depth.
     pub defined_by: Shared<ItemId>,
 }
 
-pub struct Graph<'a> {
+pub struct BlockGraph<'a> {
     pub library: &'a Library,
     pub blocks: Blocks<'a>,
     /// For each block, the items that it is tagged with.
@@ -53,11 +53,11 @@ pub struct Graph<'a> {
     pub namesakes: HashMap<(ItemId, &'a str), usize>,
     /// For each module, the item whose file it is.
     pub homes: &'a [Option<ItemId>],
-    beneath: Vec<Beneath>,
-    within: Vec<Within>,
+    beneath: Vec<TransitiveGaps>,
+    within: Vec<Mentions>,
 }
 
-impl<'a> Graph<'a> {
+impl<'a> BlockGraph<'a> {
     pub fn new(
         library: &'a Library,
         blocks: Blocks<'a>,
@@ -93,7 +93,8 @@ impl<'a> Graph<'a> {
             }
             graph.beneath.push(beneath);
 
-            let mut within = graph.within(block.face.iter().map(|face| &face.meaning));
+            let mut within =
+                graph.within(block.signature.iter().map(|signature| &signature.meaning));
             within.placeholder |= block.name == PLACEHOLDER;
             merge(&mut within.defined_by, &Rc::new(graph.tagged[node].iter().copied().collect()));
             graph.within.push(within);
@@ -113,12 +114,16 @@ impl<'a> Graph<'a> {
     }
 
     /// The blocks that a block's type and value mention, proofs aside.
-    pub fn mentions(&self, node: usize) -> &'a [Reference] {
-        self.blocks.nodes[node].block.face.as_ref().map_or(&[], |face| &face.meaning.uses)
+    pub fn mentions(&self, node: usize) -> &'a [BlockRef] {
+        self.blocks.nodes[node]
+            .block
+            .signature
+            .as_ref()
+            .map_or(&[], |signature| &signature.meaning.uses)
     }
 
     /// A reference to a block that is not worked out yet would be a cycle, and is a fault too.
-    fn beneath(&self, basis: &Basis, owners: &[Owner]) -> Beneath {
+    fn beneath(&self, basis: &DirectUses, owners: &[Owner]) -> TransitiveGaps {
         let mut gaps = BTreeSet::new();
         let mut faults = Vec::new();
         if basis.gap {
@@ -126,12 +131,12 @@ impl<'a> Graph<'a> {
         }
         for (finding, constant) in &basis.findings {
             match finding.clone() {
-                Finding::Axiom(name) if name == SORRY => {
+                PinnedFinding::Axiom(name) if name == SORRY => {
                     gaps.insert((Owner::Helper(constant.clone()), false));
                 }
-                Finding::Axiom(name) => faults.push(Fault::Axiom(name)),
-                Finding::Rejected(name, why) => faults.push(Fault::Rejected(name, why)),
-                Finding::Doubted(..) => {}
+                PinnedFinding::Axiom(name) => faults.push(Fault::Axiom(name)),
+                PinnedFinding::Rejected(name, why) => faults.push(Fault::Rejected(name, why)),
+                PinnedFinding::Doubted(..) => {}
             }
         }
         let mut gaps = Rc::new(gaps);
@@ -144,10 +149,10 @@ impl<'a> Graph<'a> {
                 None => faults.push(Fault::Unaudited(used.0.clone())),
             }
         }
-        Beneath { fault: faults.into_iter().min(), gaps }
+        TransitiveGaps { fault: faults.into_iter().min(), gaps }
     }
 
-    fn seen_by(&self, item: ItemId, beneath: &Beneath) -> Blockers {
+    fn seen_by(&self, item: ItemId, beneath: &TransitiveGaps) -> Blockers {
         let mut blockers = Blockers { fault: beneath.fault.clone(), ..Blockers::default() };
         for (owner, failed) in beneath.gaps.iter() {
             match owner {
@@ -167,7 +172,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The blockers of a term of `item`, leaving aside the labels that it uses.
-    pub fn blockers(&self, item: ItemId, basis: &Basis) -> Blockers {
+    pub fn blockers(&self, item: ItemId, basis: &DirectUses) -> Blockers {
         self.seen_by(item, &self.beneath(basis, &[Owner::Item(item)]))
     }
 
@@ -175,8 +180,8 @@ impl<'a> Graph<'a> {
         self.seen_by(item, &self.beneath[node])
     }
 
-    pub fn within<'m>(&self, meanings: impl Iterator<Item = &'m Meaning>) -> Within {
-        let mut all = Within::default();
+    pub fn within<'m>(&self, meanings: impl Iterator<Item = &'m Meaning>) -> Mentions {
+        let mut all = Mentions::default();
         let used = meanings.flat_map(|meaning| &meaning.uses).filter_map(|r| self.blocks.find(r));
         for within in used.filter_map(|node| self.within.get(node)) {
             all.placeholder |= within.placeholder;
@@ -188,8 +193,8 @@ impl<'a> Graph<'a> {
     /// The blocks reached from `start` by going on to whatever `next` gives for each, in order.
     pub fn reach<'r>(
         &'r self,
-        start: impl IntoIterator<Item = &'r Reference>,
-        next: impl Fn(usize) -> &'r [Reference],
+        start: impl IntoIterator<Item = &'r BlockRef>,
+        next: impl Fn(usize) -> &'r [BlockRef],
     ) -> Vec<usize> {
         let mut seen = HashSet::new();
         let mut unseen = |reference| self.blocks.find(reference).filter(|&node| seen.insert(node));

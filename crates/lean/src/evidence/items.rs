@@ -3,33 +3,33 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proofgraph_audit::{Block, Facts, Tag};
-use proofgraph_lake::{Modules, Outcome, Project};
-use proofgraph_model::evidence::{Audit, Blockers, Evidence, Fault, ItemEvidence, Written};
+use proofgraph_audit::{Block, ItemTag, ModuleSummary};
+use proofgraph_lake::{BuildOutcome, Modules, Project};
+use proofgraph_model::evidence::{Blockers, Evidence, Fault, ItemAudit, ItemEvidence, Written};
 use proofgraph_model::{Code, Diagnostic, FileId, ItemId, Library, Result, Span, digest};
 use proofgraph_skeleton::{Outline, bare};
 
 use super::assemble::assemble_claims;
 use super::claims::Claims;
-use super::graph::Graph;
+use super::graph::BlockGraph;
 use super::kernels;
 use super::shown::Texts;
 use crate::audit::blocks::{Blocks, fault_of};
 use crate::audit::printer::Printer;
-use crate::audit::results::{ProjectAudit, Refusal};
+use crate::audit::results::{AuditFailure, ProjectAudit};
 
 /// All that one run found out. The slices have an entry for each module.
-pub(crate) struct Gathered<'a> {
+pub(crate) struct EvidenceInputs<'a> {
     pub library: &'a Library,
     pub modules: &'a Modules,
-    pub outcomes: &'a [Outcome],
+    pub outcomes: &'a [BuildOutcome],
     pub audit: &'a ProjectAudit,
     pub files: &'a [FileId],
     /// The item whose file it is.
     pub homes: &'a [Option<ItemId>],
 }
 
-impl Gathered<'_> {
+impl EvidenceInputs<'_> {
     /// The evidence without the texts that a reviewer is shown. No claim in it can be accepted.
     pub fn evidence(&self) -> Evidence {
         self.gather(None, None)
@@ -65,20 +65,20 @@ impl Gathered<'_> {
                 .filter_map(|used| blocks.find(used))
                 .for_each(|node| tagged[node].push(item));
         }
-        let graph = Graph::new(self.library, blocks, tagged, self.homes);
+        let graph = BlockGraph::new(self.library, blocks, tagged, self.homes);
         let sources: Vec<_> =
             self.modules.iter().map(|m| digest([m.text.replace("\r\n", "\n")])).collect();
-        // Each item that has facts, with the module that they are of, unless its prose names them.
+        // Each item that has a summary, with the module that it is of, unless its prose names them.
         let mut audited = Vec::new();
         for module in 0..self.modules.len() {
-            match (self.homes[module], self.facts(module, &mut evidence.diagnostics)) {
-                (Some(item), Ok(Some(facts))) => audited.push((item, facts, Some(module))),
+            match (self.homes[module], self.summary(module, &mut evidence.diagnostics)) {
+                (Some(item), Ok(Some(summary))) => audited.push((item, summary, Some(module))),
                 (Some(item), Err(trouble)) => drop(evidence.items.insert(item, trouble)),
                 _ => {}
             }
         }
-        // The printer has to start again for each set of trusted imports.
-        audited.sort_by_key(|found| found.2.map(|module| &self.audit.pinned[module]));
+        // The printer has to start again for each set of pinned imports.
+        audited.sort_by_key(|found| found.2.map(|module| &self.audit.pinned_imports[module]));
         for (item, _) in self.library.iter().filter(|(_, item)| !item.lean_names.is_empty()) {
             match self.missing_name(item, tags.get(&item), &mut evidence.diagnostics) {
                 Some(trouble) => {
@@ -88,9 +88,9 @@ impl Gathered<'_> {
                 None => audited.push((item, &self.audit.named, None)),
             }
         }
-        for (item, facts, module) in audited {
+        for (item, summary, module) in audited {
             let tags = tags.get(&item).cloned().unwrap_or_default();
-            let claims = Claims { graph: &graph, item, facts, tags };
+            let claims = Claims { graph: &graph, item, summary, tags };
             let is_printed = printed.is_none_or(|printed| printed.contains(&item));
             let mut printer = printer.as_deref_mut().filter(|_| is_printed);
             printer.iter_mut().for_each(|printer| printer.turn_to(module, &graph.blocks));
@@ -149,16 +149,16 @@ impl Gathered<'_> {
     }
 
     /// The tags that count: those in the item's own file, and those that its prose gives.
-    fn tags(&self, diagnostics: &mut Vec<Diagnostic>) -> BTreeMap<ItemId, Vec<&Tag>> {
+    fn tags(&self, diagnostics: &mut Vec<Diagnostic>) -> BTreeMap<ItemId, Vec<&ItemTag>> {
         let mut tags: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (module, audited) in self.audit.audited() {
-            for tag in &audited.facts.tags {
+            for tag in &audited.summary.tags {
                 match self.library.resolve(&tag.id) {
                     Some(item) if self.homes[module] == Some(item) => {
                         tags.entry(item).or_default().push(tag)
                     }
                     found => {
-                        let Tag { id, name, .. } = tag;
+                        let ItemTag { id, name, .. } = tag;
                         let why = match found {
                             Some(_) => format!("only Items/{id}.lean may do that"),
                             None => "there is no such item".to_owned(),
@@ -179,12 +179,12 @@ impl Gathered<'_> {
         tags
     }
 
-    /// A module's facts, if it needs any, or else what stands for the evidence of its item.
-    fn facts(
+    /// A module's summary, if it needs one, or else what stands for the evidence of its item.
+    fn summary(
         &self,
         module: usize,
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> Result<Option<&Facts>, ItemEvidence> {
+    ) -> Result<Option<&ModuleSummary>, ItemEvidence> {
         let name = &self.modules[module].name;
         let mut report = |code, span, message: String| {
             diagnostics.push(self.error(module, code, span, message.clone()));
@@ -192,7 +192,7 @@ impl Gathered<'_> {
         };
         let top = || self.place(module, 1, 1);
         match (&self.outcomes[module], &self.audit.modules[module]) {
-            (Outcome::Failed(errors), _) => {
+            (BuildOutcome::Failed(errors), _) => {
                 for error in errors {
                     report(
                         "lean-error",
@@ -202,27 +202,27 @@ impl Gathered<'_> {
                 }
                 Err(ItemEvidence::Failed(errors[0].text.clone()))
             }
-            (Outcome::Stopped(limit), _) | (_, Some(Err(Refusal::Stopped(limit)))) => {
+            (BuildOutcome::Stopped(limit), _) | (_, Some(Err(AuditFailure::Stopped(limit)))) => {
                 let why =
                     report("limit-exceeded", top(), format!("Lean was stopped on {name}: {limit}"));
                 Err(ItemEvidence::Blocked(why, None))
             }
-            (Outcome::NoTarget, _) => {
+            (BuildOutcome::NoTarget, _) => {
                 let why = format!(
                     "{name} is in no `lean_lib` of the lakefile, so Lake does not build it"
                 );
                 Err(ItemEvidence::Blocked(report("lean-error", top(), why), None))
             }
-            (&Outcome::Skipped(cause), _) => {
+            (&BuildOutcome::Skipped(cause), _) => {
                 let why = format!("it imports {}, which did not build", self.name(cause));
                 Err(ItemEvidence::Blocked(why, Some(self.name(cause))))
             }
-            (_, Some(Err(Refusal::Rejected(why)))) => {
+            (_, Some(Err(AuditFailure::Rejected(why)))) => {
                 let why = format!("{name} cannot be replayed: {why}");
                 Err(ItemEvidence::Failed(report("replay-failed", top(), why)))
             }
             (_, Some(Ok(audited))) => {
-                for (block, fault) in rejections(&audited.facts) {
+                for (block, fault) in rejections(&audited.summary) {
                     let span = self.declaration(module, &block.shown_name);
                     let mut error = self.error(module, fault.code(), span, fault.to_string());
                     let mut all = self.audit.disagreements.iter();
@@ -235,7 +235,7 @@ impl Gathered<'_> {
                     }
                     diagnostics.push(error);
                 }
-                Ok(Some(&audited.facts))
+                Ok(Some(&audited.summary))
             }
             (_, None) => self.without_replay().map_or(Ok(None), Err),
         }
@@ -250,7 +250,7 @@ impl Gathered<'_> {
     fn missing_name(
         &self,
         item: ItemId,
-        tags: Option<&Vec<&Tag>>,
+        tags: Option<&Vec<&ItemTag>>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<ItemEvidence> {
         let item = &self.library[item];
@@ -263,7 +263,7 @@ impl Gathered<'_> {
             return Some(blocked);
         }
         let is_lost = |&module: &usize| {
-            !matches!(self.outcomes[module], Outcome::Built { .. })
+            !matches!(self.outcomes[module], BuildOutcome::Built { .. })
                 || matches!(self.audit.modules[module], Some(Err(_)))
         };
         if let Some(lost) = (0..self.modules.len()).find(is_lost).map(|module| self.name(module)) {
@@ -284,23 +284,23 @@ impl Gathered<'_> {
         module: Option<usize>,
         sources: &[String],
         texts: &mut Texts,
-    ) -> Audit {
+    ) -> ItemAudit {
         let (statement, parts) = assemble_claims(claims, texts);
-        let Claims { graph, item, facts, tags } = claims;
+        let Claims { graph, item, summary, tags } = claims;
         let mut used: Vec<_> =
             claims.modules().into_iter().chain(module).map(|m| &sources[m]).collect();
         used.sort();
         used.dedup();
-        let mut audit = Audit {
+        let mut audit = ItemAudit {
             statement,
             parts,
-            rejection: rejections(facts).next().map(|(_, fault)| fault.to_string()),
+            rejection: rejections(summary).next().map(|(_, fault)| fault.to_string()),
             has_theorem: tags.iter().any(|tag| tag.is_theorem),
             constructs: tags.iter().any(|tag| !tag.is_type),
             has_denial: tags.iter().any(|tag| tag.is_theorem && tag.is_denial),
             uses: claims.uses(),
             sources: digest(used),
-            ..Audit::default()
+            ..ItemAudit::default()
         };
         let Some(module) = module else { return audit };
 
@@ -320,7 +320,7 @@ impl Gathered<'_> {
             audit.witness.take_if(|witness| witness.fault.is_none() && !witness.failed);
         }
         let mut failures: Vec<_> =
-            facts.blocks.iter().flat_map(|block| block.failures.clone()).collect();
+            summary.blocks.iter().flat_map(|block| block.failures.clone()).collect();
         failures.sort();
         failures.dedup();
         let placed = failures.into_iter().map(|f| (self.place(module, f.line, f.column), f));
@@ -346,8 +346,8 @@ impl Gathered<'_> {
 }
 
 /// The declarations that claim to be checked and that a kernel rejects.
-fn rejections(facts: &Facts) -> impl Iterator<Item = (&Block, Fault)> {
-    facts
+fn rejections(summary: &ModuleSummary) -> impl Iterator<Item = (&Block, Fault)> {
+    summary
         .blocks
         .iter()
         .filter(|block| block.is_checkable)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proofgraph_audit::Finding;
+use proofgraph_audit::PinnedFinding;
 use proofgraph_model::Diagnostic;
 use proofgraph_model::evidence::{Fault, Tally};
 
@@ -10,7 +10,7 @@ use crate::audit::results::ProjectAudit;
 
 pub fn vouched(audit: &ProjectAudit) -> Tally {
     let mut tally = audit.pinned_tally;
-    let blocks = audit.audited().flat_map(|(_, audited)| &audited.facts.blocks);
+    let blocks = audit.audited().flat_map(|(_, audited)| &audited.summary.blocks);
     for block in blocks.filter(|block| block.rejected.is_none()) {
         tally.leans += 1;
         tally.ours += usize::from(block.disputed.is_none());
@@ -21,11 +21,11 @@ pub fn vouched(audit: &ProjectAudit) -> Tally {
 
 /// A warning for each pinned declaration that only Lean's kernel accepts.
 pub fn doubts(audit: &ProjectAudit) -> Vec<Diagnostic> {
-    let blocks = audit.audited().flat_map(|(_, audited)| &audited.facts.blocks);
+    let blocks = audit.audited().flat_map(|(_, audited)| &audited.summary.blocks);
     let bases = blocks.map(|block| &block.basis).chain(audit.named.tags.iter().map(|t| &t.basis));
     let findings: BTreeSet<_> = bases.flat_map(|basis| &basis.findings).map(|f| &f.0).collect();
-    let warning = |finding: &Finding| {
-        let Finding::Doubted(name, why) = finding.clone() else { return None };
+    let warning = |finding: &PinnedFinding| {
+        let PinnedFinding::Doubted(name, why) = finding.clone() else { return None };
         let warning =
             Diagnostic::warning("pinned-disagreement", Fault::Disputed(name, why).to_string());
         Some(warning.help("it is pinned code, so Lean's verdict stands; please report it"))

@@ -1,4 +1,4 @@
-//! Joins the audit's facts over the whole graph into each item's evidence. The types are the
+//! Joins the modules' summaries over the whole graph into each item's evidence. The types are the
 //! model's, and statuses are decided from them elsewhere.
 
 mod assemble;
@@ -10,4 +10,4 @@ mod items;
 mod kernels;
 mod shown;
 
-pub(crate) use items::Gathered;
+pub(crate) use items::EvidenceInputs;

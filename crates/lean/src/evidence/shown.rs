@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
-use proofgraph_audit::{Reference, Tag};
+use proofgraph_audit::{BlockRef, ItemTag};
 use proofgraph_model::digest;
 use proofgraph_model::evidence::{Claim, Form};
 
@@ -44,24 +44,24 @@ impl<'p, 'a> Texts<'p, 'a> {
         Self { printer, with_statement: BTreeSet::new(), proofs: None }
     }
 
-    fn print(&mut self, kind: Kind, declarations: &[Reference], identity: &str) -> Answer {
+    fn print(&mut self, kind: Kind, declarations: &[BlockRef], identity: &str) -> Answer {
         let printer = self.printer.as_mut();
         printer.map(|printer| printer.print(kind, declarations, identity)).unwrap_or_default()
     }
 
-    fn one(&mut self, kind: Kind, declaration: Reference, identity: &str) -> Shown {
+    fn one(&mut self, kind: Kind, declaration: BlockRef, identity: &str) -> Shown {
         let answer = self.print(kind, &[declaration], identity);
         pick(&answer, &answer.texts, 0)
     }
 
-    fn tag(&mut self, claims: &Claims, tag: &Tag) -> Shown {
+    fn tag(&mut self, claims: &Claims, tag: &ItemTag) -> Shown {
         let blocks = &claims.graph.blocks;
         let block = tag.basis.uses.first();
         let module = block.map(|block| block.0.clone()).unwrap_or_default();
         let mut identity = blocks.identity_of(&tag.meaning);
         // What a helper of a recursion packs depends on the definitions beside it.
         if tag.declaration.ends_with("._unary") || tag.declaration.ends_with("._mutual") {
-            let of = |tag: &&Tag| [tag.declaration.clone(), blocks.identity_of(&tag.meaning)];
+            let of = |tag: &&ItemTag| [tag.declaration.clone(), blocks.identity_of(&tag.meaning)];
             identity = digest(claims.tags.iter().flat_map(of));
         }
         match (tag.is_theorem, block) {
@@ -78,7 +78,7 @@ impl<'p, 'a> Texts<'p, 'a> {
     fn definitions(
         &mut self,
         claims: &Claims,
-        mut waiting: VecDeque<Reference>,
+        mut waiting: VecDeque<BlockRef>,
         beneath: &BTreeSet<usize>,
         seen: &mut BTreeSet<usize>,
         claim: &mut Claim,
@@ -148,18 +148,18 @@ impl<'p, 'a> Texts<'p, 'a> {
         if let Some(answer) = &self.proofs {
             return Rc::clone(answer);
         }
-        let (facts, blocks) = (claims.facts, &claims.graph.blocks);
+        let (summary, blocks) = (claims.summary, &claims.graph.blocks);
         let module =
             self.printer.as_ref().map(|printer| printer.subject_name()).unwrap_or_default();
-        let proofs = facts.blocks.iter().filter_map(|block| {
+        let proofs = summary.blocks.iter().filter_map(|block| {
             Some(((module.to_owned(), block.name.clone()), &block.proof.as_ref()?.route))
         });
         let (declarations, routes): (Vec<_>, Vec<_>) = proofs.unzip();
-        let locals = facts
+        let locals = summary
             .locals
             .iter()
             .map(|local| (local.name.clone(), &local.meaning, &local.meaning.locals));
-        let sites = facts
+        let sites = summary
             .sites
             .iter()
             .map(|site| (format!("{} {:?}", site.form, site.label), &site.meaning, &site.scope));
@@ -167,7 +167,8 @@ impl<'p, 'a> Texts<'p, 'a> {
             format!("{word} {} {:?} {scope:?}", blocks.identity_of(meaning), meaning.locals)
         }));
         let mut answer = self.print(Kind::Proofs(&routes), &declarations, &identity);
-        if (answer.locals.len(), answer.texts.len()) != (facts.locals.len(), facts.sites.len()) {
+        if (answer.locals.len(), answer.texts.len()) != (summary.locals.len(), summary.sites.len())
+        {
             answer = Answer { failure: answer.failure, ..Answer::default() };
         }
         Rc::clone(self.proofs.insert(Rc::new(answer)))
@@ -187,13 +188,13 @@ impl<'p, 'a> Texts<'p, 'a> {
         let mut uses = VecDeque::new();
         let mut places = Vec::new();
         for &index in sites {
-            let site = &claims.facts.sites[index];
+            let site = &claims.summary.sites[index];
             let own = pick(&answer, &answer.texts, index);
             let mut context = Vec::new();
             for local in claims.context_of(site) {
                 let shown = pick(&answer, &answer.locals, local);
                 context.retain(|&(earlier, _)| Some(earlier) != shown.supersedes);
-                let text = include(claim, &shown, Some(&claims.facts.locals[local].name));
+                let text = include(claim, &shown, Some(&claims.summary.locals[local].name));
                 context.push((local, text));
                 claim.format_1.patterns.extend(shown.patterns);
                 uses.extend(shown.uses);
@@ -228,8 +229,8 @@ impl<'p, 'a> Texts<'p, 'a> {
             _ => Vec::from_iter(lines.iter().map(|(own, text)| format!("case{own}: {text}")))
                 .join("\n"),
         };
-        let beneath =
-            claims.beneath(sites.iter().flat_map(|&at| claims.shown_with(&claims.facts.sites[at])));
+        let beneath = claims
+            .beneath(sites.iter().flat_map(|&at| claims.shown_with(&claims.summary.sites[at])));
         let is_known = |&node: &usize| {
             is_in_statement(node)
                 || claims.graph.is_foreign(claims.item, node) && beneath.contains(&node)

@@ -15,7 +15,7 @@ pub fn appeal(
 ) -> Result<Result<(), String>> {
     let mut running = start_tool(project, Tool::Replay, &["appeal"])?;
     let setup = json!({
-        "modules": [], "trustedImports": [], "trustedFolders": project.pinned_folders(),
+        "modules": [], "pinnedImports": [], "pinnedFolders": project.pinned_folders(),
         "reached": reached,
     });
     running.send(&setup.to_string());

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use proofgraph_kernel::{ConstId, Error as KernelError};
-use proofgraph_lake::{Module, Modules, Outcome, Project};
+use proofgraph_lake::{BuildOutcome, Module, Modules, Project};
 use proofgraph_model::{Error, Result, digest, files};
 use proofgraph_olean::{Index, Library, Listing, Member, ModuleId, Name, Origin, SearchPath};
 use proofgraph_store as store;
@@ -15,7 +15,7 @@ pub struct Catalog {
     /// The library's module for each built module of the project, by its index. One more, after
     /// the last, imports them all: the prose's names are resolved in that.
     pub ids: HashMap<usize, ModuleId>,
-    /// The name of each of those, as facts give it.
+    /// The name of each of those, as summaries give it.
     pub names: HashMap<ModuleId, String>,
     /// Why some of the project's modules cannot be read. They are in the library, but empty.
     pub unreadable: HashMap<usize, String>,
@@ -49,16 +49,16 @@ pub fn cannot_read(error: proofgraph_olean::Error) -> Error {
 }
 
 impl Catalog {
-    pub fn open(project: &Project, modules: &Modules, outcomes: &[Outcome]) -> Result<Self> {
+    pub fn open(project: &Project, modules: &Modules, outcomes: &[BuildOutcome]) -> Result<Self> {
         let indexes = Indexes::load(project)?;
         let built =
             modules.iter().zip(outcomes).enumerate().filter_map(|(index, pair)| match pair {
-                (module, Outcome::Built { parts, .. }) => Some((index, module, parts)),
+                (module, BuildOutcome::Built { parts, .. }) => Some((index, module, parts)),
                 _ => None,
             });
         let built: Vec<_> = built.collect();
 
-        let imported = built.iter().flat_map(|(_, module, _)| &module.trusted_imports);
+        let imported = built.iter().flat_map(|(_, module, _)| &module.pinned_imports);
         let roots: BTreeSet<_> =
             imported.map(|name| Name::from_texts(&name.0)).chain([Name::parse("Init")]).collect();
         let folders = project.pinned_folders();
@@ -84,11 +84,13 @@ impl Catalog {
                 Listing::default()
             });
             // The replay takes the imports from the source, whatever the compiled module says.
-            let own =
-                module.imports.iter().filter(|&&i| matches!(outcomes[i], Outcome::Built { .. }));
+            let own = module
+                .imports
+                .iter()
+                .filter(|&&i| matches!(outcomes[i], BuildOutcome::Built { .. }));
             let own = own.map(|&import| &modules[import].name);
             listing.imports =
-                own.chain(&module.trusted_imports).map(|name| name.0.clone()).collect();
+                own.chain(&module.pinned_imports).map(|name| name.0.clone()).collect();
             add(index, Name::from_texts(&module.name.0), parts.clone(), listing);
         }
         let mut all = Listing::default();
@@ -115,7 +117,7 @@ impl Catalog {
 
 /// Changes whenever the kernel, or the form of what is cached about it, may have changed.
 pub fn kernel_version() -> String {
-    format!("{}-4", proofgraph_kernel::VERSION)
+    format!("{}-5", proofgraph_kernel::VERSION)
 }
 
 pub fn kernel_cache() -> Result<PathBuf> {

@@ -1,11 +1,12 @@
-//! Our kernel's verdicts on one of the project's modules, and the facts that have both kernels'.
+//! Our kernel's verdicts on one of the project's modules, and the summary that has both kernels'.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use proofgraph_audit::{
-    Facts, Finding, ModuleView, Surroundings, Verdict, module_facts, named_facts,
+    ModuleSummary, ModuleView, PinnedFinding, Surroundings, Verdict, summarize_module,
+    summarize_names,
 };
 use proofgraph_kernel::{ConstId, Error, Limits, check, check_closure, declaration_of};
 use proofgraph_lake::brief;
@@ -14,7 +15,7 @@ use proofgraph_olean::ModuleId;
 
 use super::Kernel;
 use super::catalog::{explain, name_of};
-use crate::audit::results::Refusal;
+use crate::audit::results::AuditFailure;
 
 /// Declarations that need more memory than this are checked again, one at a time.
 const BYTES_SIDE_BY_SIDE: usize = 1 << 29;
@@ -31,10 +32,10 @@ impl Surroundings for Kernel<'_> {
         self.origins.of(self.catalog.library.member(module).name.to_string())
     }
 
-    fn findings(&self, declaration: ConstId) -> Vec<Finding> {
+    fn findings(&self, declaration: ConstId) -> Vec<PinnedFinding> {
         let unchecked = || {
             let name = name_of(&self.catalog.library, declaration);
-            vec![Finding::Rejected(name, "no kernel has checked it".to_owned())]
+            vec![PinnedFinding::Rejected(name, "no kernel has checked it".to_owned())]
         };
         self.pinned.findings(declaration).map_or_else(unchecked, |found| found.cloned().collect())
     }
@@ -42,16 +43,16 @@ impl Surroundings for Kernel<'_> {
 
 impl Kernel<'_> {
     /// The library's module for one that [`Self::reach`] has been given.
-    fn reached_module(&self, module: usize) -> Result<ModuleId, Refusal> {
+    fn reached_module(&self, module: usize) -> Result<ModuleId, AuditFailure> {
         if let Some(why) = self.catalog.unreadable.get(&module) {
-            return Err(Refusal::Rejected(why.clone()));
+            return Err(AuditFailure::Rejected(why.clone()));
         }
         let id = self.catalog.ids.get(&module).filter(|_| self.roots.contains_key(&module));
-        id.copied().ok_or_else(|| Refusal::Rejected("proofgraph has not read it".to_owned()))
+        id.copied().ok_or_else(|| AuditFailure::Rejected("proofgraph has not read it".to_owned()))
     }
 
     /// Checks the declarations of one module, within the limits that its replay has.
-    pub fn check(&self, module: usize) -> Result<Verdicts, Refusal> {
+    pub fn check(&self, module: usize) -> Result<Verdicts, AuditFailure> {
         let (library, given) = (&self.catalog.library, self.project.limits);
         let constants = library.constants(self.reached_module(module)?);
         let own: BTreeSet<_> = constants.map(|id| declaration_of(library, id)).collect();
@@ -71,19 +72,19 @@ impl Kernel<'_> {
         let checked = check_closure(&Vec::from_iter(own.iter().copied()), &judge);
         if checked.len() < own.len() {
             let limit = format!("proofgraph's kernel took more than {} seconds", given.seconds);
-            return Err(Refusal::Stopped(limit));
+            return Err(AuditFailure::Stopped(limit));
         }
         Ok(Verdicts(checked.into_iter().map(|one| (one.members[0], one.verdict)).collect()))
     }
 
-    /// The facts on a module. `rejections` has Lean's verdict on each of its constants, in the order
+    /// The summary of a module. `rejections` has Lean's verdict on each of its constants, in the order
     /// in which they are stored. A constant without a verdict from each kernel is not accepted.
-    pub fn facts(
+    pub fn summary(
         &self,
         module: usize,
         ours: &Verdicts,
         rejections: &[Option<String>],
-    ) -> Result<Facts, Refusal> {
+    ) -> Result<ModuleSummary, AuditFailure> {
         let library = &self.catalog.library;
         let rejection = |&member: &ConstId| {
             let verdict = rejections.get(library.locate(member).1 as usize).cloned();
@@ -98,27 +99,31 @@ impl Kernel<'_> {
                 disputed: disputed.map(|error| (error, explain(library, id, error))),
             }
         };
-        let mut facts = self.audit(module, |view| module_facts(view, &verdict))?;
-        for failure in facts.blocks.iter_mut().flat_map(|block| &mut block.failures) {
+        let mut summary = self.audit(module, |view| summarize_module(view, &verdict))?;
+        for failure in summary.blocks.iter_mut().flat_map(|block| &mut block.failures) {
             failure.message = brief(&failure.message);
         }
-        Ok(facts)
+        Ok(summary)
     }
 
     /// The tags that the prose gives. `module` is the one that imports all others.
-    pub fn named(&self, module: usize, named: &[(String, String)]) -> Result<Facts, Refusal> {
-        self.audit(module, |view| named_facts(view, named))
+    pub fn named(
+        &self,
+        module: usize,
+        named: &[(String, String)],
+    ) -> Result<ModuleSummary, AuditFailure> {
+        self.audit(module, |view| summarize_names(view, named))
     }
 
     fn audit(
         &self,
         module: usize,
-        take: impl FnOnce(&ModuleView) -> Result<Facts, proofgraph_audit::Error>,
-    ) -> Result<Facts, Refusal> {
+        take: impl FnOnce(&ModuleView) -> Result<ModuleSummary, proofgraph_audit::Error>,
+    ) -> Result<ModuleSummary, AuditFailure> {
         let library = &self.catalog.library;
-        let facts = take(&ModuleView::new(library, self.reached_module(module)?, self));
-        let facts = facts.map_err(|error| Refusal::Rejected(error.to_string()))?;
+        let summary = take(&ModuleView::new(library, self.reached_module(module)?, self));
+        let summary = summary.map_err(|error| AuditFailure::Rejected(error.to_string()))?;
         let pinned_roots = self.roots[&module].iter().map(|&root| library.address(root)).collect();
-        Ok(Facts { pinned_roots, ..facts })
+        Ok(ModuleSummary { pinned_roots, ..summary })
     }
 }

@@ -1,8 +1,8 @@
 //! The second kernel's part in an audit. `docs/kernel.md` describes it for users.
 //!
 //! Before Lean replays a module, [`Kernel::reach`] checks all the pinned code beneath it. While Lean
-//! is at work, [`Kernel::check`] checks the module itself. [`Kernel::facts`] then takes its facts, with
-//! both verdicts in them. They are cached, so a module that is not replayed costs nothing.
+//! is at work, [`Kernel::check`] checks the module itself. [`Kernel::summary`] then summarises it, with
+//! both verdicts. Summaries are cached, so a module that is not replayed costs nothing.
 
 mod appeal;
 pub mod catalog;
@@ -14,7 +14,7 @@ mod records;
 use std::collections::{BTreeSet, HashMap};
 
 use proofgraph_kernel::{ConstId, Environment, declaration_of, uses_of};
-use proofgraph_lake::{Modules, Outcome, Project};
+use proofgraph_lake::{BuildOutcome, Modules, Project};
 use proofgraph_model::evidence::Tally;
 use proofgraph_model::{Result, digest};
 use proofgraph_olean::{Address, Name};
@@ -41,12 +41,12 @@ pub struct Kernel<'a> {
 pub struct OnDemand<'a> {
     project: &'a Project<'a>,
     modules: &'a Modules,
-    outcomes: &'a [Outcome],
+    outcomes: &'a [BuildOutcome],
     kernel: Option<Kernel<'a>>,
 }
 
 impl<'a> OnDemand<'a> {
-    pub fn new(project: &'a Project, modules: &'a Modules, outcomes: &'a [Outcome]) -> Self {
+    pub fn new(project: &'a Project, modules: &'a Modules, outcomes: &'a [BuildOutcome]) -> Self {
         Self { project, modules, outcomes, kernel: None }
     }
 
@@ -63,7 +63,7 @@ impl<'a> OnDemand<'a> {
         Ok(self.kernel.insert(kernel))
     }
 
-    /// Counts the pinned declarations beneath the roots that modules' facts give. `pins` stands for
+    /// Counts the pinned declarations beneath the roots that modules' summaries give. `pins` stands for
     /// the pinned code. The last few counts are kept, so that an unchanged library needs no walk.
     pub fn tally(&mut self, roots: &BTreeSet<Address>, pins: &str) -> Result<Tally> {
         let bytes: Vec<_> =
@@ -85,7 +85,7 @@ impl<'a> OnDemand<'a> {
 
 impl Kernel<'_> {
     /// Checks the pinned code beneath some modules, beneath the declarations that the prose names,
-    /// and beneath `kept`, which is from the facts of the modules that need no replay.
+    /// and beneath `kept`, which is from the summaries of the modules that need no replay.
     pub fn reach(
         &mut self,
         modules: &[usize],

@@ -20,7 +20,7 @@ pub struct Origins {
 
 impl Origins {
     pub fn new(project: &Project) -> Self {
-        let packages = project.trusted().map(|package| package.folder.clone()).collect();
+        let packages = project.pinned_packages().map(|package| package.folder.clone()).collect();
         Self { packages, roots: RefCell::default() }
     }
 

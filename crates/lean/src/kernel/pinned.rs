@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::{Mutex, PoisonError};
 
-use proofgraph_audit::Finding;
+use proofgraph_audit::PinnedFinding;
 use proofgraph_kernel::{Checked, ConstId, Error, Limits, check, check_closure};
 use proofgraph_lake::Project;
 use proofgraph_model::Result;
@@ -30,7 +30,7 @@ struct Walked {
 pub struct Pinned {
     records: Records,
     walked: HashMap<ConstId, Walked>,
-    findings: BTreeMap<ConstId, Finding>,
+    findings: BTreeMap<ConstId, PinnedFinding>,
     /// The modules beyond `Init` that have a declaration which has been reached.
     modules: BTreeSet<ModuleId>,
 }
@@ -101,11 +101,11 @@ impl Pinned {
         for one in checked {
             let (id, name) = (one.members[0], || name_of(library, one.members[0]));
             let finding = match one.verdict {
-                _ if one.is_axiom && !standard.contains(&Some(id)) => Finding::Axiom(name()),
+                _ if one.is_axiom && !standard.contains(&Some(id)) => PinnedFinding::Axiom(name()),
                 Ok(()) => continue,
                 // Lean's verdict is worth nothing if we cannot tell what the declaration rests on.
                 Err(error @ (Error::Unavailable(_) | Error::Cycle | Error::Unsafe(_))) => {
-                    Finding::Rejected(name(), explain(library, id, error))
+                    PinnedFinding::Rejected(name(), explain(library, id, error))
                 }
                 Err(error) => {
                     appealed.push((id, explain(library, id, error)));
@@ -118,8 +118,8 @@ impl Pinned {
             let name = name_of(library, id);
             let finding = match appeal(project, self.module_names(catalog), library.name(id).ok())?
             {
-                Ok(()) => Finding::Doubted(name, objection),
-                Err(why) => Finding::Rejected(name, why),
+                Ok(()) => PinnedFinding::Doubted(name, objection),
+                Err(why) => PinnedFinding::Rejected(name, why),
             };
             self.findings.insert(id, finding);
         }
@@ -135,7 +135,7 @@ impl Pinned {
     }
 
     /// All that is found in and beneath a declaration, if it has been walked.
-    pub fn findings(&self, id: ConstId) -> Option<impl Iterator<Item = &Finding>> {
+    pub fn findings(&self, id: ConstId) -> Option<impl Iterator<Item = &PinnedFinding>> {
         Some(self.walked.get(&id)?.beneath.iter().map(|found| &self.findings[found]))
     }
 
@@ -147,7 +147,7 @@ impl Pinned {
             let Some(walked) = self.walked.get(&id).filter(|_| seen.insert(id)) else { continue };
             counts.ours += usize::from(walked.is_accepted);
             counts.leans +=
-                usize::from(matches!(self.findings.get(&id), Some(Finding::Doubted(..))));
+                usize::from(matches!(self.findings.get(&id), Some(PinnedFinding::Doubted(..))));
             waiting.extend(&walked.uses);
         }
         counts

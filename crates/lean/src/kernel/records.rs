@@ -2,7 +2,7 @@
 //!
 //! Each module has one record, named after the hash of its contents and of the contents of all that
 //! it imports. So a verdict is used only for the very declaration that it was given on. A record
-//! holds direct facts alone, and what follows from them is worked out on each walk.
+//! holds direct uses alone, and what follows from them is worked out on each walk.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;

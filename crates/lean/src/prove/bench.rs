@@ -3,9 +3,9 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use proofgraph_lake::{Module, Outcome, Project, build, read_access, read_modules, run_lake};
-use proofgraph_model::evidence::{Audit, Evidence};
-use proofgraph_model::{Error, ItemId, Library, OnPath, Result, digest, files};
+use proofgraph_lake::{BuildOutcome, Module, Project, build, read_access, read_modules, run_lake};
+use proofgraph_model::evidence::{Evidence, ItemAudit};
+use proofgraph_model::{Error, ItemId, Library, Result, WithPath, digest, files};
 use proofgraph_process::{self as process, Running};
 use proofgraph_skeleton::{Filling, fill};
 use proofgraph_store as store;
@@ -14,15 +14,15 @@ use tempfile::TempDir;
 use crate::workspace::Workspace;
 
 /// The work on one item's file.
-pub struct Bench<'a> {
+pub struct Workbench<'a> {
     pub(super) project: &'a Project<'a>,
     pub(super) library: &'a Library,
     pub(super) item: ItemId,
     /// Of the file as it is.
-    pub(super) audit: &'a Audit,
+    pub(super) audit: &'a ItemAudit,
     /// What the item's module imports, and last that module.
     pub(super) modules: Vec<Module>,
-    pub(super) outcomes: Vec<Outcome>,
+    pub(super) outcomes: Vec<BuildOutcome>,
     pub(super) homes: Vec<Option<ItemId>>,
     /// Holds the compiled `ProofgraphSearch`.
     helper: PathBuf,
@@ -32,7 +32,7 @@ pub struct Bench<'a> {
     pub(super) kept: Vec<Filling>,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Workbench<'a> {
     /// `evidence` is what the workspace has just gathered, with an audit of the item.
     pub fn open(
         workspace: &'a Workspace<'a>,
@@ -51,10 +51,10 @@ impl<'a> Bench<'a> {
         let written = audit.statement.as_ref().and_then(|claim| claim.written.as_ref());
         let checked = written.map(|written| &library.sources[written.span.file].text);
         let module = modules.last().filter(|module| Some(&module.text) == checked);
-        let (Some(module), Some(Outcome::Built { .. })) = (module, outcomes.last()) else {
+        let (Some(module), Some(BuildOutcome::Built { .. })) = (module, outcomes.last()) else {
             return Err(changed(id));
         };
-        let scratch = tempfile::tempdir().on("create a folder in", &std::env::temp_dir())?;
+        let scratch = tempfile::tempdir().with_path("create a folder in", &std::env::temp_dir())?;
         let asked =
             run_lake(project, &["query", "--json", &format!("+{}:setup", module.name)], |_| ())?;
         let setup = asked.log.lines().rfind(|line| line.starts_with('{') && asked.succeeded());
@@ -116,8 +116,8 @@ const HELPER: &str = include_str!("ProofgraphSearch.lean");
 fn helper(project: &Project) -> Result<PathBuf> {
     let name = format!("search-{}", &digest([&project.tools.id, HELPER])[..16]);
     let folder = store::cache_folder()?.join("tools").join(name);
-    std::fs::create_dir_all(&folder).on("create", &folder)?;
-    let _held = store::hold(&folder, project.progress)?;
+    std::fs::create_dir_all(&folder).with_path("create", &folder)?;
+    let _dir_lock = store::lock_dir(&folder, project.progress)?;
     if !folder.join("ready").is_file() {
         files::write(&folder.join("ProofgraphSearch.lean"), HELPER)?;
         let toolchain = &project.tools.toolchain;

@@ -8,6 +8,6 @@ mod outside;
 mod search;
 mod trial;
 
-pub use bench::Bench;
+pub use bench::Workbench;
 pub use outside::ask;
 pub use search::{Attempt, Found, LADDER, Request};

@@ -4,14 +4,14 @@
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use proofgraph_model::{Error, Limits, OnPath, Result, files};
+use proofgraph_model::{Error, Limits, Result, WithPath, files};
 use proofgraph_process::Running;
 use proofgraph_skeleton::LONGEST_REPLY;
 
 /// What a shell command prints when it is given `task` as its input. A reply that is too long is
 /// cut off just past the limit.
 pub fn ask(command: &str, task: &str, seconds: u64) -> Result<String> {
-    let folder = tempfile::tempdir().on("create a folder in", &std::env::temp_dir())?;
+    let folder = tempfile::tempdir().with_path("create a folder in", &std::env::temp_dir())?;
     let [input, errors] = ["task.json", "errors"].map(|name| folder.path().join(name));
     files::write_unsynced(&input, task.as_bytes())?;
     let mut shell = Command::new("/bin/sh");
@@ -36,7 +36,7 @@ pub fn ask(command: &str, task: &str, seconds: u64) -> Result<String> {
     if finished.succeeded() {
         return Ok(reply);
     }
-    let said = std::fs::read(&errors).on("read", &errors)?;
+    let said = std::fs::read(&errors).with_path("read", &errors)?;
     let said = String::from_utf8_lossy(&said);
     let last = said.lines().rfind(|line| !line.trim().is_empty());
     Err(Error::new(last.map_or_else(|| finished.cause(), str::to_owned)))

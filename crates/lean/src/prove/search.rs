@@ -6,7 +6,7 @@ use proofgraph_skeleton::Outline;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::bench::{Bench, first_error};
+use super::bench::{Workbench, first_error};
 
 /// The tactics that are tried in order, unless `prove.tactics` replaces them. Those that a file
 /// does not import cost nothing.
@@ -81,7 +81,7 @@ struct Event {
     text: String,
 }
 
-impl Bench<'_> {
+impl Workbench<'_> {
     /// What each request came to. An attempt that brings Lean down costs only itself.
     pub fn search(&self, mut requests: Vec<Request>) -> Result<Vec<Found>> {
         let mut found: Vec<_> = requests.iter().map(|_| Found::default()).collect();

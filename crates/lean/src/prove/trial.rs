@@ -1,14 +1,14 @@
 //! Auditing a filled copy of a file, and keeping the fillings that change nothing but their holes.
 
-use proofgraph_lake::Outcome;
-use proofgraph_model::evidence::{Audit, Claim, Form, ItemEvidence, Shape};
+use proofgraph_lake::BuildOutcome;
+use proofgraph_model::evidence::{Claim, Form, ItemAudit, ItemEvidence, Shape};
 use proofgraph_model::{FileId, ItemId, Result, digest, fact_label};
 use proofgraph_skeleton::{Filling, fill, holes};
 use proofgraph_store as store;
 
-use super::bench::{Bench, first_error};
+use super::bench::{Workbench, first_error};
 use crate::audit;
-use crate::evidence::Gathered;
+use crate::evidence::EvidenceInputs;
 
 /// A reason to refuse a copy.
 struct Objection {
@@ -17,7 +17,7 @@ struct Objection {
     why: String,
 }
 
-impl Bench<'_> {
+impl Workbench<'_> {
     /// Keeps the fillings that pass the audit, and gives back the others, each with the reason. A
     /// filling may bring in only the items that the file uses already and those that it `may_use`.
     pub fn settle(
@@ -57,7 +57,7 @@ impl Bench<'_> {
     }
 
     /// Compiles the text in place of the item's module, and audits that.
-    fn audit_copy(&mut self, text: &str) -> Result<Result<Box<Audit>, String>> {
+    fn audit_copy(&mut self, text: &str) -> Result<Result<Box<ItemAudit>, String>> {
         let file = self.scratch.path().join("Trial.lean");
         let endings = ["olean", "olean.server", "olean.private"];
         let output = self.project.scratch.path().join(format!("trial-{}", self.item.index()));
@@ -68,15 +68,16 @@ impl Bench<'_> {
         if !built.succeeded() || parts.is_empty() {
             return Ok(Err(first_error(&built.log).unwrap_or_else(|| built.cause())));
         }
-        // No real build has this hash, so no later check takes these facts for its own.
+        // No real build has this hash, so no later check takes this summary for its own.
         let hash = digest([file.as_os_str().as_encoded_bytes(), text.as_bytes()]);
-        self.outcomes[self.modules.len() - 1] = Outcome::Built { parts, hash };
+        self.outcomes[self.modules.len() - 1] = BuildOutcome::Built { parts, hash };
         let Self { project, library, modules, outcomes, homes, .. } = &*self;
         let audit = audit::run(project, modules, outcomes, &[])?;
         // Nothing is shown from this evidence, so its spans may point anywhere.
         let files = vec![FileId::default(); modules.len()];
-        let gathered = Gathered { library, modules, outcomes, audit: &audit, files: &files, homes };
-        Ok(match gathered.evidence().items.remove(&self.item) {
+        let inputs =
+            EvidenceInputs { library, modules, outcomes, audit: &audit, files: &files, homes };
+        Ok(match inputs.evidence().items.remove(&self.item) {
             Some(ItemEvidence::Audited(audit)) => Ok(audit),
             Some(ItemEvidence::Failed(why) | ItemEvidence::Blocked(why, _)) => Err(why),
             _ => Err("it could not be audited".to_owned()),
@@ -86,7 +87,7 @@ impl Bench<'_> {
     /// All that speaks against `new`, the audit of `text`, beside the audit of the user's file.
     fn compare(
         &self,
-        new: &Audit,
+        new: &ItemAudit,
         text: &str,
         fillings: &[Filling],
         may_use: &dyn Fn(ItemId) -> bool,
@@ -98,7 +99,7 @@ impl Bench<'_> {
         };
         for (failure, _) in &new.failures {
             let count =
-                |a: &Audit| a.failures.iter().filter(|f| f.0.label == failure.label).count();
+                |a: &ItemAudit| a.failures.iter().filter(|f| f.0.label == failure.label).count();
             if count(new) > count(old) {
                 object(Some(&failure.label), failure.message.clone());
             }
@@ -115,7 +116,7 @@ impl Bench<'_> {
             };
             why.into_iter().for_each(|why| object(label, why));
         }
-        let witness = |audit: &Audit| audit.witness.as_ref().and_then(|w| w.fault.clone());
+        let witness = |audit: &ItemAudit| audit.witness.as_ref().and_then(|w| w.fault.clone());
         let is_denial_lacking = self.library[self.item].states_falsehood
             && !new.has_denial
             && fillings.iter().any(|filling| filling.hole.shape == Shape::Signature);

@@ -26,7 +26,7 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub fn audit(&self, id: ItemId) -> Option<&Audit> {
+    pub fn audit(&self, id: ItemId) -> Option<&ItemAudit> {
         match self.items.get(&id)? {
             ItemEvidence::Audited(audit) => Some(audit),
             _ => None,
@@ -34,7 +34,7 @@ impl Evidence {
     }
 
     /// Each item that was audited.
-    pub fn audits(&self) -> impl Iterator<Item = (ItemId, &Audit)> {
+    pub fn audits(&self) -> impl Iterator<Item = (ItemId, &ItemAudit)> {
         self.items.keys().filter_map(|&id| Some((id, self.audit(id)?)))
     }
 }
@@ -42,7 +42,7 @@ impl Evidence {
 pub struct Run {
     pub version: String,
     pub sandboxed: bool,
-    /// Names the toolchain's version and the trusted dependencies.
+    /// Names the toolchain's version and the pinned dependencies.
     pub pins: String,
     /// The name and the revision of each pinned dependency.
     pub pinned: Vec<(String, String)>,
@@ -73,11 +73,11 @@ pub enum ItemEvidence {
     Failed(String),
     /// It was not checked, for this reason. If another item or module is to blame, this names it.
     Blocked(String, Option<String>),
-    Audited(Box<Audit>),
+    Audited(Box<ItemAudit>),
 }
 
 #[derive(Clone, Default, Deserialize, Serialize)]
-pub struct Audit {
+pub struct ItemAudit {
     /// The item's declarations, taken together.
     pub statement: Option<Claim>,
     /// Each label, with all the places where it stands taken together.

@@ -23,7 +23,7 @@ mod walk;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use proofgraph_model::{Diagnostic, Format, Library, OnPath, Paths, Result};
+use proofgraph_model::{Diagnostic, Format, Library, Paths, Result, WithPath};
 
 use self::blocks::CELL_LIMIT;
 use self::document::Document;
@@ -55,7 +55,8 @@ pub(crate) fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
     let pass = |known: &Document| walk::walk(&preamble, &body, folder, known);
     let first = pass(&Document::default());
     if first.cells > CELL_LIMIT {
-        return Err(format!("its tables have more than {CELL_LIMIT} cells")).on("read", &entry);
+        return Err(format!("its tables have more than {CELL_LIMIT} cells"))
+            .with_path("read", &entry);
     }
     let mut document = pass(&first);
     if !document.places_agree(&first) {
@@ -65,7 +66,7 @@ pub(crate) fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
     let Document { title, mut categories, pages, mut nodes, listed, diagnostics: found, .. } =
         document;
     let (_, written) = read(&mut library, &entry, Macros::Authors, &mut Vec::new())?;
-    original::add(&mut nodes, &listed, &written, &body).on("read", &entry)?;
+    original::add(&mut nodes, &listed, &written, &body).with_path("read", &entry)?;
     diagnostics.extend(found);
     let used: HashSet<_> = pages.iter().map(|page| &page.category).collect();
     categories.retain(|category| used.contains(&category.id));

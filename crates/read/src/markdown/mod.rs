@@ -18,8 +18,8 @@ use std::path::{Path, PathBuf};
 
 use proofgraph_model::files::read_text;
 use proofgraph_model::{
-    CONFIG_FILE, Category, Config, Diagnostic, Error, FileId, Format, Library, OnPath, Result,
-    SourceFile,
+    CONFIG_FILE, Category, Config, Diagnostic, Error, FileId, Format, Library, Result, SourceFile,
+    WithPath,
 };
 use rayon::prelude::*;
 use walkdir::WalkDir;
@@ -47,7 +47,7 @@ pub(crate) fn configure(root: PathBuf, format: Format, file: Option<&Path>) -> R
     let Some(path) = file.or(own.exists().then_some(&own)) else {
         return Ok(Library::new(root, format, Config::default()));
     };
-    let text = read_text(path, MAX_FILE_BYTES).on("read", path)?;
+    let text = read_text(path, MAX_FILE_BYTES).with_path("read", path)?;
     let mut library = Library::new(root, format, Config::parse(&text, path)?);
     let name = relative(&library.root, path);
     library.config_file = Some(library.sources.add(SourceFile::new(name, text)));
@@ -143,7 +143,7 @@ fn markdown_files(folder: &Path) -> Result<Vec<PathBuf>> {
     };
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).into_iter().filter_entry(visible) {
-        let entry = entry.on("list", folder)?;
+        let entry = entry.with_path("list", folder)?;
         let wanted =
             is_markdown(entry.path()) && !stem(entry.path()).eq_ignore_ascii_case("readme");
         if wanted && !entry.file_type().is_dir() {

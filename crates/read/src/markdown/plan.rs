@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use proofgraph_model::{OnPath, PlannedPage, Result, files};
+use proofgraph_model::{PlannedPage, Result, WithPath, files};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -28,9 +28,9 @@ struct Item {
 
 /// The plan's text and its pages.
 pub fn read(path: &Path, limit: u64) -> Result<(String, Vec<PlannedPage>)> {
-    let text = files::read_text(path, limit).on("read the plan", path)?;
+    let text = files::read_text(path, limit).with_path("read the plan", path)?;
     let json = text.trim_start_matches('\u{feff}');
-    let plan: Plan = serde_json::from_str(json).on("read the plan", path)?;
+    let plan: Plan = serde_json::from_str(json).with_path("read the plan", path)?;
     let pages = plan.pages.into_iter().map(|page| PlannedPage {
         id: page.id,
         order: page.order,

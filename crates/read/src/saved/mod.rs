@@ -16,8 +16,8 @@ mod tests;
 use std::path::Path;
 
 use proofgraph_model::{
-    Category, Config, Diagnostic, Error, Format, Item, Kind, Library, OnPath, Page, Result,
-    SourceFile, Spanned, files,
+    Category, Config, Diagnostic, Error, Format, Item, Kind, Library, Page, Result, SourceFile,
+    Spanned, WithPath, files,
 };
 
 use crate::{Loaded, escape};
@@ -59,7 +59,7 @@ pub fn load(file: &Path) -> Result<Loaded> {
     let text = read_file(file)?;
     let Reading { mut page, items, outside, mut diagnostics } = read(&text, file, |_| None)?;
     diagnostics.extend(outside.iter().map(outside_citation));
-    let path = std::path::absolute(file).on("read", file)?;
+    let path = std::path::absolute(file).with_path("read", file)?;
     let root = path.parent().unwrap_or(&path).to_owned();
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let mut library = Library::new(root, Format::SavedPage, Config::default());
@@ -72,7 +72,7 @@ pub fn load(file: &Path) -> Result<Loaded> {
 }
 
 fn read_file(file: &Path) -> Result<String> {
-    files::read_text(file, SIZE_LIMIT).on("read", file)
+    files::read_text(file, SIZE_LIMIT).with_path("read", file)
 }
 
 /// `outside_id` gives the id to link for a title from another page, or `None` to leave it as text.

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use proofgraph_model::evidence::{Audit, Blocker};
+use proofgraph_model::evidence::{Blocker, ItemAudit};
 use proofgraph_model::{Config, Item, ItemId, Library, Stamp, Text, digest, wording};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -280,7 +280,7 @@ impl Paired {
 }
 
 impl InForce {
-    fn of(reviews: &Reviews, pairing: &Pairing, audit: &Audit) -> Option<Self> {
+    fn of(reviews: &Reviews, pairing: &Pairing, audit: &ItemAudit) -> Option<Self> {
         let Review::Accepted(_) = pairing.review else { return None };
         let reviewer = |entry: &&Entry| match entry.reviewer {
             Some(Reviewer::Person) => format!("{} (a person)", entry.by),

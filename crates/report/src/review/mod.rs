@@ -10,7 +10,7 @@ mod rewording;
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use proofgraph_model::evidence::{Audit, Claim, Evidence, Form};
+use proofgraph_model::evidence::{Claim, Evidence, Form, ItemAudit};
 use proofgraph_model::{ItemId, Library};
 
 pub use self::linked::Linked;
@@ -158,7 +158,7 @@ impl<'a> Reviews<'a> {
     }
 
     /// The item's pairings, the statement first and the others in the order of the prose.
-    pub fn pairings<'r>(&'r self, id: ItemId, audit: &'r Audit) -> Vec<Pairing<'r>> {
+    pub fn pairings<'r>(&'r self, id: ItemId, audit: &'r ItemAudit) -> Vec<Pairing<'r>> {
         let statement = audit.statement.as_ref().map(|claim| (&self.prose(id)[0], claim));
         let mut seen = std::collections::HashSet::new();
         let labels = self.library[id].parts().map(|part| &part.0.value).filter(|l| seen.insert(*l));

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use proofgraph_model::evidence::Audit;
+use proofgraph_model::evidence::ItemAudit;
 use proofgraph_model::{ItemId, digest};
 
 use super::matching::has_words;
@@ -29,7 +29,7 @@ fn replaced(old: &Entry) -> Option<String> {
 
 impl Reviews<'_> {
     /// An entry for the pairing as it is now, with the reviewer's own fields taken from `review`.
-    fn entry(&self, pairing: &Pairing, audit: &Audit, review: Entry) -> Entry {
+    fn entry(&self, pairing: &Pairing, audit: &ItemAudit, review: Entry) -> Entry {
         let &Pairing { item, prose, claim, .. } = pairing;
         let pins = self.evidence.run.as_ref().map_or("", |run| &run.pins);
         let mut cites = self.names(item, &prose.cites);
@@ -52,7 +52,7 @@ impl Reviews<'_> {
     }
 
     /// An entry that has not yet recorded what the pairing shows.
-    pub(crate) fn first_entry(&self, pairing: &Pairing, audit: &Audit, review: Entry) -> Entry {
+    pub(crate) fn first_entry(&self, pairing: &Pairing, audit: &ItemAudit, review: Entry) -> Entry {
         let (text, says) = (Some(pairing.prose.text.clone()), pairing.says());
         let (definitions, uses) = (self.item_hashes(&pairing.linked), self.edges(pairing));
         let parts = self.part_hashes(pairing.item, &pairing.drawn);
@@ -69,7 +69,7 @@ impl Reviews<'_> {
 
     /// An entry in the current format that is in force, with what has been accepted since by other
     /// reviews, among which are those of the `new` pairings.
-    fn renewed(&self, pairing: &Pairing, audit: &Audit, old: &Entry, new: &[Pairing]) -> Entry {
+    fn renewed(&self, pairing: &Pairing, audit: &ItemAudit, old: &Entry, new: &[Pairing]) -> Entry {
         let mut entry = self.entry(pairing, audit, old.clone());
         let recorded: HashSet<_> = old.definitions.keys().map(|name| self.id_of(name)).collect();
         let unrecorded =
@@ -90,7 +90,7 @@ impl Reviews<'_> {
     pub fn record(
         &self,
         lock: &mut Lock,
-        (id, audit): (ItemId, &Audit),
+        (id, audit): (ItemId, &ItemAudit),
         [new, rest]: [&[Pairing]; 2],
         signature: &Signature,
     ) {

@@ -1,4 +1,4 @@
-import Auditor.World
+import Auditor.ModuleTable
 
 /-!
 # Kernel replay
@@ -25,30 +25,30 @@ abbrev ReplayM := StateRefT Replay IO
 
 def asAxiom (info : ConstantInfo) : AxiomVal := { info.toConstantVal with isUnsafe := false }
 
-def World.describe (world : World) : Option Nat → String
-  | some module => world.modules[module]!.name
+def ModuleTable.describe (table : ModuleTable) : Option Nat → String
+  | some module => table.modules[module]!.name
   | none => "a dependency"
 
 /-- Adds what `name`, as `module` means it, needs from outside the module being replayed. -/
-partial def World.supply (world : World) (own : Nat) (module : Option Nat) (name : Name) :
+partial def ModuleTable.supply (table : ModuleTable) (own : Nat) (module : Option Nat) (name : Name) :
     ReplayM Unit := do
-  if world.init.contains name then return
-  let some entry := world.resolve module name | return
+  if table.init.contains name then return
+  let some entry := table.resolve module name | return
   if entry.module == own then return
   if let some origin := (← get).origin[name]? then
     if origin == entry.module then return
     -- Lean repeats the lemmas that it generates, and a theorem is nothing but its statement.
-    let other := (world.resolve origin name).map (·.info)
+    let other := (table.resolve origin name).map (·.info)
     unless isTheorem entry.info &&
         other.any fun other => isTheorem other && other.toConstantVal == entry.info.toConstantVal do
-      let clash := s!"`{name}` is declared both in {world.describe origin} and in \
-        {world.describe entry.module}"
+      let clash := s!"`{name}` is declared both in {table.describe origin} and in \
+        {table.describe entry.module}"
       return ← modify ({ · with clash })
   else
     let info := if isTheorem entry.info then .axiomInfo (asAxiom entry.info) else entry.info
     modify fun s =>
       { s with env := addUnchecked s.env info, origin := s.origin.insert name entry.module }
-  entry.needs.get.forM (world.supply own entry.module)
+  entry.needs.get.forM (table.supply own entry.module)
 
 def declarationOf (members : Array ConstantInfo) : Except String Declaration := do
   if members.any fun info => info.isUnsafe || info.isPartial then
@@ -92,15 +92,15 @@ def check (env : Kernel.Environment) (members : Array ConstantInfo) (found : Sca
     return checked
 
 /-- Replays a block after the blocks that it uses. In a cycle, one meets an unknown constant. -/
-partial def World.replayBlock (world : World) (own : Nat) (name : Name) : ReplayM Unit := do
+partial def ModuleTable.replayBlock (table : ModuleTable) (own : Nat) (name : Name) : ReplayM Unit := do
   let some members := (← get).waiting[name]? | return
   modify fun s => { s with waiting := s.waiting.erase name }
   let found := scan (members.flatMap (termsOf true))
   for used in found.constants do
-    if world.init.contains used then continue
-    if let some entry := world.resolve own used then
-      if entry.module == own then world.replayBlock own (world.blockOf entry)
-      else world.supply own own used
+    if table.init.contains used then continue
+    if let some entry := table.resolve own used then
+      if entry.module == own then table.replayBlock own (table.blockOf entry)
+      else table.supply own own used
   let env := (← get).env
   let (env, rejected) ← match ← (check env members found).run with
     | .ok env => pure (env, none)
@@ -112,25 +112,25 @@ partial def World.replayBlock (world : World) (own : Nat) (name : Name) : Replay
   modify fun s => { s with env, verdicts := members.foldl (·.insert ·.name rejected) s.verdicts }
 
 /-- For each constant of a module, in the order in which they are stored, why it is rejected. -/
-def World.replay (world : World) (own : Nat) : IO (Array (Option String)) := do
-  let some constants := world.loaded[own]? | throw (.userError "its build output cannot be read")
-  let mut start : Replay := { env := world.init.toKernelEnv }
+def ModuleTable.replay (table : ModuleTable) (own : Nat) : IO (Array (Option String)) := do
+  let some constants := table.loaded[own]? | throw (.userError "its build output cannot be read")
+  let mut start : Replay := { env := table.init.toKernelEnv }
   let mut order := #[]
   for info in constants do
-    if world.init.contains info.name then continue
+    if table.init.contains info.name then continue
     if start.origin.contains info.name then throw (.userError s!"it declares `{info.name}` twice")
-    let block := world.blockOf (.of own info)
+    let block := table.blockOf (.of own info)
     order := order.push block
     start := { start with
       origin := start.origin.insert info.name own
       waiting := start.waiting.alter block fun members => (members.getD #[]).push info }
-  let (_, done) ← (order.forM (world.replayBlock own)).run start
+  let (_, done) ← (order.forM (table.replayBlock own)).run start
   if let some clash := done.clash then throw (.userError clash)
   return constants.map fun info => done.verdicts.getD info.name (some "`Init` declares it too")
 
-/-- Replays one trusted declaration on all that it mentions, which is taken on trust here. -/
-def World.replayTrusted (world : World) (name : Name) : ExceptT String IO Unit := do
-  let find (name : Name) := (world.resolve none name).map (·.info)
+/-- Replays one pinned declaration on all that it mentions, which is taken on trust here. -/
+def ModuleTable.replayPinned (table : ModuleTable) (name : Name) : ExceptT String IO Unit := do
+  let find (name : Name) := (table.resolve none name).map (·.info)
   let some info := find name | throw "Lean does not find it"
   let members := match info with
     | .inductInfo v =>
@@ -141,12 +141,12 @@ def World.replayTrusted (world : World) (name : Name) : ExceptT String IO Unit :
     | info => #[info]
   let found := scan (members.flatMap (termsOf true))
   let used := members.foldl (·.erase ·.name) found.constants
-  let supply : ReplayM Unit := used.forM (world.supply world.modules.size none)
-  let (_, { env, clash, .. }) ← supply.run { env := world.init.toKernelEnv }
+  let supply : ReplayM Unit := used.forM (table.supply table.modules.size none)
+  let (_, { env, clash, .. }) ← supply.run { env := table.init.toKernelEnv }
   if let some clash := clash then throw clash
   -- `Init` is there already, so a constant of it is replayed under another name.
   let again := name.num 0
-  let members ← match world.init.contains name, info with
+  let members ← match table.init.contains name, info with
     | false, _ => pure members
     | true, .thmInfo v => pure #[.thmInfo { v with name := again }]
     | true, .defnInfo v => pure #[.defnInfo { v with name := again }]

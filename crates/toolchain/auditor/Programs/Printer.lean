@@ -12,9 +12,9 @@ open Lean Auditor
 
 def main : IO Unit := do
   let some (setup : Printer.Setup) ← readLine? Printer.Setup | return
-  let world ← setup.open
+  let table ← setup.open
   writeLine true
   let session ← IO.mkRef none
   repeat
     let some (request : Printer.Request) ← readLine? Printer.Request | return
-    writeLine (toJson (← Printer.answer world session request))
+    writeLine (toJson (← Printer.answer table session request))

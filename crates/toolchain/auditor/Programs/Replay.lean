@@ -7,7 +7,7 @@ import Auditor.Replay
 Reads a `Setup` on one line of standard input, and then lines that each list modules by number.
 For each module it writes one line: the verdict on each of its constants, or why there are none.
 
-With the argument `appeal`, it reads a `Setup` and the name of a trusted constant, and writes whether
+With the argument `appeal`, it reads a `Setup` and the name of a pinned constant, and writes whether
 Lean's kernel accepts that, and why not.
 -/
 
@@ -21,11 +21,11 @@ def decodeName (components : Array String) : Name :=
 
 def audit : IO Unit := do
   let some (setup : Setup) ← readLine? Setup | return
-  let mut world ← World.open setup (← importInit setup)
+  let mut table ← ModuleTable.open setup (← importInit setup)
   repeat
     let some (wanted : Array Nat) ← readLine? (Array Nat) | return
-    world ← world.load wanted
-    let tasks ← wanted.mapM fun own => IO.asTask (world.replay own)
+    table ← table.load wanted
+    let tasks ← wanted.mapM fun own => IO.asTask (table.replay own)
     for own in wanted, task in tasks do
       match ← IO.wait task with
       | .error why => writeLine <| json% { module: $own, refused: $(toString why) }
@@ -34,8 +34,8 @@ def audit : IO Unit := do
 def appeal : IO Unit := do
   let some (setup : Setup) ← readLine? Setup | return
   let some (name : Array String) ← readLine? (Array String) | return
-  let world ← World.open setup (← importInit setup)
-  match ← (world.replayTrusted (decodeName name)).run with
+  let table ← ModuleTable.open setup (← importInit setup)
+  match ← (table.replayPinned (decodeName name)).run with
   | .ok () => writeLine (toJson (true, ""))
   | .error why => writeLine (toJson (false, why))
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use proofgraph_model::{Diagnostic, FileId, OnPath, Result, SourceFile, Sources, Span, files};
+use proofgraph_model::{Diagnostic, FileId, Result, SourceFile, Sources, Span, WithPath, files};
 
 use super::define::{Definitions, Input, Macro, Meaning};
 use super::lex::lex;
@@ -73,9 +73,11 @@ pub fn expand(
         }
         if expander.total + expander.input.searched / 8 > TOTAL_LIMIT {
             let limit = TOTAL_LIMIT >> 20;
-            return Err(format!("it expands to more than {limit} MiB of TeX")).on("read", entry);
+            return Err(format!("it expands to more than {limit} MiB of TeX"))
+                .with_path("read", entry);
         } else if expander.inputs > INPUT_LIMIT {
-            return Err(format!("it inputs files more than {INPUT_LIMIT} times")).on("read", entry);
+            return Err(format!("it inputs files more than {INPUT_LIMIT} times"))
+                .with_path("read", entry);
         }
     }
     Ok(expander.output)
@@ -279,20 +281,21 @@ impl Expander<'_> {
 
     fn open(&mut self, file: &Path) -> Result<()> {
         let shown = file.strip_prefix(self.root).unwrap_or(file);
-        let path = file.canonicalize().on("read", shown)?;
+        let path = file.canonicalize().with_path("read", shown)?;
         let inside = path.strip_prefix(self.root).map_err(|_| "it is outside the repository");
-        let relative = inside.on("read", shown)?.to_string_lossy().into_owned();
+        let relative = inside.with_path("read", shown)?.to_string_lossy().into_owned();
         if self.open_files.iter().any(|(open, _)| *open == path) {
-            return Err("it is already being read, so the inputs form a loop").on("read", shown);
+            return Err("it is already being read, so the inputs form a loop")
+                .with_path("read", shown);
         }
         if self.open_files.len() == INPUT_DEPTH_LIMIT {
             return Err(format!("inputs nest more than {INPUT_DEPTH_LIMIT} deep"))
-                .on("read", shown);
+                .with_path("read", shown);
         }
         let id = match self.known.get(&relative) {
             Some(&id) => id,
             None => {
-                let text = files::read_text(&path, FILE_LIMIT).on("read", shown)?;
+                let text = files::read_text(&path, FILE_LIMIT).with_path("read", shown)?;
                 let id = self.sources.add(SourceFile::new(relative.clone(), text));
                 *self.known.entry(relative).or_insert(id)
             }

@@ -34,19 +34,19 @@ structure Answer where
   failure : Option String := none
   deriving ToJson
 
-def Setup.open (setup : Setup) : IO World := do
-  searchPathRef.set setup.trustedFolders.toList
+def Setup.open (setup : Setup) : IO ModuleTable := do
+  searchPathRef.set setup.pinnedFolders.toList
   unsafe enableInitializersExecution
   let modules := #[`Init] ++ setup.imports.map (·.foldl .str .anonymous)
   let pinned ← importModules (modules.map ({ module := · })) {} (loadExts := true) (leakEnv := true)
-  World.open setup.toSetup pinned
+  ModuleTable.open setup.toSetup pinned
 
 def findDeclaration (module name : String) : ScopeM Entry := do
   let context ← read
-  let world := context.world
-  let found := match world.modules.findIdx? (·.name == module) with
+  let table := context.table
+  let found := match table.modules.findIdx? (·.name == module) with
     | some index => do
-      Entry.of index <$> (← world.loaded[index]?).find? (toString ·.name == name)
+      Entry.of index <$> (← table.loaded[index]?).find? (toString ·.name == name)
     | none => context.resolve none name.toName
   found.getDM (throwError "`{name}` was not found")
 
@@ -96,22 +96,22 @@ def coreContext : Core.Context :=
   { fileName := "", fileMap := default, options := printOptions, maxRecDepth := 4096, maxHeartbeats := 0 }
 
 /-- Reads the request's module and its imports, and starts afresh from the pinned modules. -/
-def Session.start (world : World) (renamed : Std.HashMap Name (Array Entry)) (request : Request) :
+def Session.start (table : ModuleTable) (renamed : Std.HashMap Name (Array Entry)) (request : Request) :
     IO Session := do
-  let old := world.loaded
-  let world ← world.load #[request.subject]
-  let renamed := world.loaded.fold (init := renamed) fun table module constants =>
+  let old := table.loaded
+  let table ← table.load #[request.subject]
+  let renamed := table.loaded.fold (init := renamed) fun table module constants =>
     if old.contains module then table else addRenamed table module constants
-  let (_, { env, .. }) ← (preparePrinting *> prepareReading.run').toIO coreContext { env := world.init }
+  let (_, { env, .. }) ← (preparePrinting *> prepareReading.run').toIO coreContext { env := table.init }
   let inferable := .ofArray request.inferable
   let { subject, comparesFormat1, .. } := request
-  return { context := { world, subject, inferable, renamed, comparesFormat1 }, state := {}, env }
+  return { context := { table, subject, inferable, renamed, comparesFormat1 }, state := {}, env }
 
-def answer (world : World) (last : IO.Ref (Option Session)) (request : Request) : IO Answer := do
+def answer (table : ModuleTable) (last : IO.Ref (Option Session)) (request : Request) : IO Answer := do
   let session ← match ← last.swap none with
-    | some session@{ context := { world, subject, renamed, .. }, .. } =>
-      if subject == request.subject then pure session else Session.start world renamed request
-    | none => Session.start world {} request
+    | some session@{ context := { table, subject, renamed, .. }, .. } =>
+      if subject == request.subject then pure session else Session.start table renamed request
+    | none => Session.start table {} request
   let run := tryCatchRuntimeEx request.run fun error =>
     return { failure := ← error.toMessageData.toString }
   let ((answer, state), { env, .. }) ←

@@ -25,15 +25,15 @@ def possibleInstances : ScopeM (Array (Entry × Array Name)) := do
   if let some known := (← get).possibleInstances then return known
   let context ← read
   let mut found := #[]
-  for module in List.range context.world.modules.size do
-    unless context.world.scopes[context.subject]!.testBit module do continue
-    for info in context.world.loaded.getD module #[] do
+  for module in List.range context.table.modules.size do
+    unless context.table.scopes[context.subject]!.testBit module do continue
+    for info in context.table.loaded.getD module #[] do
       let conclusion := info.type.getForallBody.consumeMData
       unless info.isDefinition && conclusion.getAppFn.isConst do continue
       let own (e : Expr) := do
-        let entry ← context.world.inProject module (← e.consumeMData.getAppFn.constName?)
+        let entry ← context.table.inProject module (← e.consumeMData.getAppFn.constName?)
         guard (!entry.info.hints.isAbbrev) *> pure entry
-      let isPossible := (own conclusion).elim (isClass context.world.init conclusion.getAppFn.constName)
+      let isPossible := (own conclusion).elim (isClass context.table.init conclusion.getAppFn.constName)
         (·.info.isInductive)
       if isPossible then
         let heads := (#[conclusion] ++ conclusion.getAppArgs).filterMap own
@@ -110,11 +110,11 @@ def withInstances {α : Type} (term erased : Expr) (k : ScopeM α) : ScopeM α :
   let locals ← (← getLocalInstances).filterM fun { fvar, .. } =>
     return mentioned.contains fvar.fvarId! || (localValue? (← fvar.fvarId!.getDecl)).isNone
   let k := withLCtx (← getLCtx) locals k
-  let { world, inferable, .. } ← read
+  let { table, inferable, .. } ← read
   let contested ← contested erased
   let added := (← get).added
   let isInferable (name : Name) := (added.find? name).any fun entry => entry.module.any fun module =>
-    inferable.contains (world.modules[module]!.name, toString entry.info.name)
+    inferable.contains (table.modules[module]!.name, toString entry.info.name)
   let data ← (← beneath (constantsOf erased)).toArray.filterM fun name =>
     return isInferable name && !contested.contains name ||
       (← getProjectionFnInfo? name).any (·.fromClass)

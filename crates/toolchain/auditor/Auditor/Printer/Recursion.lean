@@ -18,15 +18,15 @@ def storedBody? (entry : Entry) : ScopeM (Option (Expr × Bool)) := do
   let context ← read
   let name := entry.info.name
   let find (name : Name) := match entry.module with
-    | none => (context.world.init.find? name).map (Entry.of none)
-    | some _ => context.world.inProject entry.module name
+    | none => (context.table.init.find? name).map (Entry.of none)
+    | some _ => context.table.inProject entry.module name
   let at_ (other : ConstantInfo) (e : Expr) := do
     let universes := (← supply entry).levelParams.map .param
     return e.instantiateLevelParams other.levelParams universes
   if let some unfolding := find (mkSmartUnfoldingNameFor name) then
     let info ← supply unfolding
     return some (← at_ info (info.value?.getD default), true)
-  let module := entry.module.map fun index => context.world.modules[index]!.name.toName
+  let module := entry.module.map fun index => context.table.modules[index]!.name.toName
   let equation := name ++ `eq_def
   let hidden := module.map (mkPrivateNameCore · (privateToUserName equation))
   let some equation := find equation <|> (hidden >>= find) | return none

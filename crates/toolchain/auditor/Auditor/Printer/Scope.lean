@@ -1,7 +1,7 @@
 import Auditor.Erase
 import Auditor.Printer.Names
 import Auditor.Printer.Versions
-import Auditor.World
+import Auditor.ModuleTable
 
 /-!
 # The environment in which texts are printed and read back
@@ -16,7 +16,7 @@ open Lean Meta
 
 structure Context where
   /-- Its `init` has all the pinned modules that were imported. -/
-  world : World
+  table : ModuleTable
   /-- The module whose texts are printed. -/
   subject : Nat
   /-- The definitions, by module and name, that may be left out where they are instances. -/
@@ -50,11 +50,11 @@ def addRenamed (table : Std.HashMap Name (Array Entry)) (module : Nat)
 /-- What a name means in a module. It is what the replay took it for: `Init` comes first, and the
 project comes before other pinned modules, which that module need not import. -/
 def Context.resolve (context : Context) (module : Option Nat) (name : Name) : Option Entry :=
-  let pinned := context.world.init
+  let pinned := context.table.init
   let isInit := (pinned.getModuleIdxFor? name).any fun index =>
     (moduleName pinned index).getRoot == `Init
-  (if isInit then none else context.world.inProject module name) <|>
-    (pinned.find? name).map (.of none) <|> context.world.trusted.get[name]?
+  (if isInit then none else context.table.inProject module name) <|>
+    (pinned.find? name).map (.of none) <|> context.table.pinned.get[name]?
 
 /-- The name under which a constant is shown. It has its module in front if it could otherwise be
 taken for a pinned constant, for another of the project's, or for one of the printer's own. -/
@@ -62,13 +62,13 @@ def Context.shownName (context : Context) (entry : Entry) : Name := Id.run do
   let some module := entry.module | entry.info.name
   let name := escapedName entry
   let isRival (other : Entry) :=
-    context.world.scopes[context.subject]!.testBit other.module.get! &&
+    context.table.scopes[context.subject]!.testBit other.module.get! &&
       (other.module != entry.module || other.info.name != entry.info.name)
-  let rivals := context.world.project.getD name #[] ++
+  let rivals := context.table.project.getD name #[] ++
     if name == entry.info.name then #[] else context.renamed.getD name #[]
   let isReserved := [`_printer, `_module].contains name.getRoot
-  unless isReserved || context.world.init.contains name || rivals.any isRival do return name
-  return `_module ++ escapeName context.world.modules[module]!.name.toName ++ name
+  unless isReserved || context.table.init.contains name || rivals.any isRival do return name
+  return `_module ++ escapeName context.table.modules[module]!.name.toName ++ name
 
 /-- No default value of a parameter is shown, so none may fill in for an argument. -/
 partial def withoutDefaults (e : Expr) : Expr := e.replace fun e =>
@@ -203,7 +203,7 @@ partial def addEntry (entry : Entry) (new : Array Name := #[]) : ScopeM (Array N
     new ← addEntry needed new
   if let .inductInfo _ := entry.info then
     for part in `casesOn :: ((fieldsOf (← getEnv) name).map (·.2)).getD [] do
-      if let some part := context.world.inProject entry.module (entry.info.name ++ part) then
+      if let some part := context.table.inProject entry.module (entry.info.name ++ part) then
         if part.module == entry.module then new ← addEntry part new
   return new
 

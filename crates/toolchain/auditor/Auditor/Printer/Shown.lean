@@ -51,7 +51,7 @@ abbrev ShowM := ReaderT ShowContext (StateRefT Shown ScopeM)
 def noteHid (why : Option String) : ShowM Unit := modify fun s => { s with hid := s.hid <|> why }
 
 def noteUse (name : Name) : ShowM Unit := do
-  let world := (← readThe Context).world
+  let table := (← readThe Context).table
   let some entry := (← getThe State).added.find? name | return
   let some module := entry.module | return
   let block := match ← getConstInfo name with
@@ -59,7 +59,7 @@ def noteUse (name : Name) : ShowM Unit := do
     | .ctorInfo { induct, .. } => (·.all.headD name) <$> getConstInfoInduct induct
     | _ => pure name
   let first := ((← getThe State).added.find? (← block)).getD entry
-  let reference := (world.modules[module]!.name, toString first.info.name)
+  let reference := (table.modules[module]!.name, toString first.info.name)
   modify fun s => if s.uses.contains reference then s else { s with uses := s.uses.push reference }
 
 /-- Notes what the text for lock format 1 hid of a term. -/

@@ -7,7 +7,7 @@ import Auditor.Versions
 
 `Init` is imported; every other module is only read, so that none of its code runs. A name means
 what `Init` says, or else what the module itself or the first by name of those it imports says, or
-else what the other trusted modules say. Two items may therefore declare the same name.
+else what the other pinned modules say. Two items may therefore declare the same name.
 -/
 
 namespace Auditor
@@ -22,17 +22,17 @@ structure Module where
 
 structure Setup where
   modules : Array Module
-  /-- The trusted modules that any of them imports, each as its components. -/
-  trustedImports : Array (Array String)
-  /-- Where trusted modules are, the toolchain's first. -/
-  trustedFolders : Array System.FilePath
-  /-- If given, the only trusted modules beyond `Init` that have to be read. -/
+  /-- The pinned modules that any of them imports, each as its components. -/
+  pinnedImports : Array (Array String)
+  /-- Where pinned modules are, the toolchain's first. -/
+  pinnedFolders : Array System.FilePath
+  /-- If given, the only pinned modules beyond `Init` that have to be read. -/
   reached : Option (Array (Array String))
   deriving FromJson
 
 /-- A constant, and where it is from. -/
 structure Entry where
-  /-- `none` for trusted code. -/
+  /-- `none` for pinned code. -/
   module : Option Nat
   info : ConstantInfo
   /-- What the kernel may look up when it meets this constant. -/
@@ -63,10 +63,10 @@ def readModule (parts : Array System.FilePath) : IO ModuleData := do
   let some (data, _) := (← readModuleDataParts parts).back? | throw (.userError "no such module")
   return data
 
-/-- Reads the trusted modules beyond `Init`. A name that two of them disagree on is left out. -/
-def readTrusted (setup : Setup) (init : Environment) : IO (Std.HashMap Name Entry) := do
+/-- Reads the pinned modules beyond `Init`. A name that two of them disagree on is left out. -/
+def readPinned (setup : Setup) (init : Environment) : IO (Std.HashMap Name Entry) := do
   let mut seen : NameSet := init.allImportedModuleNames.foldl (·.insert ·) {}
-  let mut stack := (setup.reached.getD setup.trustedImports).map (·.foldl .str .anonymous)
+  let mut stack := (setup.reached.getD setup.pinnedImports).map (·.foldl .str .anonymous)
   let mut table : Std.HashMap Name Entry := {}
   let mut disputed := #[]
   while !stack.isEmpty do
@@ -74,7 +74,7 @@ def readTrusted (setup : Setup) (init : Environment) : IO (Std.HashMap Name Entr
     stack := stack.pop
     if seen.contains name then continue
     seen := seen.insert name
-    let paths := setup.trustedFolders.map (modToFilePath · name "olean")
+    let paths := setup.pinnedFolders.map (modToFilePath · name "olean")
     let some path ← paths.findM? (·.pathExists) | continue
     let parts := #[path, path.addExtension "server", path.addExtension "private"]
     let data ← readModule (← parts.filterM (·.pathExists))
@@ -86,7 +86,7 @@ def readTrusted (setup : Setup) (init : Environment) : IO (Std.HashMap Name Entr
       else table := table.insert info.name (.of none info)
   return disputed.foldl (·.erase ·) table
 
-structure World where
+structure ModuleTable where
   modules : Array Module
   init : Environment
   /-- For each module, a bit for itself and for each module that it imports at any depth. -/
@@ -95,23 +95,23 @@ structure World where
   loaded : Std.HashMap Nat (Array ConstantInfo) := {}
   project : Std.HashMap Name (Array Entry) := {}
   /-- Read when first needed. -/
-  trusted : Thunk (Std.HashMap Name Entry)
+  pinned : Thunk (Std.HashMap Name Entry)
 
 def importInit (setup : Setup) : IO Environment := do
-  searchPathRef.set (setup.trustedFolders.toList.take 1)
+  searchPathRef.set (setup.pinnedFolders.toList.take 1)
   importModules #[{ module := `Init }] {} (leakEnv := true)
 
-def World.open (setup : Setup) (init : Environment) : IO World := do
+def ModuleTable.open (setup : Setup) (init : Environment) : IO ModuleTable := do
   let scopes := setup.modules.foldl (init := #[]) fun scopes module =>
     scopes.push (module.imports.foldl (· ||| scopes[·]!) (1 <<< scopes.size))
   -- If they cannot be read, their names stay unknown and whatever uses them is rejected.
-  let trusted := .mk fun _ => (unsafe unsafeIO (readTrusted setup init)).toOption.getD {}
-  return { modules := setup.modules, init, scopes, trusted }
+  let pinned := .mk fun _ => (unsafe unsafeIO (readPinned setup init)).toOption.getD {}
+  return { modules := setup.modules, init, scopes, pinned }
 
 /-- Reads the given modules and what they import. -/
-def World.load (world : World) (wanted : Array Nat) : IO World := do
-  let scope := wanted.foldl (· ||| world.scopes[·]!) 0
-  let mut ⟨modules, init, scopes, loaded, project, trusted⟩ := world
+def ModuleTable.load (table : ModuleTable) (wanted : Array Nat) : IO ModuleTable := do
+  let scope := wanted.foldl (· ||| table.scopes[·]!) 0
+  let mut ⟨modules, init, scopes, loaded, project, pinned⟩ := table
   for (module, index) in modules.zipIdx do
     if !scope.testBit index || loaded.contains index then continue
     if module.parts.isEmpty then loaded := loaded.insert index #[]
@@ -119,26 +119,27 @@ def World.load (world : World) (wanted : Array Nat) : IO World := do
     loaded := loaded.insert index data.constants
     for info in data.constants do
       project := project.alter info.name fun old => (old.getD #[]).push (.of index info)
-  return ⟨modules, init, scopes, loaded, project, trusted⟩
+  return ⟨modules, init, scopes, loaded, project, pinned⟩
 
 /-- The project's constant of this name in the scope of a module. -/
-def World.inProject (world : World) (module : Option Nat) (name : Name) : Option Entry := do
+def ModuleTable.inProject (table : ModuleTable) (module : Option Nat) (name : Name) :
+    Option Entry := do
   let module : Nat ← module
-  let candidates := (← world.project[name]?).filter fun entry =>
-    world.scopes[module]!.testBit entry.module.get!
+  let candidates := (← table.project[name]?).filter fun entry =>
+    table.scopes[module]!.testBit entry.module.get!
   candidates.find? (·.module == some module) <|>
     candidates.getMax? fun a b =>
-      world.modules[a.module.get!]!.name > world.modules[b.module.get!]!.name
+      table.modules[a.module.get!]!.name > table.modules[b.module.get!]!.name
 
-/-- What a name means in a module, or in trusted code. -/
-def World.resolve (world : World) (module : Option Nat) (name : Name) : Option Entry :=
-  (world.init.find? name).map (.of none) <|> world.inProject module name <|>
-    world.trusted.get[name]?
+/-- What a name means in a module, or in pinned code. -/
+def ModuleTable.resolve (table : ModuleTable) (module : Option Nat) (name : Name) : Option Entry :=
+  (table.init.find? name).map (.of none) <|> table.inProject module name <|>
+    table.pinned.get[name]?
 
 /-- The constant that stands for the whole of an inductive block, and for any other constant
 itself. A sound environment has no cycle between blocks. -/
-def World.blockOf (world : World) (entry : Entry) : Name :=
-  let first (type : Name) := match world.resolve entry.module type with
+def ModuleTable.blockOf (table : ModuleTable) (entry : Entry) : Name :=
+  let first (type : Name) := match table.resolve entry.module type with
     | some { module, info := .inductInfo v, .. } =>
       if module == entry.module then v.all.headD type else entry.info.name
     | _ => entry.info.name

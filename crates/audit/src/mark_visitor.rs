@@ -14,10 +14,10 @@ use proofgraph_olean::{Brackets, Name};
 use rustc_hash::FxHashSet;
 
 use crate::error::{MALFORMED, Result};
-use crate::facts::{Facts, Local, Meaning, Site};
 use crate::marks::{Mark, is_constant};
 use crate::route::{Route, RouteBuilder};
 use crate::scan::Uses;
+use crate::summary::{Local, MarkSite, Meaning, ModuleSummary};
 use crate::view::ModuleView;
 use crate::walk::{Binding, Spine, Subterm, Walk, Walker, children, telescope, unapplied};
 use crate::{format_1, meaning, statement};
@@ -31,11 +31,11 @@ struct Entered {
     shown: Option<usize>,
 }
 
-pub struct Flow<'f, 'a> {
+pub struct MarkVisitor<'f, 'a> {
     view: &'f ModuleView<'f>,
     walk: &'f mut Walk<'a>,
     universes: &'a [Name],
-    facts: &'f mut Facts,
+    summary: &'f mut ModuleSummary,
     route: RouteBuilder,
     /// The nodes that have a mark in them.
     marked: FxHashSet<NodeId>,
@@ -44,7 +44,7 @@ pub struct Flow<'f, 'a> {
     scope: Vec<usize>,
 }
 
-impl<'a> Walker<'a> for Flow<'_, 'a> {
+impl<'a> Walker<'a> for MarkVisitor<'_, 'a> {
     fn walk(&mut self) -> &mut Walk<'a> {
         self.walk
     }
@@ -64,14 +64,14 @@ fn branches(term: &Term, ty: NodeId) -> Vec<Option<usize>> {
     telescope(term, ty).0.into_iter().enumerate().map(|at| Some(branch(at)?.1)).collect()
 }
 
-impl<'f, 'a> Flow<'f, 'a> {
-    /// Adds the locals and sites of a proof to `facts`. Gives what its conclusion uses.
+impl<'f, 'a> MarkVisitor<'f, 'a> {
+    /// Adds the locals and sites of a proof to `summary`. Gives what its conclusion uses.
     pub fn run(
         view: &'f ModuleView<'f>,
         walk: &'f mut Walk<'a>,
         universes: &'a [Name],
         proof: Subterm,
-        facts: &'f mut Facts,
+        summary: &'f mut ModuleSummary,
     ) -> Result<(Uses, Route)> {
         let term = walk.term(proof);
         let mut marked = FxHashSet::default();
@@ -82,8 +82,9 @@ impl<'f, 'a> Flow<'f, 'a> {
             }
         }
         let (route, locals, scope) = (RouteBuilder::new(term), Vec::new(), Vec::new());
-        let mut flow = Self { view, walk, universes, facts, route, marked, locals, scope };
-        Ok((flow.follow(proof, &[], &[])?, flow.route.route))
+        let mut mark_visitor =
+            Self { view, walk, universes, summary, route, marked, locals, scope };
+        Ok((mark_visitor.follow(proof, &[], &[])?, mark_visitor.route.route))
     }
 
     fn uses_of(&mut self, at: Subterm) -> Result<Uses> {
@@ -129,7 +130,7 @@ impl<'f, 'a> Flow<'f, 'a> {
 
     fn mark(&mut self, mark: &Mark, fed: &[Uses]) -> Result<Uses> {
         let own = union(&[self.follow(mark.proof, &[], &[])?, self.uses_of(mark.claim)?]);
-        let label = Uses { sites: [self.facts.sites.len()].into(), ..Uses::default() };
+        let label = Uses { sites: [self.summary.sites.len()].into(), ..Uses::default() };
         self.add_site(mark, &own)?;
         let mut all = self.follow_each(&mark.arguments)?;
         let rest = if let Node::Lam(..) = self.walk.node(mark.rest)? {
@@ -213,7 +214,7 @@ impl<'f, 'a> Flow<'f, 'a> {
     ) -> Result<Subterm> {
         let ty = self.domain(binder)?;
         let is_proof = !is_shown || self.walk.is_statement(ty)?;
-        let shown = is_shown.then_some(self.facts.locals.len());
+        let shown = is_shown.then_some(self.summary.locals.len());
         if is_shown {
             let written = self.walk.binder(binder)?;
             let local = Local {
@@ -222,7 +223,7 @@ impl<'f, 'a> Flow<'f, 'a> {
                 is_hypothesis: is_proof && written.brackets != Brackets::Instance,
                 is_definition: value.is_some(),
             };
-            self.facts.locals.push(local);
+            self.summary.locals.push(local);
         }
         let after = self.scope.last().copied();
         let local = self.route.local(self.walk, binder, value, after, is_shown)?;
@@ -240,7 +241,7 @@ impl<'f, 'a> Flow<'f, 'a> {
 
     fn add_site(&mut self, mark: &Mark, uses: &Uses) -> Result<()> {
         let (known, term) = (&self.view.known, self.walk.term(mark.claim));
-        let site = Site {
+        let site = MarkSite {
             form: mark.form.to_owned(),
             label: mark.label.to_owned(),
             is_true: statement::is_trivial(known, term, mark.claim.node),
@@ -249,7 +250,7 @@ impl<'f, 'a> Flow<'f, 'a> {
             basis: self.view.basis(uses)?,
             meaning: self.meaning("claim", &[mark.claim])?,
         };
-        self.facts.sites.push(site);
+        self.summary.sites.push(site);
         self.route.claim(self.walk, mark, self.scope.last().copied())
     }
 

@@ -5,13 +5,13 @@ use proofgraph_olean::Name;
 
 use crate::declaration::Declaration;
 use crate::error::{MALFORMED, Result};
-use crate::facts::{Face, InstanceType};
 use crate::lines::{is_own, name_text};
+use crate::summary::{InstanceType, Signature};
 use crate::view::ModuleView;
 use crate::walk::{Walk, telescope, unapplied};
 use crate::{format_1, meaning};
 
-pub fn face(view: &ModuleView, declaration: &Declaration) -> Result<Face> {
+pub fn signature(view: &ModuleView, declaration: &Declaration) -> Result<Signature> {
     let Declaration { id, name, members: stored, .. } = declaration;
     let read = |member| Ok((member, view.library.written(member, !view.is_theorem(member))?));
     let members = meaning::defining_members(view.library, *id).into_iter().map(read);
@@ -25,7 +25,7 @@ pub fn face(view: &ModuleView, declaration: &Declaration) -> Result<Face> {
     let old = format_1::of_declaration(&mut walk, &view.known, &universes, &members)?;
     let is_type = |&&member: &&ConstId| matches!(view.kind(member), Some(Kind::Inductive(_)));
     let is_definition = matches!(view.kind(*id), Some(Kind::Definition(_)));
-    Ok(Face {
+    Ok(Signature {
         meaning: view.meaning(text, old)?,
         types: stored.iter().filter(is_type).map(|&ty| view.name(ty)).collect::<Result<_>>()?,
         instance: if is_definition { instance_type(view, &members[0].1.ty.0)? } else { None },

@@ -1,4 +1,4 @@
-//! What an audit says of one module.
+//! The summary of one module: all that the rest of a check needs to know of its terms.
 
 use proofgraph_model::evidence::Failure;
 use proofgraph_olean::Address;
@@ -9,16 +9,16 @@ use crate::Route;
 pub const SORRY: &str = "sorryAx";
 
 /// A block of the project: the name of its module, and its own.
-pub type Reference = (String, String);
+pub type BlockRef = (String, String);
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
-pub struct Facts {
+pub struct ModuleSummary {
     /// A block comes after those that it uses.
     pub blocks: Vec<Block>,
-    pub tags: Vec<Tag>,
+    pub tags: Vec<ItemTag>,
     pub locals: Vec<Local>,
     /// A site comes after those that it uses.
-    pub sites: Vec<Site>,
+    pub sites: Vec<MarkSite>,
     /// Every pinned constant that the module names.
     pub pinned: Vec<String>,
     /// The pinned declarations from which our kernel walked.
@@ -27,7 +27,7 @@ pub struct Facts {
 
 /// What is worth telling about a pinned declaration, which is named first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
-pub enum Finding {
+pub enum PinnedFinding {
     /// It is an axiom other than the standard three.
     Axiom(String),
     /// Neither kernel accepts it, for this reason.
@@ -49,8 +49,8 @@ pub struct Block {
     pub rejected: Option<String>,
     /// Why ours did not, if Lean's did.
     pub disputed: Option<Dispute>,
-    pub basis: Basis,
-    pub face: Option<Face>,
+    pub basis: DirectUses,
+    pub signature: Option<Signature>,
     pub proof: Option<Proof>,
     pub failures: Vec<Failure>,
 }
@@ -68,16 +68,16 @@ pub struct Dispute {
 /// The value of a block that has marks in it.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Proof {
-    pub conclusion: Basis,
+    pub conclusion: DirectUses,
     pub route: Route,
 }
 
 /// What a term uses directly.
 #[derive(Clone, Debug, Deserialize, Serialize)]
-pub struct Basis {
-    pub uses: Vec<Reference>,
+pub struct DirectUses {
+    pub uses: Vec<BlockRef>,
     /// What our kernel found in or under a pinned constant, with that constant.
-    pub findings: Vec<(Finding, String)>,
+    pub findings: Vec<(PinnedFinding, String)>,
     pub sites: Vec<usize>,
     /// The sites that vouch for the existence of a variable in it.
     pub choices: Vec<usize>,
@@ -91,7 +91,7 @@ pub struct Basis {
 
 /// What importers can rely on of a block.
 #[derive(Clone, Debug, Deserialize, Serialize)]
-pub struct Face {
+pub struct Signature {
     pub meaning: Meaning,
     /// The inductive types that it declares.
     pub types: Vec<String>,
@@ -107,7 +107,7 @@ pub struct InstanceType {
     /// The class, and the head of each of its arguments.
     pub heads: String,
     /// Those of the heads that are the project's.
-    pub about: Vec<Reference>,
+    pub about: Vec<BlockRef>,
 }
 
 /// A term without its proofs, in both lock formats.
@@ -116,8 +116,8 @@ pub struct Meaning {
     /// The hash of its text, and of where each constant of a pinned package comes from.
     pub text: String,
     /// The block of each of the project's constants that the text numbers.
-    pub uses: Vec<Reference>,
-    /// The index in [`Facts::locals`] of each free variable that the text numbers.
+    pub uses: Vec<BlockRef>,
+    /// The index in [`ModuleSummary::locals`] of each free variable that the text numbers.
     pub locals: Vec<usize>,
     /// The hash of the names and brackets of its binders.
     pub spelling: String,
@@ -129,12 +129,12 @@ pub struct Meaning {
 pub struct OldMeaning {
     /// The hash of its text.
     pub text: String,
-    pub uses: Vec<Reference>,
+    pub uses: Vec<BlockRef>,
 }
 
 /// A declaration that is said to belong to an item.
 #[derive(Clone, Debug, Deserialize, Serialize)]
-pub struct Tag {
+pub struct ItemTag {
     pub id: String,
     pub name: String,
     /// Its name with any private prefix.
@@ -145,7 +145,7 @@ pub struct Tag {
     pub is_type: bool,
     pub is_true: bool,
     /// Uses the declaration and nothing else.
-    pub basis: Basis,
+    pub basis: DirectUses,
     pub meaning: Meaning,
     /// It is a theorem with variables or hypotheses.
     pub assumes: bool,
@@ -164,25 +164,25 @@ pub struct Local {
 
 /// One place where a label stands in a proof term.
 #[derive(Clone, Debug, Deserialize, Serialize)]
-pub struct Site {
+pub struct MarkSite {
     pub form: String,
     pub label: String,
     pub is_true: bool,
     /// It stands for a claim that Lean could not read.
     pub is_unreadable: bool,
-    /// Indices of [`Facts::locals`].
+    /// Indices of [`ModuleSummary::locals`].
     pub scope: Vec<usize>,
-    pub basis: Basis,
+    pub basis: DirectUses,
     pub meaning: Meaning,
 }
 
-impl Facts {
+impl ModuleSummary {
     /// Every block of the project that the module names.
-    pub fn references(&self) -> impl Iterator<Item = &Reference> {
+    pub fn references(&self) -> impl Iterator<Item = &BlockRef> {
         self.blocks.iter().flat_map(|block| &block.basis.uses)
     }
 
-    /// Whether the same modules would give the same facts again. A rejection may be due to a name
+    /// Whether the same modules would give the same summary again. A rejection may be due to a name
     /// or a file that was missing, which no key would notice.
     pub fn is_lasting(&self) -> bool {
         let blocks = self.blocks.iter().filter(|block| block.is_checkable);
@@ -192,6 +192,6 @@ impl Facts {
         blocks.clone().all(|block| {
             block.rejected.is_none()
                 && block.disputed.as_ref().is_none_or(|dispute| dispute.is_lasting)
-        }) && !findings.any(|(finding, _)| matches!(finding, Finding::Rejected(..)))
+        }) && !findings.any(|(finding, _)| matches!(finding, PinnedFinding::Rejected(..)))
     }
 }
