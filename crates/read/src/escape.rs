@@ -4,6 +4,9 @@ use std::collections::HashMap;
 
 use regex::regex;
 
+/// The most bytes in an id that is made from a title.
+const MAX_SLUG: usize = 64;
+
 /// Appends characters so that Markdown shows them as they are.
 pub fn push_text(out: &mut String, text: &str) {
     for (at, c) in text.char_indices() {
@@ -39,9 +42,14 @@ pub fn push_text(out: &mut String, text: &str) {
     }
 }
 
+/// The words of a text, with one space between each two.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// Appends a formula on one line, and returns its TeX. An empty one leaves nothing.
 pub fn push_maths(out: &mut String, tex: &str, display: bool) -> Option<Box<str>> {
-    let mut tex = tex.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut tex = one_line(tex);
     if tex.bytes().rev().take_while(|&b| b == b'\\').count() % 2 == 1 {
         tex.pop();
         tex.truncate(tex.trim_end().len());
@@ -64,39 +72,42 @@ pub fn push_code_block(out: &mut String, language: &str, code: &str) {
     out.extend([&fence, language, "\n", code, "\n", &fence]);
 }
 
-/// Lower-case ASCII words joined by hyphens, cut at a word to about `limit` bytes.
-pub fn slug(title: &str, limit: usize) -> String {
+/// Lower-case ASCII words joined by hyphens, cut after the last word that fits.
+pub fn slug(title: &str) -> String {
     let ascii = deunicode::deunicode(&regex!(r"\\[a-zA-Z]+|['’]").replace_all(title, ""));
     let mut slug = String::new();
     for word in ascii.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty()) {
         if !slug.is_empty() {
-            if slug.len() + 1 + word.len() > limit {
+            if slug.len() + 1 + word.len() > MAX_SLUG {
                 break;
             }
             slug.push('-');
         }
-        slug.push_str(&word[..word.len().min(limit)].to_ascii_lowercase());
+        slug.push_str(&word[..word.len().min(MAX_SLUG)].to_ascii_lowercase());
     }
     if slug.is_empty() { "untitled".to_owned() } else { slug }
 }
 
 /// Makes names unique by numbering those that repeat.
 #[derive(Default)]
-pub struct Numbering {
-    /// The last number that was tried for each name.
-    tried: HashMap<String, usize>,
+pub struct UniqueNames {
+    /// Each name that is taken, with the last number that was tried after it.
+    taken: HashMap<String, usize>,
 }
 
-impl Numbering {
-    /// The first of `name`, `name-2`, `name-3`, … that it has not given yet and `claim` accepts.
-    pub fn unique(&mut self, name: &str, mut claim: impl FnMut(&str) -> bool) -> String {
-        let number = self.tried.entry(name.to_owned()).or_default();
-        loop {
-            *number += 1;
-            let candidate = if *number == 1 { name.to_owned() } else { format!("{name}-{number}") };
-            if claim(&candidate) {
-                return candidate;
-            }
+impl UniqueNames {
+    pub fn besides(taken: impl Iterator<Item = String>) -> Self {
+        Self { taken: taken.map(|name| (name, 1)).collect() }
+    }
+
+    /// Takes the first of `name`, `name-2`, `name-3`, … that is free.
+    pub fn unique(&mut self, name: &str) -> String {
+        let mut free = name.to_owned();
+        while self.taken.contains_key(&free) {
+            let number = self.taken.entry(name.to_owned()).and_modify(|n| *n += 1).or_default();
+            free = format!("{name}-{number}");
         }
+        self.taken.insert(free.clone(), 1);
+        free
     }
 }

@@ -4,34 +4,29 @@
 pub mod blueprint;
 mod escape;
 mod inputs;
-pub mod markdown;
+mod loaded;
+mod markdown;
 pub mod saved;
 #[cfg(test)]
 mod testing;
 
 use std::path::{Path, PathBuf};
 
-use proofgraph_model::{CONFIG_FILE, Diagnostic, Error, Library, Result, WithPath};
+use proofgraph_model::{CONFIG_FILE, Error, Result, WithPath};
 
 pub use inputs::{InputPaths, inputs};
-
-/// A library, and the faults met while reading it.
-#[derive(Debug)]
-pub struct Loaded {
-    pub library: Library,
-    pub diagnostics: Vec<Diagnostic>,
-}
+pub use loaded::Loaded;
 
 /// The reader of a format whose libraries are folders.
 struct Reader {
     /// A path in the folder that every such library has, unless its settings name another.
     landmark: &'static str,
     is_root: fn(&Path) -> bool,
-    /// It is given a canonical root, and any file that replaces `library.toml`.
+    /// Reads the library at a canonical root, with any file that replaces `library.toml`.
     load: fn(PathBuf, Option<&Path>) -> Result<Loaded>,
 }
 
-/// The first that recognises a folder reads it.
+/// The first reader that recognises a folder reads it.
 const READERS: &[Reader] = &[
     Reader { landmark: blueprint::ENTRY, is_root: blueprint::is_blueprint, load: blueprint::load },
     Reader { landmark: "items", is_root: markdown::is_library, load: markdown::load },

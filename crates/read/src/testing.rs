@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::Loaded;
+use crate::loaded::Loaded;
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {

@@ -89,7 +89,7 @@ pub struct Entry {
 pub enum Verdict {
     /// The Lean says what the prose says.
     Accepted,
-    /// It does not.
+    /// The Lean does not say what the prose says.
     Rejected,
     /// The Lean denies what the prose asserts.
     Opposite,

@@ -5,15 +5,15 @@ use regex::regex;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Slip {
-    /// `$$` with no partner.
+    /// A `$$` has no partner.
     OpenDisplay,
-    /// `$$ a $b$ c $$`
+    /// A display holds dollars, as in `$$ a $b$ c $$`.
     NestedInDisplay,
-    /// `$ a $`
+    /// A space stands just inside a dollar, as in `$ a $`.
     EdgeSpace,
-    /// `$\frac{a$`. The number is of the dollars at each end.
+    /// A brace is left open, as in `$\frac{a$`. The number counts the dollars at each end.
     OpenBrace(u32),
-    /// A blank line between two dollars.
+    /// A blank line stands between two dollars.
     BlankLine,
     Lone,
 }
@@ -65,13 +65,13 @@ fn is_odd(text: &str, strays: &[Span]) -> bool {
 }
 
 /// The dollars of one file that a repair cannot be sure of.
-pub(crate) struct Doubts<'a> {
+pub(crate) struct Ambiguities<'a> {
     text: &'a str,
     /// Where each slip starts and ends, in order.
     places: Vec<usize>,
 }
 
-impl<'a> Doubts<'a> {
+impl<'a> Ambiguities<'a> {
     pub(crate) fn new(text: &'a str, slips: &[(Slip, Span)]) -> Self {
         let is_sure =
             |(slip, span): &(Slip, Span)| *slip == Slip::EdgeSpace && is_formula(text, *span);

@@ -1,18 +1,16 @@
 //! Which item rests on which, where each has its home, and what a step rests on within its item.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap};
 
-use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::{Dfs, Walker};
 use proofgraph_model::{Item, ItemId, Library};
 use rayon::prelude::*;
 
+use crate::digraph::count_reached;
 use crate::marks::{self, Marks};
 
 /// The `deps` that resolve, each once, and without an item's dependency on itself.
 #[derive(Clone, Debug)]
 pub struct Graph {
-    edges: DiGraph<(), ()>,
     deps: Vec<Vec<ItemId>>,
     users: Vec<Vec<ItemId>>,
     pages: Vec<Vec<usize>>,
@@ -38,17 +36,11 @@ impl Graph {
             library.items_on(page).for_each(|id| pages[id.index()].push(index));
         }
         pages.iter_mut().for_each(Vec::dedup);
-        let pairs = deps
-            .iter()
-            .enumerate()
-            .flat_map(|(from, deps)| deps.iter().map(move |to| (from, to.index())));
-        let edges = digraph(count, pairs);
-        let mut graph = Self { edges, deps, users, pages, marks: Vec::new() };
-        graph.marks = marks::compute(library, &graph);
-        graph
+        let marks = marks::compute(library, &deps, &users);
+        Self { deps, users, pages, marks }
     }
 
-    /// In the order in which they are written.
+    /// An item's dependencies, in the order in which they are written.
     pub fn deps(&self, id: ItemId) -> &[ItemId] {
         &self.deps[id.index()]
     }
@@ -60,7 +52,8 @@ impl Graph {
 
     /// Whether `from` rests on `to` by `deps`, at any depth.
     pub fn reaches(&self, from: ItemId, to: ItemId) -> bool {
-        self.deps(from).contains(&to) || self.walk(from).any(|id| id == to)
+        let beneath = || self.reach(&[from], usize::MAX, Self::deps);
+        from != to && (self.deps(from).contains(&to) || beneath().contains(&to))
     }
 
     /// The index in `library.pages` of the first page that lists the item.
@@ -77,63 +70,44 @@ impl Graph {
         &self.marks[id.index()]
     }
 
-    pub(crate) fn item_count(&self) -> usize {
-        self.deps.len()
-    }
-
     /// Each dependency, as a pair of indices.
     pub(crate) fn edges(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.edges.raw_edges().iter().map(|edge| (edge.source().index(), edge.target().index()))
+        let users = self.deps.iter().enumerate();
+        users.flat_map(|(from, deps)| deps.iter().map(move |to| (from, to.index())))
     }
 
-    pub(crate) fn cycles(&self) -> Vec<Vec<usize>> {
-        cycles(&self.edges)
-    }
-
-    fn walk(&self, from: ItemId) -> impl Iterator<Item = ItemId> {
-        let nodes = Dfs::new(&self.edges, NodeIndex::new(from.index())).iter(&self.edges);
-        nodes.skip(1).map(|node| ItemId(node.index() as u32))
-    }
-}
-
-pub(crate) fn digraph(
-    nodes: usize,
-    edges: impl IntoIterator<Item = (usize, usize)>,
-) -> DiGraph<(), ()> {
-    let mut graph = DiGraph::with_capacity(nodes, 0);
-    for _ in 0..nodes {
-        graph.add_node(());
-    }
-    graph.extend_with_edges(edges.into_iter().map(|(from, to)| (from as u32, to as u32)));
-    graph
-}
-
-/// One shortest cycle through the least node of each knot of the graph, with that node first.
-pub(crate) fn cycles(graph: &DiGraph<(), ()>) -> Vec<Vec<usize>> {
-    let knots = petgraph::algo::kosaraju_scc(graph).into_iter().filter(|knot| knot.len() > 1);
-    let mut cycles: Vec<_> = knots.filter_map(|knot| shortest_cycle(graph, knot)).collect();
-    cycles.sort();
-    cycles
-}
-
-fn shortest_cycle(graph: &DiGraph<(), ()>, knot: Vec<NodeIndex>) -> Option<Vec<usize>> {
-    let mut unseen = BTreeSet::from_iter(knot);
-    let first = unseen.pop_first()?;
-    let mut parents = HashMap::new();
-    let mut queue = VecDeque::from([first]);
-    while let Some(node) = queue.pop_front() {
-        if node != first && graph.contains_edge(node, first) {
-            let back = std::iter::successors(Some(node), |node| parents.get(node).copied());
-            let mut cycle: Vec<_> = back.map(NodeIndex::index).collect();
-            cycle.reverse();
-            return Some(cycle);
+    /// Everything that `next` leads to from `starts` in one to `most_moves` moves, nearest first.
+    pub fn reach<'a>(
+        &'a self,
+        starts: &[ItemId],
+        most_moves: usize,
+        next: impl Fn(&'a Self, ItemId) -> &'a [ItemId],
+    ) -> Vec<ItemId> {
+        let mut is_seen = vec![false; self.deps.len()];
+        let (mut reached, mut edge) = (Vec::new(), starts.to_vec());
+        for _ in 0..most_moves {
+            let further = edge.iter().flat_map(|&id| next(self, id)).copied();
+            edge =
+                further.filter(|id| !std::mem::replace(&mut is_seen[id.index()], true)).collect();
+            if edge.is_empty() {
+                break;
+            }
+            reached.extend(&edge);
         }
-        for next in graph.neighbors(node).filter(|next| unseen.remove(next)) {
-            parents.insert(next, node);
-            queue.push_back(next);
-        }
+        reached
     }
-    None
+
+    /// For each item, how many other items that `is_counted` rest on it. `more` are pairs of a user
+    /// and what it uses, beyond the `deps`.
+    pub fn dependents(
+        &self,
+        more: impl IntoIterator<Item = (ItemId, ItemId)>,
+        is_counted: impl Fn(ItemId) -> bool,
+    ) -> Vec<usize> {
+        let more = more.into_iter().map(|(user, used)| (user.index(), used.index()));
+        let edges = self.edges().chain(more).map(|(user, used)| (used, user));
+        count_reached(self.deps.len(), edges, |node| is_counted(ItemId(node as u32)))
+    }
 }
 
 /// The labels of the facts and steps that a step reaches through tags.

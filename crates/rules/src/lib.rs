@@ -1,7 +1,9 @@
 //! The dependency graph and the structure rules: everything that can be said of a library without
 //! Lean. Nothing here reads or writes a file.
 
+mod digraph;
 mod dollars;
+mod finding;
 mod fix;
 pub mod formula;
 mod graph;
@@ -9,7 +11,6 @@ mod marks;
 mod mentions;
 mod order;
 mod policy;
-mod reach;
 mod reference;
 mod rule;
 mod rules;

@@ -8,7 +8,8 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::Graph;
+/// For each item, its dependencies or its users.
+type Lists = [Vec<ItemId>];
 
 /// The provenance of a text, weakest first.
 pub(crate) const PROVENANCES: [&str; 3] = ["ai-generated", "ai-altered", "literature-derived"];
@@ -91,7 +92,7 @@ fn is_remarks(section: &Section) -> bool {
 }
 
 /// The first link to `name` outside Remarks.
-pub(crate) fn bearing_link<'a>(
+pub(crate) fn link_outside_remarks<'a>(
     library: &Library,
     item: &'a Item,
     name: &str,
@@ -100,16 +101,17 @@ pub(crate) fn bearing_link<'a>(
     library.find_name(sections.flat_map(|section| &section.body.links), name)
 }
 
-pub(crate) fn compute(library: &Library, graph: &Graph) -> Vec<Marks> {
+pub(crate) fn compute(library: &Library, deps: &Lists, users: &Lists) -> Vec<Marks> {
     let unproved = library.iter().filter(|(_, item)| item.unproved);
-    let unproved = spread(library, graph, [unproved.map(|(id, item)| (id, item.id.as_str()))]);
+    let unproved = spread(users, [unproved.map(|(id, item)| (id, item.id.as_str()))]);
     let later = library.iter().filter_map(|(id, item)| {
-        let used = |name: &&Spanned<String>| bearing_link(library, item, &name.value).is_some();
+        let used =
+            |name: &&Spanned<String>| link_outside_remarks(library, item, &name.value).is_some();
         Some((id, item.forward_refs.iter().find(used)?.value.as_str()))
     });
-    let later = spread(library, graph, [later]);
-    let statements = weakest(library, graph, |recorded| &recorded.statement_provenance);
-    let proofs = weakest(library, graph, |recorded| &recorded.proof_provenance);
+    let later = spread(users, [later]);
+    let statements = weakest(library, users, |recorded| &recorded.statement_provenance);
+    let proofs = weakest(library, users, |recorded| &recorded.proof_provenance);
     let inherited = |id: ItemId| {
         unproved[id.index()].map(|_| Mark::Unproved).or(later[id.index()].map(|_| Mark::Later))
     };
@@ -131,7 +133,7 @@ pub(crate) fn compute(library: &Library, graph: &Graph) -> Vec<Marks> {
             marks.labels = mark_labels(item, |name| {
                 let among = |names| library.find_name(names, name).is_some();
                 let target = library.resolve(name);
-                let dep = target.filter(|target| graph.deps(id).contains(target));
+                let dep = target.filter(|target| deps[index].contains(target));
                 let external =
                     target.is_some_and(|t| library[t].unproved) && among(&item.external_refs);
                 let forward = among(&item.forward_refs).then_some(Mark::Later);
@@ -147,8 +149,9 @@ pub(crate) fn compute(library: &Library, graph: &Graph) -> Vec<Marks> {
 fn linked_unproved<'a>(library: &'a Library, item: &Item) -> Option<&'a str> {
     let declared = item.deps.iter().chain(&item.external_refs);
     let mut targets = declared.filter_map(|name| Some(&library[library.resolve(&name.value)?]));
-    let used =
-        |target: &&Item| target.unproved && bearing_link(library, item, &target.id).is_some();
+    let used = |target: &&Item| {
+        target.unproved && link_outside_remarks(library, item, &target.id).is_some()
+    };
     targets.find(used).filter(|_| !item.unproved).map(|target| target.id.as_str())
 }
 
@@ -168,29 +171,28 @@ fn mark_labels(item: &Item, of_link: impl Fn(&str) -> Option<Mark>) -> BTreeMap<
 
 fn weakest(
     library: &Library,
-    graph: &Graph,
+    users: &Lists,
     part: fn(&Recorded) -> &Option<String>,
 ) -> Vec<Option<(ItemId, &'static str)>> {
     let ranks = PROVENANCES.map(|provenance| {
         let has = move |item: &Item| part(&item.recorded).as_deref() == Some(provenance);
         library.iter().filter(move |(_, item)| has(item)).map(move |(id, _)| (id, provenance))
     });
-    spread(library, graph, ranks)
+    spread(users, ranks)
 }
 
 /// Gives each item the nearest seed that it reaches by `deps`, from the first group that has one.
 fn spread<T: Copy>(
-    library: &Library,
-    graph: &Graph,
+    users: &Lists,
     groups: impl IntoIterator<Item = impl Iterator<Item = (ItemId, T)>>,
 ) -> Vec<Option<(ItemId, T)>> {
-    let mut found = vec![None; library.items().len()];
+    let mut found = vec![None; users.len()];
     for seeds in groups {
         let mut queue: std::collections::VecDeque<_> = seeds.map(|seed| (seed.0, seed)).collect();
         while let Some((id, seed)) = queue.pop_front() {
             if found[id.index()].is_none() {
                 found[id.index()] = Some(seed);
-                queue.extend(graph.users(id).iter().map(|&user| (user, seed)));
+                queue.extend(users[id.index()].iter().map(|&user| (user, seed)));
             }
         }
     }

@@ -12,11 +12,11 @@ pub(crate) struct Mention<'a> {
     pub label: &'a str,
     pub span: Span,
     pub is_fact: bool,
-    /// The step's tags cite it too.
+    /// Whether the step's tags cite the label too.
     pub tagged: bool,
 }
 
-/// In the order of the file, each label once for each step.
+/// The item's mentions in the order of the file, with each label once for each step.
 pub(crate) fn mentions<'a>(item: &Item, sources: &'a Sources) -> Vec<Mention<'a>> {
     let mut all = Vec::new();
     for (step, (written, markup)) in item.steps.iter().zip(&item.markup.steps).enumerate() {

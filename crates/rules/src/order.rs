@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use fixedbitset::FixedBitSet;
 use proofgraph_model::Library;
 
-use crate::Graph;
-use crate::graph::digraph;
+use crate::digraph::digraph;
+use crate::graph::Graph;
 
 /// Pages are numbered as in `library.pages`, and those that are only planned come after.
 pub(crate) struct Order<'a> {
@@ -18,7 +18,7 @@ pub(crate) struct Order<'a> {
     places: HashMap<usize, f64>,
     planned_homes: HashMap<&'a str, usize>,
     companions: Vec<bool>,
-    /// For each page, all that it requires at any depth. Empty if no page requires any.
+    /// For each page, all that it requires at any depth. It is empty if no page requires any.
     required: Vec<FixedBitSet>,
 }
 
@@ -65,8 +65,8 @@ impl<'a> Order<'a> {
         listed.or_else(|| self.planned_homes.get(name).copied())
     }
 
-    /// `Less` if `a` is read before `b`, and `None` if nothing says. Pages that require each other
-    /// are `Equal`.
+    /// Gives `Less` if `a` is read before `b`, and `None` if nothing says. Pages that require each
+    /// other are `Equal`.
     pub fn compare(&self, a: usize, b: usize) -> Option<Ordering> {
         if let (Some(a), Some(b)) = (self.places.get(&a), self.places.get(&b)) {
             return a.partial_cmp(b);
@@ -83,14 +83,14 @@ fn closures(pages: usize, edges: Vec<(usize, usize)>) -> Vec<FixedBitSet> {
     }
     let graph = digraph(pages, edges);
     let mut closures = vec![FixedBitSet::new(); pages];
-    // Each knot comes after all those that it reaches.
-    for knot in petgraph::algo::kosaraju_scc(&graph) {
+    // Each strongly connected component comes after all those that it reaches.
+    for component in petgraph::algo::kosaraju_scc(&graph) {
         let mut closure = FixedBitSet::with_capacity(pages);
-        for next in knot.iter().flat_map(|&page| graph.neighbors(page)) {
+        for next in component.iter().flat_map(|&page| graph.neighbors(page)) {
             closure.insert(next.index());
             closure.union_with(&closures[next.index()]);
         }
-        knot.iter().for_each(|page| closures[page.index()] = closure.clone());
+        component.iter().for_each(|page| closures[page.index()] = closure.clone());
     }
     closures
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use proofgraph_model::{Config, Diagnostic, Severity};
 
 use crate::rule::severity;
-use crate::rules;
+use crate::rules::rules;
 
 /// Sets levels and drops what is off or excused. Codes that are no rule's pass through untouched.
 /// Applying it twice changes nothing more.

@@ -2,7 +2,8 @@
 
 use proofgraph_model::Level;
 
-use crate::{Change, FAMILIES, Rule};
+use crate::rule::{Change, Rule};
+use crate::rules::FAMILIES;
 
 const INTRODUCTION: &str = "\
 # Rules
@@ -15,7 +16,7 @@ const INTRODUCTION: &str = "\
 ";
 
 impl Rule {
-    /// Its default level, in words.
+    /// The rule's default level, in words.
     pub fn default_level(&self) -> &'static str {
         match (self.level, self.precheck) {
             (Level::Error, _) if self.locked => "error, always",
@@ -27,7 +28,7 @@ impl Rule {
         }
     }
 
-    /// Its entry, as Markdown with no heading.
+    /// The rule's entry, as Markdown with no heading.
     pub fn explanation(&self) -> String {
         let fix = if self.fixable { " `check --fix` repairs it where that is safe." } else { "" };
         let level = self.default_level();

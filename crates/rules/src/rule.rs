@@ -1,10 +1,9 @@
 //! What a rule is: a code, a default level, an explanation, an example and a check.
 
-use proofgraph_model::{Config, Diagnostic, Format, Level, Page, Severity, Span};
+use proofgraph_model::{Config, Format, Level, Page, Severity};
 
+use crate::finding::Findings;
 use crate::scope::{Context, FileScope, Scope};
-
-pub(crate) type Findings = Vec<Diagnostic>;
 
 /// One edit that turns the clean sample library in `sample/` into one that breaks a rule.
 #[derive(Clone, Copy, Debug)]
@@ -24,10 +23,10 @@ pub(crate) enum Check {
     /// A reader or the Lean side raises it.
     Elsewhere,
     Library(fn(&Context, &mut Findings)),
-    /// Runs on each item that could be read in full.
+    /// The check runs on each item that could be read in full.
     Item(fn(&Scope, &mut Findings)),
     Page(fn(&Context, &Page, &mut Findings)),
-    /// Runs on each item and each page.
+    /// The check runs on each item and each page.
     File(fn(&FileScope, &mut Findings)),
 }
 
@@ -35,11 +34,11 @@ pub(crate) enum Check {
 pub struct Rule {
     pub code: &'static str,
     pub level: Level,
-    /// No level and no exception changes it.
+    /// Whether the rule is always an error, whatever the levels and exceptions say.
     pub locked: bool,
-    /// By default it is an error on an item that records `precheck: pass`, which claims to meet it.
+    /// Whether it is by default an error on an item that records `precheck: pass`.
     pub precheck: bool,
-    /// `check --fix` can repair some of its findings.
+    /// Whether `check --fix` can repair some of its findings.
     pub fixable: bool,
     /// The fault, in a line of Markdown.
     pub summary: &'static str,
@@ -131,9 +130,4 @@ pub(crate) fn severity(level: Level) -> Option<Severity> {
         Level::Warning => Some(Severity::Warning),
         Level::Error => Some(Severity::Error),
     }
-}
-
-/// A finding. Running the rule fills in its code, severity and item.
-pub(crate) fn found(span: Span, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error("", message).at(span)
 }

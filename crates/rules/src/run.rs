@@ -3,13 +3,16 @@
 use proofgraph_model::{Diagnostic, Format, ItemId, Level, Library, Severity};
 use rayon::prelude::*;
 
-use crate::rule::{Check, Findings, Rule, severity};
+use crate::finding::Findings;
+use crate::graph::Graph;
+use crate::rule::{Check, Rule, severity};
+use crate::rules::rules;
 use crate::scope::{Context, FileScope, Scope};
-use crate::{Graph, rules};
 
 /// Everything that the rules find, at the configured levels, in the order of the files.
 pub fn check(library: &Library, graph: &Graph) -> Vec<Diagnostic> {
-    let context = &Context::new(library, graph);
+    let codes = rules().map(|rule| (rule.code, rule.locked)).collect();
+    let context = &Context::new(library, graph, codes);
     let (usual, prechecked) = (active(library, false), active(library, true));
     let items = library.items().par_iter().enumerate().flat_map_iter(|(index, item)| {
         let scope = Scope::new(context, ItemId(index as u32));
@@ -43,9 +46,9 @@ pub fn check(library: &Library, graph: &Graph) -> Vec<Diagnostic> {
 
 /// The rules that are on, for an item that does or does not record a passed precheck.
 fn active(library: &Library, prechecked: bool) -> Vec<(&'static Rule, Severity)> {
-    let held = prechecked && library.format == Format::Markdown;
+    let is_strict = prechecked && library.format == Format::Markdown;
     let level = |rule: &Rule| {
-        let default = if rule.precheck && held { Level::Error } else { rule.level };
+        let default = if rule.precheck && is_strict { Level::Error } else { rule.level };
         rule.configured(&library.config).unwrap_or(default)
     };
     let applying = rules().filter(|rule| rule.formats.contains(&library.format));

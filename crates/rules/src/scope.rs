@@ -8,10 +8,12 @@ use std::sync::OnceLock;
 use foldhash::fast::RandomState;
 use proofgraph_model::{Diagnostic, FileId, Item, ItemId, Library, Markup, Span, Spanned, Tag};
 
+use crate::finding::{found, hint};
 use crate::formula::Renderer;
+use crate::graph::Graph;
 use crate::mentions::{Mention, mentions};
 use crate::order::Order;
-use crate::{Graph, suggest};
+use crate::suggest::suggest;
 
 /// How many unknown names get a guess. Each is compared with every id.
 const MAX_GUESSES: usize = 500;
@@ -23,13 +25,16 @@ pub(crate) struct Context<'a> {
     pub graph: &'a Graph,
     pub order: Order<'a>,
     pub renderer: Renderer,
+    /// The code of every rule, and whether that rule is locked.
+    pub codes: Vec<(&'static str, bool)>,
     guesses: OnceLock<HashMap<&'a str, &'a str>>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(library: &'a Library, graph: &'a Graph) -> Self {
+    pub fn new(library: &'a Library, graph: &'a Graph, codes: Vec<(&'static str, bool)>) -> Self {
         let renderer = Renderer::new(&library.config.macros);
-        Self { library, graph, order: Order::new(library), renderer, guesses: OnceLock::new() }
+        let order = Order::new(library);
+        Self { library, graph, order, renderer, codes, guesses: OnceLock::new() }
     }
 
     pub fn text(&self, span: Span) -> &'a str {
@@ -66,7 +71,7 @@ impl<'a> Context<'a> {
 
     /// Says that no item has this name, with the nearest id as a hint.
     pub fn no_such_item(&self, name: &Name) -> Diagnostic {
-        let found = crate::rule::found(name.span, format!("there is no item `{}`", name.value));
+        let found = found(name.span, format!("there is no item `{}`", name.value));
         hint(found, self.guesses.get_or_init(|| self.guess()).get(name.value.as_str()).copied())
     }
 
@@ -91,14 +96,6 @@ impl<'a> Context<'a> {
         let whole =
             places.find(|r| !text[..r.start].ends_with(joins) && !text[r.end..].starts_with(joins));
         Span::new(file, whole.unwrap_or_default())
-    }
-}
-
-/// Adds a guess at what was meant, if there is one.
-pub(crate) fn hint(found: Diagnostic, guess: Option<&str>) -> Diagnostic {
-    match guess {
-        Some(guess) => found.help(format!("did you mean `{guess}`?")),
-        None => found,
     }
 }
 

@@ -7,16 +7,16 @@ use biblatex::{Bibliography, ChunksExt, Entry, Field, RawBibliography, RawChunk}
 use proofgraph_model::{Diagnostic, Spanned, files};
 
 /// The most bytes in one database.
-const FILE_LIMIT: u64 = 64 << 20;
+const MAX_FILE_BYTES: u64 = 64 << 20;
 /// The most groups and formulas in one field, and how deeply abbreviations may use each other.
-const GROUP_LIMIT: usize = 5000;
-const DEPTH_LIMIT: usize = 16;
+const MAX_GROUPS: usize = 5000;
+const MAX_DEPTH: usize = 16;
 /// The field that stands for `crossref` and `xdata`.
 const PARENT: &str = "inherits from";
 
 pub struct Work {
     pub key: String,
-    /// Plain text, starting with the key in brackets.
+    /// The entry as plain text, starting with the key in brackets.
     pub description: String,
     pub address: Option<String>,
 }
@@ -33,7 +33,7 @@ pub fn cited(
         let fault = |cause: String| Diagnostic::warning("tex-unsupported", cause).at(name.span);
         let path = folder.join(&file).canonicalize().ok().filter(|path| path.starts_with(folder));
         let Some(path) = path else { continue };
-        let text = files::read_text(&path, FILE_LIMIT);
+        let text = files::read_text(&path, MAX_FILE_BYTES);
         let text = text.map_err(|cause| fault(format!("cannot read {file}: {cause}")))?;
         let database =
             parse(&text).map_err(|cause| fault(format!("cannot read {file}: {cause}")))?;
@@ -52,8 +52,8 @@ fn parse(text: &str) -> Result<Bibliography, String> {
     let (abbreviations, mut room) = (abbreviations.collect(), 4 * text.len() + (16 << 20));
     for entry in &mut raw.entries {
         for field in &mut entry.v.fields {
-            let (name, mut groups) = (field.key.v, GROUP_LIMIT);
-            measure(&field.value.v, &abbreviations, DEPTH_LIMIT, (&mut groups, &mut room))
+            let (name, mut groups) = (field.key.v, MAX_GROUPS);
+            measure(&field.value.v, &abbreviations, MAX_DEPTH, (&mut groups, &mut room))
                 .ok_or_else(|| {
                     format!(
                         "the {name} of `{}` is too long, or its abbreviations form a loop",

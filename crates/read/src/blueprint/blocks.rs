@@ -5,9 +5,9 @@ use super::tex::{self, Cursor, Token};
 use super::walk::Walk;
 
 /// The most cells in all tables, with those that short rows leave out.
-pub const CELL_LIMIT: usize = 1_000_000;
+pub const MAX_CELLS: usize = 1_000_000;
 /// Lists and quotations that are nested deeper than this are not indented further.
-const INDENT_LIMIT: usize = 12;
+const MAX_INDENTS: usize = 12;
 
 impl Walk<'_> {
     /// An environment that is not known here is shown as its text.
@@ -49,8 +49,8 @@ impl Walk<'_> {
         }
     }
 
-    /// `style` is the first numeral of a numbered list. Markdown's own lists count in digits only,
-    /// so an item with any other label is a paragraph that starts with it.
+    /// Writes a list. `style` is the first numeral of a numbered one. Markdown counts in digits
+    /// only, so an item with any other label is a paragraph that starts with it.
     fn items(&mut self, style: Option<char>, body: &[Token]) {
         let mut parts = body.split(|token| token.command() == Some("item"));
         self.write(parts.next().unwrap_or_default());
@@ -77,7 +77,7 @@ impl Walk<'_> {
     }
 
     fn indented(&mut self, first: &str, others: &str, text: &str) {
-        if self.depth > INDENT_LIMIT {
+        if self.depth > MAX_INDENTS {
             return self.out.markdown.extend([text, "\n"]);
         }
         for (at, line) in text.split('\n').enumerate() {
@@ -97,7 +97,7 @@ impl Walk<'_> {
         rows.retain(|row| row.iter().any(|cell| !cell.is_empty()));
         let Some(width) = rows.iter().map(Vec::len).max() else { return };
         self.found.cells += width * rows.len();
-        if self.found.cells > CELL_LIMIT {
+        if self.found.cells > MAX_CELLS {
             return;
         }
         rows.insert(1, vec!["---".to_owned(); width]);

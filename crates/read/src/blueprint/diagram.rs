@@ -1,26 +1,11 @@
-//! Pictures. A commutative diagram whose arrows join neighbouring cells is set as a matrix; any
-//! other picture is shown as its source.
+//! Sets a commutative diagram as a matrix, if its arrows join neighbouring cells.
 
 use std::collections::BTreeMap;
 
-use super::maths::source;
-use super::tex::{self, Cursor, Kind, Token};
-use super::walk::Walk;
-
-impl Walk<'_> {
-    pub fn diagram(&mut self, name: &str, body: &[Token]) {
-        match (name == "tikzcd").then(|| matrix(body)).flatten() {
-            Some(tex) => self.push_formula(tex, true, body),
-            None => {
-                let lines = source(body).replace("\\\\ ", "\\\\\n").replace("; ", ";\n");
-                self.code_block(if name == "tikzcd" { name } else { "tikz" }, lines.trim());
-            }
-        }
-    }
-}
+use super::tex::{self, Cursor, Kind, Token, source};
 
 /// Objects stand in the even rows and columns, and arrows between them.
-fn matrix(body: &[Token]) -> Option<String> {
+pub fn matrix(body: &[Token]) -> Option<String> {
     let mut cursor = Cursor::new(body);
     cursor.optional();
     let mut grid = BTreeMap::new();

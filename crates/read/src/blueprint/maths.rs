@@ -2,7 +2,8 @@
 
 use proofgraph_model::Formula;
 
-use super::tex::{self, Cursor, Kind, Token};
+use super::diagram::matrix;
+use super::tex::{self, Cursor, Kind, Token, join, source};
 use super::walk::Walk;
 use crate::escape;
 
@@ -32,6 +33,17 @@ impl Walk<'_> {
         };
         self.rows(layout, !name.ends_with('*') && name != "displaymath", cursor.rest);
         true
+    }
+
+    /// A picture that cannot be set as a matrix is shown as its source.
+    pub fn diagram(&mut self, name: &str, body: &[Token]) {
+        match (name == "tikzcd").then(|| matrix(body)).flatten() {
+            Some(tex) => self.push_formula(tex, true, body),
+            None => {
+                let lines = source(body).replace("\\\\ ", "\\\\\n").replace("; ", ";\n");
+                self.code_block(if name == "tikzcd" { name } else { "tikz" }, lines.trim());
+            }
+        }
     }
 
     fn rows(&mut self, layout: &str, numbered: bool, body: &[Token]) {
@@ -94,18 +106,18 @@ impl Walk<'_> {
         number
     }
 
-    /// `written` is what the blueprint has for it.
-    pub fn push_formula(&mut self, mut tex: String, display: bool, written: &[Token]) {
+    /// Writes a formula, and records it at the place of the `written` tokens.
+    fn push_formula(&mut self, mut tex: String, display: bool, written: &[Token]) {
         if self.in_table {
             tex = tex.replace("\\|", "\\Vert ").replace('|', "\\vert ");
         }
         let unescaped = escape::push_maths(&mut self.out.markdown, &tex, display);
         if let Some(span) = tex::extent(written).filter(|_| unescaped.is_some()) {
-            self.found.formulas.push((self.place.clone(), Formula { span, display, unescaped }));
+            self.found.formulas.push((self.place, Formula { span, display, unescaped }));
         }
     }
 
-    pub fn formula(&mut self, tokens: &[Token]) -> String {
+    fn formula(&mut self, tokens: &[Token]) -> String {
         let mut out = String::new();
         let mut cursor = Cursor::new(tokens);
         while let Some(token) = cursor.take() {
@@ -175,7 +187,7 @@ impl Walk<'_> {
             "text" | "textrm" | "textit" | "textbf" | "texttt" | "emph" => {
                 return self.formula_text(name, cursor.argument());
             }
-            _ if self.tag(name, token.span, cursor) => {}
+            _ if self.annotation(name, token.span, cursor) => {}
             _ => return format!("\\{name}"),
         }
         String::new()
@@ -220,35 +232,4 @@ fn skip_row_spacing(cursor: &mut Cursor) {
     if cursor.rest.first().is_some_and(|token| token.is('[')) {
         cursor.optional();
     }
-}
-
-/// The tokens as TeX again.
-pub fn source(tokens: &[Token]) -> String {
-    let mut out = String::new();
-    for token in tokens {
-        let inside = source(token.children());
-        let piece = match &token.kind {
-            Kind::Char(c) => c.to_string(),
-            Kind::Command(name) => format!("\\{name}"),
-            Kind::Verbatim { text, .. } => format!("\\texttt{{{text}}}"),
-            Kind::Group(_) => format!("{{{inside}}}"),
-            Kind::Maths { .. } => format!("${inside}$"),
-            Kind::Environment(name, _) => format!("\\begin{{{name}}}{inside}\\end{{{name}}}"),
-            _ => " ".to_owned(),
-        };
-        join(&mut out, &piece);
-    }
-    out
-}
-
-/// Appends TeX, with a space where a letter would otherwise lengthen a command's name.
-fn join(out: &mut String, piece: &str) {
-    if piece.starts_with(char::is_alphabetic) {
-        let letters = out.bytes().rev().take(64).take_while(u8::is_ascii_alphabetic).count();
-        let stem = &out[..out.len() - letters];
-        if stem.len() < out.len() && stem.ends_with('\\') {
-            out.push(' ');
-        }
-    }
-    out.push_str(piece);
 }

@@ -7,12 +7,13 @@
 
 mod bibliography;
 mod blocks;
+mod contents;
 mod diagram;
-mod document;
 mod maths;
 mod nodes;
 mod numbering;
 mod original;
+mod pass;
 mod prose;
 mod references;
 #[cfg(test)]
@@ -25,10 +26,11 @@ use std::path::{Path, PathBuf};
 
 use proofgraph_model::{Diagnostic, Format, Library, Paths, Result, WithPath};
 
-use self::blocks::CELL_LIMIT;
-use self::document::Document;
+use self::blocks::MAX_CELLS;
+use self::contents::Contents;
 use self::tex::{Kind, Macros, Token};
-use crate::{Loaded, markdown};
+use crate::loaded::Loaded;
+use crate::markdown;
 
 /// The file that a blueprint starts from, relative to its repository.
 pub const ENTRY: &str = "blueprint/src/web.tex";
@@ -52,19 +54,19 @@ pub(crate) fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
     let (preamble, body) = read(&mut library, &entry, Macros::All, &mut diagnostics)?;
 
     let folder = entry.parent().unwrap_or(&entry);
-    let pass = |known: &Document| walk::walk(&preamble, &body, folder, known);
-    let first = pass(&Document::default());
-    if first.cells > CELL_LIMIT {
-        return Err(format!("its tables have more than {CELL_LIMIT} cells"))
+    let pass = |known: &Contents| pass::run(&preamble, &body, folder, known);
+    let first = pass(&Contents::default());
+    if first.cells > MAX_CELLS {
+        return Err(format!("its tables have more than {MAX_CELLS} cells"))
             .with_path("read", &entry);
     }
-    let mut document = pass(&first);
-    if !document.places_agree(&first) {
-        document = pass(&document);
+    let mut contents = pass(&first);
+    if !contents.places_agree(&first) {
+        contents = pass(&contents);
     }
-    document.connect();
-    let Document { title, mut categories, pages, mut nodes, listed, diagnostics: found, .. } =
-        document;
+    contents.connect();
+    let Contents { title, mut categories, pages, mut nodes, listed, diagnostics: found, .. } =
+        contents;
     let (_, written) = read(&mut library, &entry, Macros::Authors, &mut Vec::new())?;
     original::add(&mut nodes, &listed, &written, &body).with_path("read", &entry)?;
     diagnostics.extend(found);
@@ -77,7 +79,7 @@ pub(crate) fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
     Ok(Loaded { library, diagnostics })
 }
 
-/// The folded tokens of the preamble and of the document.
+/// The folded tokens of the preamble and of the contents.
 fn read(
     library: &mut Library,
     entry: &Path,

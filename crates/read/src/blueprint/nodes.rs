@@ -4,17 +4,9 @@ use proofgraph_model::{
     Diagnostic, Item, Kind, Role, Section, Span, Spanned, TexMark, TexMarks, Text,
 };
 
-use super::document::{Place, Proof, Tags, Target};
+use super::contents::{Annotations, Place, Proof, Target};
 use super::tex::{self, Cursor, Token};
-use super::walk::{Walk, shortened};
-
-/// An environment declared with `\newtheorem`.
-#[derive(Clone)]
-pub struct Theorem {
-    /// Such as `Lemma`.
-    noun: String,
-    counter: Option<String>,
-}
+use super::walk::{Theorem, Walk, shortened};
 
 impl Walk<'_> {
     /// Carries out a command that sets up environments or counters.
@@ -76,20 +68,22 @@ impl Walk<'_> {
     }
 
     /// Carries out one of the blueprint's own commands.
-    pub fn tag(&mut self, command: &str, span: Span, cursor: &mut Cursor) -> bool {
-        let claim = TexMark::ALL.into_iter().find(|claim| claim.command() == command);
-        if claim.is_none() && !["lean", "uses", "proves", "discussion"].contains(&command) {
+    pub fn annotation(&mut self, command: &str, span: Span, cursor: &mut Cursor) -> bool {
+        let mark = TexMark::ALL.into_iter().find(|mark| mark.command() == command);
+        if mark.is_none() && !["lean", "uses", "proves", "discussion"].contains(&command) {
             return false;
         }
-        let names = if claim.is_some() { Vec::new() } else { tex::names(cursor.argument()) };
-        match (&mut self.tags, command) {
+        let names = if mark.is_some() { Vec::new() } else { tex::names(cursor.argument()) };
+        match (&mut self.annotations, command) {
             (_, "proves") | (None, "discussion") => {}
-            (Some(tags), "lean") => tags.lean.extend(names),
-            (Some(tags), "uses") => tags.uses.extend(names),
-            (Some(tags), "discussion") => {
-                tags.discussions.extend(names.into_iter().map(|n| n.value))
+            (Some(annotations), "lean") => annotations.lean.extend(names),
+            (Some(annotations), "uses") => annotations.uses.extend(names),
+            (Some(annotations), "discussion") => {
+                annotations.discussions.extend(names.into_iter().map(|n| n.value))
             }
-            (Some(tags), _) => tags.claims.marks.extend(claim.map(|value| Spanned { value, span })),
+            (Some(annotations), _) => {
+                annotations.marks.marks.extend(mark.map(|value| Spanned { value, span }))
+            }
             (None, _) => {
                 let message = format!("this \\{command} belongs to no node, so it is not checked");
                 self.report(Diagnostic::warning("mark-outside-node", message).at(span).help(
@@ -113,18 +107,18 @@ impl Walk<'_> {
         if let Some(bracket) = bracket.filter(|bracket| bracket.file == opening.file) {
             opening.end = opening.end.max(bracket.end);
         }
-        let source = Source { title: title.unwrap_or_default(), body: cursor.rest, opening };
-        let outer = (self.place.clone(), self.anchor.clone());
+        let written = Environment { title: title.unwrap_or_default(), body: cursor.rest, opening };
+        let outer = (self.place, self.anchor.clone());
         if name == "proof" {
-            self.proof(&source);
+            self.proof(&written);
         } else {
             let Theorem { noun, counter } = self.theorem(name);
             let number = counter.map(|counter| self.counters.step(&counter));
             if is_node {
-                self.node(name, noun, number, &source);
+                self.node(name, noun, number, &written);
             } else {
                 self.anchor_here(&noun, number.as_deref().unwrap_or_default());
-                self.aside(format!("{noun} {}", number.unwrap_or_default()).trim_end(), &source);
+                self.aside(format!("{noun} {}", number.unwrap_or_default()).trim_end(), &written);
                 // A proof after a remark is of the result before it. After an example, it is not.
                 self.last.take_if(|(_, proved)| *proved || !name.starts_with("rem"));
             }
@@ -133,33 +127,39 @@ impl Walk<'_> {
         true
     }
 
-    fn node(&mut self, environment: &str, noun: String, number: Option<String>, source: &Source) {
+    fn node(
+        &mut self,
+        environment: &str,
+        noun: String,
+        number: Option<String>,
+        written: &Environment,
+    ) {
         let index = self.found.nodes.len();
         let named = [environment, &noun.to_lowercase()].into_iter().find_map(|name| {
             Kind::ALL.iter().find(|row| row.1 == name && row.0 != Kind::Counterexample)
         });
         let kind = named.map_or(Kind::Proposition, |row| row.0);
         let id = self.known.nodes.get(index).map(|node| node.id.clone()).unwrap_or_default();
-        self.list(Spanned { value: id, span: source.opening });
+        self.list(Spanned { value: id, span: written.opening });
         self.place = Place::Node(index);
         let shown = number.clone().unwrap_or_default();
         if self.depth > 0 {
-            self.link(&self.place.clone(), format!("{noun} {shown}").trim_end(), source.opening);
+            self.link(self.place, format!("{noun} {shown}").trim_end(), written.opening);
             self.paragraph();
         }
-        self.anchor = Target { place: self.place.clone(), noun, number: shown, is_node: true };
-        self.found.nodes.push(Item { span: source.opening, kind, number, ..Item::default() });
+        self.anchor = Target { place: self.place, noun, number: shown, is_node: true };
+        self.found.nodes.push(Item { span: written.opening, kind, number, ..Item::default() });
         let heading = if kind.defines() { "Definition" } else { "Statement" };
-        let (title, section, tags) = self.section(source, heading, Role::Claim);
+        let (title, section, annotations) = self.section(written, heading, Role::Claim);
         let item = &mut self.found.nodes[index];
         item.title = shortened(&title);
         item.sections.push(section);
-        let statement = tags.add_to(item);
+        let statement = annotations.add_to(item);
         item.recorded.blueprint.get_or_insert_default().statement = statement;
         self.last = Some((index, false));
     }
 
-    fn proof(&mut self, source: &Source) {
+    fn proof(&mut self, written: &Environment) {
         let last = self.last;
         let argument_of = |tokens: &[Token], commands: &[&str]| {
             let at =
@@ -169,8 +169,8 @@ impl Walk<'_> {
         // A title such as "Proof of \ref{…}" decides only where no statement awaits its proof.
         let awaited = last.is_some_and(|(_, proved)| !proved);
         let titled =
-            argument_of(source.title, &["ref", "cref", "Cref", "autoref"]).filter(|_| !awaited);
-        let proves = argument_of(source.body, &["proves"]);
+            argument_of(written.title, &["ref", "cref", "Cref", "autoref"]).filter(|_| !awaited);
+        let proves = argument_of(written.body, &["proves"]);
         let label = proves.as_ref().or(titled.as_ref());
         let named = label.and_then(|label| self.known.node_of(&label.value));
         if let Some(label) = proves.as_ref().filter(|_| named.is_none()) {
@@ -181,63 +181,68 @@ impl Walk<'_> {
         let node = named.or(last.map(|(node, _)| node));
         let adjacent = node.is_some() && node == last.map(|(node, _)| node);
         match node {
-            Some(node) => self.attach(node, adjacent, source),
-            None => self.aside("Proof", source),
+            Some(node) => self.attach(node, adjacent, written),
+            None => self.aside("Proof", written),
         }
         self.last = last.map(|(node, proved)| (node, proved || adjacent));
     }
 
     /// A proof is shown with its statement. A distant one leaves a link where it was written.
-    fn attach(&mut self, node: usize, adjacent: bool, source: &Source) {
+    fn attach(&mut self, node: usize, adjacent: bool, written: &Environment) {
         self.place = Place::Node(node);
-        let (title, mut section, tags) = self.section(source, "Proof", Role::Proof);
+        let (title, mut section, annotations) = self.section(written, "Proof", Role::Proof);
         if !title.is_empty() {
             section.body.markdown.insert_str(0, &format!("{title}.\n\n"));
         }
-        self.found.proofs.push(Proof { node, section, tags });
+        self.found.proofs.push(Proof { node, section, annotations });
         if let Some(item) = self.known.nodes.get(node).filter(|_| !adjacent) {
             let name =
                 format!("{} {}", item.kind.name(), item.number.as_deref().unwrap_or_default());
             self.paragraph();
             self.out.markdown.push_str("Here follows the proof of ");
-            self.link(&Place::Node(node), name.trim_end(), source.opening);
+            self.link(Place::Node(node), name.trim_end(), written.opening);
             self.out.markdown.push_str(", which is shown with its statement.\n\n");
         }
     }
 
-    /// The title, the text and the tags of a statement or a proof.
-    fn section(&mut self, source: &Source, heading: &str, role: Role) -> (String, Section, Tags) {
-        let claims = TexMarks { marks: Vec::new(), opening: source.opening };
-        let outer_tags = self.tags.replace(Tags { claims, ..Tags::default() });
+    /// The title, the text and the annotations of a statement or a proof.
+    fn section(
+        &mut self,
+        written: &Environment,
+        heading: &str,
+        role: Role,
+    ) -> (String, Section, Annotations) {
+        let marks = TexMarks { marks: Vec::new(), opening: written.opening };
+        let outer = self.annotations.replace(Annotations { marks, ..Annotations::default() });
         let outer_text = std::mem::take(&mut self.out);
         self.last = None;
-        let title = self.phrase(source.title);
-        let markdown = self.markdown(source.body);
+        let title = self.phrase(written.title);
+        let markdown = self.markdown(written.body);
         let links = std::mem::replace(&mut self.out, outer_text).links;
-        let tags = std::mem::replace(&mut self.tags, outer_tags).unwrap_or_default();
+        let annotations = std::mem::replace(&mut self.annotations, outer).unwrap_or_default();
         let body =
-            Text { markdown, links, span: tex::extent(source.body).unwrap_or(source.opening) };
-        let heading = Spanned { value: heading.to_owned(), span: source.opening };
-        (title, Section { heading, role, body }, tags)
+            Text { markdown, links, span: tex::extent(written.body).unwrap_or(written.opening) };
+        let heading = Spanned { value: heading.to_owned(), span: written.opening };
+        (title, Section { heading, role, body }, annotations)
     }
 
     /// A remark, an example or a proof that is no node stays in the prose, under a bold name.
-    fn aside(&mut self, name: &str, source: &Source) {
-        let (tags, last) = (self.tags.take(), self.last.take());
+    fn aside(&mut self, name: &str, written: &Environment) {
+        let (annotations, last) = (self.annotations.take(), self.last.take());
         self.paragraph();
-        let title = self.phrase(source.title);
+        let title = self.phrase(written.title);
         self.out.markdown.push_str(&match title.as_str() {
             "" => format!("**{name}.** "),
             _ => format!("**{name}** ({title}). "),
         });
-        self.write(source.body);
+        self.write(written.body);
         self.paragraph();
-        (self.tags, self.last) = (tags, last);
+        (self.annotations, self.last) = (annotations, last);
     }
 }
 
 /// One environment, as written.
-struct Source<'a> {
+struct Environment<'a> {
     title: &'a [Token],
     body: &'a [Token],
     opening: Span,

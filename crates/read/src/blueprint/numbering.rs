@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 /// The most counters that make up one number.
-const MOST_LEVELS: usize = 8;
+const MAX_LEVELS: usize = 8;
 
 /// A counter is reset by having a value from before the last step of one of its ancestors.
 #[derive(Clone, Copy, Default)]
@@ -50,7 +50,7 @@ impl Counters {
         std::iter::successors(Some(counter), |counter| {
             self.parents.get(*counter).map(String::as_str)
         })
-        .take(MOST_LEVELS)
+        .take(MAX_LEVELS)
     }
 
     fn value(&self, counter: &str) -> u32 {

@@ -7,11 +7,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use proofgraph_model::{FileId, Item, Original, formula_wording};
-
 use regex::regex;
 
-use super::maths::source;
-use super::tex::{self, Cursor, Kind, Token};
+use super::tex::{self, Cursor, Kind, Token, source};
+use crate::escape;
 
 /// Commands that say nothing to a reader of the statement, with no argument and with one.
 const MARKS: [&str; 5] = ["leanok", "mathlibok", "notready", "nonumber", "notag"];
@@ -22,12 +21,12 @@ const LAYOUT: &str =
 const REFERENCES: [&str; 7] = ["ref", "eqref", "cref", "Cref", "autoref", "nameref", "pageref"];
 const CITATIONS: [&str; 5] = ["cite", "citep", "citet", "parencite", "textcite"];
 /// The most bytes that statements cite, counted once for each statement.
-const QUOTATION_LIMIT: usize = 32 << 20;
+const MAX_CITED_BYTES: usize = 32 << 20;
 /// What a `\hypertarget`'s name has in front among the labels. No label begins with a space.
 const TARGET: &str = " ";
 /// The most tokens between the two references of a range.
 const RANGE_WORDS: usize = 30;
-/// From the highest to the lowest.
+/// The sectioning commands, from the highest to the lowest.
 const HEADINGS: [&str; 7] =
     ["part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph"];
 
@@ -46,7 +45,7 @@ pub fn add(
     let results = nodes.iter().filter(|node| node.kind.is_result());
     let results: HashSet<_> = results.map(|node| (node.span.file, node.span.start)).collect();
     let indexes = [written, shown].map(Index::of);
-    let mut room = QUOTATION_LIMIT;
+    let mut room = MAX_CITED_BYTES;
     for node in nodes {
         let start = (node.span.file, node.span.start);
         node.original = indexes.iter().find_map(|index| {
@@ -57,7 +56,7 @@ pub fn add(
             Some(Box::new(writer.statement(environments, &mut room)))
         });
         if room == 0 {
-            let limit = QUOTATION_LIMIT >> 20;
+            let limit = MAX_CITED_BYTES >> 20;
             return Err(format!("its statements cite more than {limit} MiB of TeX in all"));
         }
     }
@@ -66,7 +65,7 @@ pub fn add(
 
 #[derive(Default)]
 struct Index<'a> {
-    /// By where they begin. Those that one macro makes begin at the same place.
+    /// The environments by where they begin. Those that one macro makes share a place.
     environments: BTreeMap<(FileId, u32), Vec<&'a Token>>,
     /// The holder of each label, and how many rows and list items begin in it before the label.
     labels: HashMap<String, (Holder<'a>, usize)>,
@@ -255,7 +254,7 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    /// `room` is how many more bytes may be written. It stops short when there is none.
+    /// Writes a statement and all that it cites, until the bytes left in `room` are used up.
     fn statement(mut self, environments: &[&Token], room: &mut usize) -> Original {
         let mut text = String::new();
         for environment in environments {
@@ -285,7 +284,7 @@ impl<'a> Writer<'a> {
             }
             done += 1;
         }
-        let wording = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let wording = escape::one_line(&text);
         Original { wording, links: self.links, cited }
     }
 

@@ -1,8 +1,7 @@
 //! Running text as Markdown: characters, accents, fonts and footnotes.
 
 use super::tex::{self, Cursor, Kind, Token};
-use super::walk::Walk;
-use crate::escape;
+use super::walk::{JOINER, Walk};
 
 /// Each accent command with its combining character.
 const ACCENTS: [(&str, char); 14] = [
@@ -21,9 +20,6 @@ const ACCENTS: [(&str, char); 14] = [
     ("c", '\u{327}'),
     ("k", '\u{328}'),
 ];
-
-/// Parts a letter from a `*` that Markdown would otherwise not take for emphasis.
-const JOINER: &str = "&#8288;";
 
 /// The text that a command without arguments stands for.
 pub fn symbol(command: &str) -> Option<&str> {
@@ -101,54 +97,6 @@ impl Walk<'_> {
             }
         }
         self.text(&run);
-    }
-
-    pub fn text(&mut self, text: &str) {
-        if text.starts_with(' ') {
-            self.space();
-        }
-        let out = &mut self.out.markdown;
-        let text = text.trim_start_matches(' ');
-        let emphasised = out.trim_end_matches('*');
-        if emphasised.len() < out.len()
-            && !emphasised.ends_with(char::is_alphanumeric)
-            && text.starts_with(char::is_alphanumeric)
-        {
-            out.push_str(JOINER);
-        }
-        escape::push_text(out, text);
-    }
-
-    pub fn space(&mut self) {
-        let out = &mut self.out.markdown;
-        if !out.is_empty() && !out.ends_with([' ', '\n']) {
-            out.push(' ');
-        }
-    }
-
-    pub fn paragraph(&mut self) {
-        let out = &mut self.out.markdown;
-        out.truncate(out.trim_end().len());
-        if !out.is_empty() {
-            out.push_str("\n\n");
-        }
-    }
-
-    pub fn code(&mut self, code: &str) {
-        let code = code.trim().replace('`', "‘");
-        let code = if self.in_table { code.replace('|', "\\|") } else { code };
-        if self.out.markdown.ends_with('`') {
-            self.space();
-        }
-        if !code.is_empty() {
-            self.out.markdown.extend(["`", &code, "`"]);
-        }
-    }
-
-    pub fn code_block(&mut self, language: &str, code: &str) {
-        self.paragraph();
-        escape::push_code_block(&mut self.out.markdown, language, code);
-        self.paragraph();
     }
 
     /// Carries out a command that only affects how text looks.

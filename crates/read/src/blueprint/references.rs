@@ -2,9 +2,9 @@
 
 use proofgraph_model::{Diagnostic, Span, Spanned};
 
-use super::document::{Place, Target};
+use super::contents::{Place, Target};
 use super::tex::{self, Cursor, Token};
-use super::walk::{NAME_LIMIT, Walk};
+use super::walk::{MAX_NAME, Walk};
 use crate::escape;
 
 impl Walk<'_> {
@@ -20,7 +20,7 @@ impl Walk<'_> {
                 let label = cursor.optional().and_then(|label| tex::names(label).pop());
                 let text = self.phrase(cursor.argument());
                 match label.and_then(|label| self.target(&label)) {
-                    Some(target) if !text.contains(']') => self.link(&target.place, &text, span),
+                    Some(target) if !text.contains(']') => self.link(target.place, &text, span),
                     _ => self.out.markdown.push_str(&text),
                 }
             }
@@ -63,8 +63,8 @@ impl Walk<'_> {
         let argument = cursor.argument();
         let Some(span) = tex::extent(argument) else { return };
         let label = tex::name(argument);
-        if label.len() > NAME_LIMIT {
-            let message = format!("this label is longer than the limit of {NAME_LIMIT} bytes");
+        if label.len() > MAX_NAME {
+            let message = format!("this label is longer than the limit of {MAX_NAME} bytes");
             return self.report(Diagnostic::error("tex-syntax", message).at(span));
         }
         if let Some(first) = self.found.labels.get(&label) {
@@ -116,12 +116,12 @@ impl Walk<'_> {
                 _ if noun == "Equation" => format!("{noun} ({number})"),
                 _ => format!("{noun} {number}"),
             };
-            self.link(&place, &text, label.span);
+            self.link(place, &text, label.span);
         }
     }
 
-    /// `text` is Markdown. In a table, where a bar would end the cell, it stays text.
-    pub fn link(&mut self, place: &Place, text: &str, span: Span) {
+    /// Links some Markdown to a place. In a table, where a bar would end the cell, it stays text.
+    pub fn link(&mut self, place: Place, text: &str, span: Span) {
         let target = self.known.link(place).filter(|_| !self.in_table && !text.is_empty());
         let Some(target) = target else { return self.out.markdown.push_str(text) };
         self.before_link();

@@ -3,7 +3,7 @@
 use proofgraph_model::{Kind, TexMark, files};
 use proptest::prelude::*;
 
-use crate::Loaded;
+use crate::loaded::Loaded;
 use crate::testing::{item, values};
 
 const PREAMBLE: &str = r"\documentclass{report}

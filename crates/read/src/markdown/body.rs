@@ -27,7 +27,7 @@ pub enum BlockKind {
 #[derive(Clone, Debug)]
 pub struct Block {
     pub kind: BlockKind,
-    /// Without white space at either end.
+    /// The block's bytes, without white space at either end.
     pub range: Range<usize>,
 }
 
@@ -37,7 +37,7 @@ pub struct Body<'a> {
     pub source: &'a str,
     pub blocks: Vec<Block>,
     links: Vec<Spanned<String>>,
-    /// Formulas, links and code, in which brackets and commas mean nothing. Sorted and disjoint.
+    /// The sorted ranges of formulas, links and code, in which brackets and commas mean nothing.
     opaque: Vec<Range<usize>>,
 }
 
@@ -72,7 +72,7 @@ impl<'a> Body<'a> {
                 Event::End(_) => depth -= 1,
                 Event::InlineMath(tex) => body.formula(&tex, false, range, markup),
                 Event::DisplayMath(tex) => body.formula(&tex, true, range, markup),
-                Event::Code(_) => body.hide(range),
+                Event::Code(_) => body.mark_opaque(range),
                 Event::Text(_) if !body.is_opaque(range.start) => body.find_signs(range, markup),
                 _ => {}
             }
@@ -117,7 +117,7 @@ impl<'a> Body<'a> {
         self.opaque[self.opaque.partition_point(|range| range.end <= at)].start <= at
     }
 
-    fn hide(&mut self, range: Range<usize>) {
+    fn mark_opaque(&mut self, range: Range<usize>) {
         if self.opaque.last().is_none_or(|last| last.end <= range.start) {
             self.opaque.push(range);
         }
@@ -148,7 +148,7 @@ impl<'a> Body<'a> {
                 if !self.is_opaque(range.start) {
                     self.links.push(Spanned { value, span: self.span(range.clone()) });
                 }
-                self.hide(range);
+                self.mark_opaque(range);
             }
             Tag::CodeBlock(kind) => {
                 if let CodeBlockKind::Fenced(language) = kind
@@ -158,7 +158,7 @@ impl<'a> Body<'a> {
                     let span = self.span(range.start..range.start + line.len());
                     markup.signs.push(Spanned { value: Sign::Tikz, span });
                 }
-                self.hide(range);
+                self.mark_opaque(range);
             }
             _ => {}
         }
@@ -172,7 +172,7 @@ impl<'a> Body<'a> {
             formula.unescaped = Some(tex.into());
         }
         markup.formulas.push(formula);
-        self.hide(range);
+        self.mark_opaque(range);
     }
 
     fn find_signs(&self, range: Range<usize>, markup: &mut Markup) {

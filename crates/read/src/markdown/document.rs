@@ -27,7 +27,7 @@ pub struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    /// `text` is the file's text, or the reason why it could not be read.
+    /// Reads the front matter of `text`, which is the file or the reason why it is unreadable.
     pub fn new(file: FileId, id: &'a str, text: Result<&'a str, &str>) -> Self {
         let mut document = Self {
             file,

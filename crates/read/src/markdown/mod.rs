@@ -24,25 +24,24 @@ use proofgraph_model::{
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use crate::Loaded;
+use crate::loaded::Loaded;
 use document::Document;
 
 /// The most bytes in an item, a page or the configuration.
-pub const MAX_FILE_BYTES: u64 = 1 << 20;
-const MAX_PLAN_BYTES: u64 = 64 << 20;
+const MAX_FILE_BYTES: u64 = 1 << 20;
 const CATEGORY_STEM: &str = "_category";
 
-pub(crate) fn is_library(folder: &Path) -> bool {
+pub fn is_library(folder: &Path) -> bool {
     has_items(folder) || folder.join(CONFIG_FILE).is_file()
 }
 
-pub(crate) fn has_items(folder: &Path) -> bool {
+pub fn has_items(folder: &Path) -> bool {
     fs::read_dir(folder.join("items"))
         .is_ok_and(|entries| entries.flatten().any(|entry| is_markdown(&entry.path())))
 }
 
 /// Reads the configuration of the library in `root`, and nothing else.
-pub(crate) fn configure(root: PathBuf, format: Format, file: Option<&Path>) -> Result<Library> {
+pub fn configure(root: PathBuf, format: Format, file: Option<&Path>) -> Result<Library> {
     let own = root.join(CONFIG_FILE);
     let Some(path) = file.or(own.exists().then_some(&own)) else {
         return Ok(Library::new(root, format, Config::default()));
@@ -54,7 +53,7 @@ pub(crate) fn configure(root: PathBuf, format: Format, file: Option<&Path>) -> R
     Ok(library)
 }
 
-pub(crate) fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
+pub fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
     let library = configure(root.clone(), Format::Markdown, config)?;
     let paths = library.config.paths.clone();
     let (items, pages) = (root.join(&paths.items), root.join(&paths.pages));
@@ -69,7 +68,7 @@ pub(crate) fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
     let plan_path = paths.plan.map(|path| root.join(path));
     let (read, plan) = rayon::join(
         || read_pages(&mut loaded, &pages).and_then(|()| read_items(&mut loaded, &items)),
-        || plan_path.as_deref().map(|path| plan::read(path, MAX_PLAN_BYTES)).transpose(),
+        || plan_path.as_deref().map(plan::read).transpose(),
     );
     read?;
     if let (Some((text, pages)), Some(path)) = (plan?, plan_path) {

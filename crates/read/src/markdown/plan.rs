@@ -5,6 +5,8 @@ use std::path::Path;
 use proofgraph_model::{PlannedPage, Result, WithPath, files};
 use serde::Deserialize;
 
+const MAX_PLAN_BYTES: u64 = 64 << 20;
+
 #[derive(Deserialize)]
 struct Plan {
     pages: Vec<Page>,
@@ -27,8 +29,8 @@ struct Item {
 }
 
 /// The plan's text and its pages.
-pub fn read(path: &Path, limit: u64) -> Result<(String, Vec<PlannedPage>)> {
-    let text = files::read_text(path, limit).with_path("read the plan", path)?;
+pub fn read(path: &Path) -> Result<(String, Vec<PlannedPage>)> {
+    let text = files::read_text(path, MAX_PLAN_BYTES).with_path("read the plan", path)?;
     let json = text.trim_start_matches('\u{feff}');
     let plan: Plan = serde_json::from_str(json).with_path("read the plan", path)?;
     let pages = plan.pages.into_iter().map(|page| PlannedPage {

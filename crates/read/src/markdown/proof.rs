@@ -7,6 +7,7 @@ use proofgraph_model::{
 };
 
 use super::body::{Block, BlockKind, Body, END_MARK};
+use crate::escape;
 
 /// What a paragraph starts with. The number is the length of that opening.
 #[derive(Clone, Copy)]
@@ -180,7 +181,7 @@ fn tag(text: &str) -> Tag {
     citation(text).unwrap_or_else(|| {
         let (word, note) =
             text.split_once(|c: char| c == ':' || c.is_whitespace()).unwrap_or((text, ""));
-        let note = note.split_whitespace().collect::<Vec<_>>().join(" ");
+        let note = escape::one_line(note);
         Tag::Word { word: word.to_lowercase(), note: Some(note).filter(|note| !note.is_empty()) }
     })
 }

@@ -8,7 +8,7 @@ use regex::regex;
 use super::plain::Plain;
 
 /// A longer line is prose, whatever it starts with.
-const ROW_LIMIT: usize = 1000;
+const MAX_ROW: usize = 1000;
 
 /// The chips before "Open item page", if this line opens an item.
 pub fn item_row(line: &str) -> Option<&str> {
@@ -78,7 +78,7 @@ pub struct StepRow {
 
 /// Reads a line such as `2.1F1step 1.1algebra∎`.
 pub fn step_row(line: &Plain) -> Option<StepRow> {
-    (line.text.len() <= ROW_LIMIT).then_some(())?;
+    (line.text.len() <= MAX_ROW).then_some(())?;
     let label = regex!(r"^[1-9][0-9]*\.[0-9]+").find(&line.text)?;
     let text = line.text.trim_end_matches(['∎', ' ']);
     let glued = !text[label.end()..].starts_with(' ');

@@ -11,7 +11,7 @@ use regex::regex;
 use super::plain::{maths, prose_only};
 
 /// No title is guessed in a longer paragraph.
-const FACT_LIMIT: usize = 8 << 10;
+const MAX_FACT: usize = 8 << 10;
 
 /// A title in a fact's text, and the words that the fact quotes from it.
 pub struct Citation {
@@ -37,7 +37,7 @@ pub fn of_facts<'a>(facts: &[&'a str], own: impl Iterator<Item = &'a str>) -> Ve
 
 fn of_fact(fact: &str, known: &BTreeSet<&str>) -> Vec<Citation> {
     let prose = prose_only(fact.split('\n').next().unwrap_or_default());
-    if prose.len() > FACT_LIMIT {
+    if prose.len() > MAX_FACT {
         return Vec::new();
     }
     let colons = |within: Range<usize>| {

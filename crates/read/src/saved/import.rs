@@ -13,7 +13,8 @@ use proofgraph_model::{
 };
 use serde_json::json;
 
-use super::{CATEGORY, Outside, item_id, read, read_file};
+use super::load::{CATEGORY, read, read_file};
+use super::parsed::{Prerequisite, item_id};
 use crate::{blueprint, escape, markdown};
 
 /// What an import did.
@@ -24,7 +25,7 @@ pub struct Imported {
     /// How many items the page has, and how many results it cites from elsewhere.
     pub items: usize,
     pub prerequisites: usize,
-    /// Relative to the library.
+    /// Each file's path from the library's root, and what became of it.
     pub files: Vec<(PathBuf, Outcome)>,
 }
 
@@ -53,23 +54,22 @@ pub fn import(file: &Path, root: &Path, config: Option<&Path>) -> Result<Importe
 
     // A result that the library already has, under the same title, is linked and not made again.
     let by_title: HashMap<_, _> = library.items().iter().rev().map(|i| (&i.title, &i.id)).collect();
-    let mut taken: HashSet<_> = alone.items.iter().map(|item| item.id.clone()).collect();
-    let mut numbering = escape::Numbering::default();
-    let reading = read(&text, file, |title| {
-        Some(by_title.get(&title.to_owned()).map(|id| (*id).clone()).unwrap_or_else(|| {
-            let free = |id: &str| library.resolve(id).is_none() && taken.insert(id.to_owned());
-            numbering.unique(&item_id(Kind::Remark, title), free)
-        }))
+    let aliases = library.items().iter().flat_map(|item| &item.aliases).map(|alias| &alias.value);
+    let ids = library.items().iter().chain(&alone.items).map(|item| &item.id);
+    let mut names = escape::UniqueNames::besides(ids.chain(aliases).cloned());
+    let parsed = read(&text, file, |title| {
+        let known = by_title.get(&title.to_owned()).map(|id| (*id).clone());
+        Some(known.unwrap_or_else(|| names.unique(&item_id(Kind::Remark, title))))
     })?;
-    let page = &reading.page;
-    let prerequisites = reading.outside.iter().map(|outside| prerequisite(outside, page));
+    let page = &parsed.page;
+    let prerequisites = parsed.outside.iter().map(|outside| prerequisite(outside, page));
     let prerequisites: Vec<_> =
         prerequisites.filter(|item| library.resolve(&item.id).is_none()).collect();
 
     let paths = &library.config.paths;
     let existing = |span| PathBuf::from(library.sources.location(span).file);
     let mut planned = Vec::new();
-    for item in prerequisites.iter().chain(&reading.items) {
+    for item in prerequisites.iter().chain(&parsed.items) {
         let known = library.resolve(&item.id).map(|id| existing(library[id].span));
         planned
             .push((known.unwrap_or(paths.items.join(format!("{}.md", item.id))), item_file(item)));
@@ -87,7 +87,7 @@ pub fn import(file: &Path, root: &Path, config: Option<&Path>) -> Result<Importe
         let outcome = create(root, &root.join(&path), &text)?;
         files.push((path, outcome));
     }
-    let (items, prerequisites) = (reading.items.len(), reading.outside.len());
+    let (items, prerequisites) = (parsed.items.len(), parsed.outside.len());
     Ok(Imported { page: page.id.clone(), items, prerequisites, files })
 }
 
@@ -134,7 +134,7 @@ fn create(root: &Path, path: &Path, text: &str) -> Result<Outcome> {
 }
 
 /// All that the page tells of a result from elsewhere is its title and what facts quote from it.
-fn prerequisite(outside: &Outside, page: &Page) -> Item {
+fn prerequisite(outside: &Prerequisite, page: &Page) -> Item {
     let mut markdown =
         "The citing page does not state this in full. Its facts quote it so:\n".to_owned();
     let mut seen = HashSet::new();
@@ -170,7 +170,7 @@ impl Yaml {
         }
     }
 
-    /// For values that we made, such as ids.
+    /// Adds a value without quotes. Only values that we made, such as ids, are safe so.
     fn line(&mut self, key: &str, value: &str) {
         let _ = writeln!(self.0, "{key}: {value}");
     }

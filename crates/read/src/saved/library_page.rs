@@ -10,15 +10,16 @@ use proofgraph_model::{
 use regex::regex;
 
 use super::outline::{Block, Entry, Opener, Outline};
+use super::parsed::{ParsedPage, Prerequisite, item_id};
 use super::plain::{self, Plain};
-use super::{Outside, Reading, SLUG_LIMIT, chips, citations, item_id};
-use crate::escape;
+use super::{chips, citations};
+use crate::escape::{self, UniqueNames};
 
-/// `outside_id` gives the id to link for a title from another page, or `None` to leave it as text.
-pub fn read(outline: &Outline, mut outside_id: impl FnMut(&str) -> Option<String>) -> Reading {
+/// Makes the page and its items. A title from another page is linked if `outside_id` gives an id.
+pub fn read(outline: &Outline, mut outside_id: impl FnMut(&str) -> Option<String>) -> ParsedPage {
     let entries = &outline.entries;
     let mut diagnostics = Vec::new();
-    let mut ids = HashSet::new();
+    let mut ids = UniqueNames::default();
     let mut items: Vec<Item> =
         entries.iter().map(|e| head(e, &mut ids, &mut diagnostics)).collect();
     let mut linker = Linker {
@@ -43,7 +44,7 @@ pub fn read(outline: &Outline, mut outside_id: impl FnMut(&str) -> Option<String
         listed.map(|(_, item)| Spanned { value: item.id.clone(), span: item.span }).collect()
     };
     let page = Page {
-        id: escape::slug(&outline.title.text, SLUG_LIMIT),
+        id: escape::slug(&outline.title.text),
         span: outline.title.span(),
         title: plain::markdown(&outline.title.text),
         items: listed(false),
@@ -53,15 +54,14 @@ pub fn read(outline: &Outline, mut outside_id: impl FnMut(&str) -> Option<String
         recorded_banner: outline.banner.clone(),
         ..Page::default()
     };
-    Reading { page, items, outside, diagnostics }
+    ParsedPage { page, items, outside, diagnostics }
 }
 
 /// An item with what its chips and its title give.
-fn head(entry: &Entry, ids: &mut HashSet<String>, diagnostics: &mut Vec<Diagnostic>) -> Item {
+fn head(entry: &Entry, ids: &mut UniqueNames, diagnostics: &mut Vec<Diagnostic>) -> Item {
     let mut item = chips::read_item_row(chips::item_row(&entry.chips.text).unwrap_or_default());
     let untitled = entry.title.text.is_empty();
-    let id = item_id(item.kind, &entry.title.text);
-    item.id = escape::Numbering::default().unique(&id, |id| ids.insert(id.to_owned()));
+    item.id = ids.unique(&item_id(item.kind, &entry.title.text));
     item.title = plain::markdown(&entry.title.text);
     item.span = if untitled { entry.chips.span() } else { entry.title.span() };
     let refutes = |heading: &str| heading.eq_ignore_ascii_case("statement refuted");
@@ -95,7 +95,7 @@ struct Linker<'a> {
 
 impl<'a> Linker<'a> {
     /// Learns the titles that facts cite, and returns those from other pages.
-    fn read_facts(&mut self, entries: &'a [Entry], items: &[Item]) -> Vec<Outside> {
+    fn read_facts(&mut self, entries: &'a [Entry], items: &[Item]) -> Vec<Prerequisite> {
         let mut facts = Vec::new();
         for (entry, item) in entries.iter().zip(items) {
             let blocks = entry.sections.iter().flat_map(|part| &part.blocks);
@@ -104,7 +104,7 @@ impl<'a> Linker<'a> {
         }
         let texts: Vec<_> = facts.iter().map(|(fact, _)| fact.text.as_str()).collect();
         let found = citations::of_facts(&texts, self.titles.iter().copied());
-        let mut outside: Vec<Outside> = Vec::new();
+        let mut outside: Vec<Prerequisite> = Vec::new();
         let mut known: HashMap<_, _> =
             self.titles.iter().copied().enumerate().rev().map(|(at, title)| (title, at)).collect();
         for ((fact, item), citations) in facts.into_iter().zip(found) {
@@ -112,7 +112,10 @@ impl<'a> Linker<'a> {
                 let title = &fact.text[citation.title.clone()];
                 let index = *known.entry(title).or_insert_with(|| {
                     self.titles.push(title);
-                    outside.push(Outside { title: plain::markdown(title), ..Outside::default() });
+                    outside.push(Prerequisite {
+                        title: plain::markdown(title),
+                        ..Prerequisite::default()
+                    });
                     self.titles.len() - 1
                 });
                 if let Some(index) = index.checked_sub(entries.len()) {
@@ -126,7 +129,7 @@ impl<'a> Linker<'a> {
         outside
     }
 
-    /// `own` is the index of the item that the text belongs to, which it never links.
+    /// The text as Markdown with links. It never links `own`, the item that it belongs to.
     fn text(&self, plain: &Plain, own: Option<usize>) -> Text {
         let mut found = self.cited.get(&plain.span().start).cloned().unwrap_or_default();
         let mentions = self.finder.mentions(&plain.text);

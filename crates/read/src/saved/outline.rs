@@ -24,10 +24,10 @@ pub struct Entry {
     pub chips: Plain,
     pub title: Plain,
     pub is_example: bool,
-    pub sections: Vec<Part>,
+    pub sections: Vec<EntrySection>,
 }
 
-pub struct Part {
+pub struct EntrySection {
     pub heading: Plain,
     pub role: Role,
     pub blocks: Vec<Block>,
@@ -137,7 +137,11 @@ fn entry(lines: &[Plain], part: PagePart, contents: &HashSet<&str>) -> Entry {
         title,
         is_example: part == PagePart::Examples,
         sections: sections
-            .map(|(heading, role, body)| Part { heading, role, blocks: blocks(role, &body) })
+            .map(|(heading, role, body)| EntrySection {
+                heading,
+                role,
+                blocks: blocks(role, &body),
+            })
             .collect(),
     }
 }

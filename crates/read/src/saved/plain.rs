@@ -64,7 +64,7 @@ impl Plain {
         Plain { text: self.text[start..].to_owned(), offsets: self.offsets[start..].to_vec() }
     }
 
-    /// Without the spaces that saving a page puts between a formula and its punctuation.
+    /// The text without the spaces that saving a page puts between a formula and its punctuation.
     pub fn tidy(&self) -> Plain {
         let text = &self.text;
         let mut stray = Vec::new();

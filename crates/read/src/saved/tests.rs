@@ -7,7 +7,7 @@ use proofgraph_model::{Item, Kind, Library, Tag};
 use proptest::prelude::*;
 
 use super::{Outcome, import, load};
-use crate::Loaded;
+use crate::loaded::Loaded;
 use crate::testing::{item, values};
 
 const PAGE: &str = include_str!("../../tests/saved/library-page.txt");

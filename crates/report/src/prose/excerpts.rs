@@ -6,8 +6,9 @@ use std::collections::HashMap;
 
 use proofgraph_model::{ItemId, Library, fact_label};
 
+use super::draft::Draft;
 use super::markdown::Words;
-use super::{Draft, Labels, labels, within};
+use super::parts::{Labels, labels, within};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Source {
@@ -18,9 +19,9 @@ enum Source {
 
 #[derive(Default)]
 pub struct Excerpts {
-    /// What each is called, as in "step 1.1 of `lem-other`".
+    /// What each excerpt is called, as in "step 1.1 of `lem-other`".
     pub names: Vec<String>,
-    /// Each as Markdown, with its name in front.
+    /// Each excerpt as Markdown, with its name in front.
     pub shown: Vec<String>,
     /// What the fingerprint has of them. It is empty if the prose cites none.
     pub words: String,
@@ -33,7 +34,7 @@ pub struct Excerpts {
 struct Collector<'a> {
     library: &'a Library,
     labels: HashMap<ItemId, Labels<'a>>,
-    /// In the order in which they are first cited, which gives each its number.
+    /// The sources in the order in which they are first cited, which gives each its number.
     sources: Vec<Source>,
     numbers: HashMap<Source, usize>,
     found: Excerpts,
@@ -110,7 +111,7 @@ impl Collector<'_> {
                 for item in items.filter(|item| item.kind.defines()) {
                     draft.show(&format!("It has the definition [[{}]].", item.id));
                     draft.wording.mark("defines");
-                    draft.wording.links.push(item.id.clone());
+                    draft.wording.words.links.push(item.id.clone());
                 }
                 (format!("the page `{}`", page.id), draft)
             }

@@ -8,7 +8,8 @@ use proofgraph_rules::VOCABULARY;
 use pulldown_cmark::{CodeBlockKind, Event};
 use regex::regex;
 
-use super::{ASIDES, markdown};
+use super::markdown;
+use super::parts::ASIDES;
 
 #[derive(Debug)]
 pub struct Format1 {
@@ -55,7 +56,7 @@ impl Format1 {
     }
 
     /// Looks through the passages that one section gives to the statement's prose.
-    pub(super) fn survey(&mut self, item: &Item, section: &Section, passages: &[&str]) {
+    pub(super) fn note_unhashed(&mut self, item: &Item, section: &Section, passages: &[&str]) {
         let name = heading_name(&section.heading.value);
         if section.role == Role::Prose && !name.is_empty() && !ASIDES.contains(&name.as_str()) {
             self.hide(&format!("the section “{}”", opening(&section.heading.value)));

@@ -3,10 +3,9 @@
 
 use proofgraph_model::{Owner, citations, digest, formula_wording};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
-
 use regex::regex;
 
-use super::Labels;
+use super::parts::Labels;
 
 pub fn parse(markdown: &str) -> Parser<'_> {
     let options = Options::ENABLE_MATH | Options::ENABLE_WIKILINKS | Options::ENABLE_TABLES;
@@ -28,8 +27,9 @@ pub fn from_first_title(markdown: &str) -> Option<&str> {
 const TAIL: usize = 300;
 
 /// What a [`Wording`] has read.
+#[derive(Default)]
 pub struct Words {
-    /// With marks in the places of links and labels.
+    /// The words. Marks for links and labels stand between two NULs, which stand nowhere else.
     pub text: String,
     /// The target of each link.
     pub links: Vec<String>,
@@ -53,36 +53,18 @@ pub struct Foreign {
 
 pub struct Wording<'a> {
     labels: &'a Labels<'a>,
-    /// Words, and marks between two NUL characters, which stand nowhere else.
-    out: String,
     /// Running text that has not been searched for labels yet.
     pending: String,
-    pub links: Vec<String>,
+    pub words: Words,
     pub places: Vec<String>,
-    mentions: Vec<String>,
-    foreign: Vec<Foreign>,
-    ranges: Vec<[String; 2]>,
-    proofs: Vec<usize>,
     /// The pending text comes directly after a link.
     follows_link: bool,
 }
 
 impl<'a> Wording<'a> {
     pub fn new(labels: &'a Labels<'a>) -> Self {
-        let (out, pending, links, places, mentions, foreign) = Default::default();
-        let (ranges, proofs, follows_link) = Default::default();
-        Self {
-            labels,
-            out,
-            pending,
-            links,
-            places,
-            mentions,
-            foreign,
-            ranges,
-            proofs,
-            follows_link,
-        }
+        let (pending, words, places, follows_link) = Default::default();
+        Self { labels, pending, words, places, follows_link }
     }
 
     pub fn is_label(&self, label: &str) -> bool {
@@ -91,9 +73,8 @@ impl<'a> Wording<'a> {
 
     pub fn finish(mut self) -> Words {
         self.flush(false);
-        let text = self.out.split_whitespace().collect::<Vec<_>>().join(" ");
-        let Self { links, mentions, foreign, ranges, proofs, .. } = self;
-        Words { text, links, mentions, foreign, ranges, proofs }
+        let text = self.words.text.split_whitespace().collect::<Vec<_>>().join(" ");
+        Words { text, ..self.words }
     }
 
     /// Adds something that is no running text, and that stands apart from it.
@@ -117,7 +98,7 @@ impl<'a> Wording<'a> {
 
     fn inline(&mut self, mark: &str) {
         self.flush(false);
-        self.out.extend(["\0", &mark.replace('\0', "\u{fffd}"), "\0"]);
+        self.words.text.extend(["\0", &mark.replace('\0', "\u{fffd}"), "\0"]);
     }
 
     pub fn markdown(&mut self, markdown: &str) {
@@ -198,7 +179,7 @@ impl<'a> Wording<'a> {
             self.pending.push('[');
             return Closer::Text(format!("/link {}", digest(fields)));
         };
-        self.links.push(target.trim_end_matches('\\').trim().to_owned());
+        self.words.links.push(target.trim_end_matches('\\').trim().to_owned());
         self.flush(true);
         self.inline(if has_pothole { "[[|" } else { "[[" });
         if has_pothole { Closer::Label } else { Closer::Target }
@@ -207,10 +188,11 @@ impl<'a> Wording<'a> {
     /// Writes the pending text, with a mark for each label that it cites. `link_follows` says that
     /// the last of the links comes directly after it.
     fn flush(&mut self, link_follows: bool) {
+        let words = &mut self.words;
         let text = std::mem::take(&mut self.pending).replace('\0', "\u{fffd}");
         let after_link = regex!(r"(?i)^(?:['’]s\s+steps?\s+\d|\W*steps?\s[^\p{L}]+there\b)");
         if std::mem::take(&mut self.follows_link) && after_link.is_match(&text) {
-            self.proofs.extend(self.links.len().checked_sub(1 + usize::from(link_follows)));
+            words.proofs.extend(words.links.len().checked_sub(1 + usize::from(link_follows)));
         }
         let (mut done, mut before) = (0, "");
         for citation in citations(&text, link_follows) {
@@ -218,30 +200,30 @@ impl<'a> Wording<'a> {
             let first = std::mem::replace(&mut before, label);
             match citation.owner {
                 _ if !citation.ends_range => {}
-                Owner::Own => self.ranges.push([first, label].map(str::to_owned)),
-                Owner::Linked | Owner::Either => self.proofs.push(self.links.len() - 1),
+                Owner::Own => words.ranges.push([first, label].map(str::to_owned)),
+                Owner::Linked | Owner::Either => words.proofs.push(words.links.len() - 1),
             }
-            let may_be_own = citation.owner != Owner::Linked && self.is_label(label);
+            let may_be_own = citation.owner != Owner::Linked && self.labels.contains_key(label);
             if citation.owner != Owner::Own {
-                let link = self.links.len() - 1;
-                self.foreign.push(Foreign { link, label: label.to_owned(), may_be_own });
+                let link = words.links.len() - 1;
+                words.foreign.push(Foreign { link, label: label.to_owned(), may_be_own });
             } else if !may_be_own {
                 continue;
             }
-            self.mentions.extend(may_be_own.then(|| label.to_owned()));
+            words.mentions.extend(may_be_own.then(|| label.to_owned()));
             let mark = if may_be_own { "\0#\0" } else { "\0@\0" };
-            self.out.extend([&text[done..citation.label.start], mark]);
+            words.text.extend([&text[done..citation.label.start], mark]);
             done = citation.label.end;
         }
-        self.out += &text[done..];
+        words.text += &text[done..];
         // The number may be in a formula, in emphasis or in code, which the grammar does not read.
         let loose = regex!(
             r"(?xi) \b (?:steps?|cases?) (?: [^\p{L}@] | and | or | to | through | steps? )*
             (?: \d\.\d | \x00\#\x00 ) [^\p{L}@]* (?:of|in|from) (?: \s+the\s+proof\s+of )? [^\p{L}@]* $"
         );
-        let tail = self.out.floor_char_boundary(self.out.len().saturating_sub(TAIL));
-        if link_follows && loose.is_match(&self.out[tail..]) {
-            self.proofs.push(self.links.len() - 1);
+        let tail = words.text.floor_char_boundary(words.text.len().saturating_sub(TAIL));
+        if link_follows && loose.is_match(&words.text[tail..]) {
+            words.proofs.push(words.links.len() - 1);
         }
     }
 }

@@ -13,15 +13,15 @@ use dialect::{BUILT_IN, respell};
 use output::is_inert;
 
 /// The most bytes in one formula.
-pub const MAX_BYTES: usize = 16 << 10;
+const MAX_BYTES: usize = 16 << 10;
 /// How deeply groups may nest.
-pub const MAX_DEPTH: usize = 64;
+const MAX_DEPTH: usize = 64;
 
 const MARKUP: &str = "it would put a link or other markup in the page";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FormulaError {
-    /// Bytes of the TeX.
+    /// The bytes of the TeX that are at fault.
     pub range: Range<usize>,
     pub message: String,
 }
@@ -34,7 +34,7 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    /// `macros` is `library.config.macros`.
+    /// A renderer that knows a library's macros.
     pub fn new(macros: &BTreeMap<String, String>) -> Self {
         let mut all: BTreeMap<_, _> = BUILT_IN.iter().copied().collect();
         all.extend(

@@ -3,7 +3,8 @@
 
 use proofgraph_model::Format;
 
-use crate::rule::{Rule, found};
+use crate::finding::found;
+use crate::rule::Rule;
 
 const fn error(code: &'static str, summary: &'static str) -> Rule {
     Rule::error(code, summary).formats(&[Format::Blueprint])
@@ -71,9 +72,7 @@ const MARKED_WITHOUT_LEAN: Rule =
                 let (id, command) = (&cx.item.id, mark.value.command());
                 let message =
                     format!("`{id}` is marked \\{command}, but names no Lean declaration");
-                out.push(
-                    found(mark.span, message)
-                        .help("add \\lean{…}, so that the mark can be checked"),
-                );
+                let fault = found(mark.span, message);
+                out.push(fault.help("add \\lean{…}, so that the mark can be checked"));
             }
         });

@@ -5,7 +5,8 @@ use std::hash::Hash;
 
 use proofgraph_model::{Diagnostic, Format, Span};
 
-use crate::scope::Context;
+use crate::finding::{Findings, found};
+use crate::scope::{Context, Name, Scope};
 
 pub const ALL_FORMATS: &[Format] = &[Format::Markdown, Format::SavedPage, Format::Blueprint];
 /// The formats that have facts and steps.
@@ -33,7 +34,7 @@ pub fn repeats<K: Eq + Hash>(keys: impl IntoIterator<Item = K>) -> Vec<(usize, u
 
 /// Adds the repair that removes `entry` from a list, if nothing but a separator stands between it
 /// and the entry before, and no comment goes with it.
-pub fn removing(cx: &Context, found: Diagnostic, before: Span, entry: Span) -> Diagnostic {
+pub fn with_removal(cx: &Context, found: Diagnostic, before: Span, entry: Span) -> Diagnostic {
     if before.file != entry.file
         || before.end > entry.start
         || cx.library.format != Format::Markdown
@@ -48,8 +49,29 @@ pub fn removing(cx: &Context, found: Diagnostic, before: Span, entry: Span) -> D
     found.fix(Span { start: before.end, ..entry }, "")
 }
 
+/// Reports each of some names that the body does not link.
+pub fn report_unlinked<'a>(
+    cx: &Scope,
+    names: impl IntoIterator<Item = &'a Name>,
+    out: &mut Findings,
+) {
+    for name in names.into_iter().filter(|name| !cx.links_to(name)) {
+        out.push(found(name.span, format!("`{}` is never linked", name.value)));
+    }
+}
+
+/// Reports each entry of the list under `key` that is in `deps` too.
+pub fn report_in_deps(cx: &Scope, key: &str, list: &[Name], out: &mut Findings) {
+    for name in list {
+        if let Some(dep) = cx.among(&cx.item.deps, &name.value) {
+            let message = format!("`{}` is in both `{key}` and `deps`", name.value);
+            out.push(found(name.span, message).related(dep.span, "listed here too"));
+        }
+    }
+}
+
 /// A cycle as `a → b → a`, with the middle of a long one left out.
-pub fn ring<'a>(cycle: &[usize], name: impl Fn(usize) -> &'a str) -> String {
+pub fn cycle_text<'a>(cycle: &[usize], name: impl Fn(usize) -> &'a str) -> String {
     const SHOWN: usize = 12;
     let mut names: Vec<_> = cycle.iter().take(SHOWN).map(|&node| name(node).to_owned()).collect();
     if cycle.len() > SHOWN {
@@ -65,7 +87,7 @@ pub fn edges_of(cycle: &[usize]) -> impl Iterator<Item = (usize, usize)> {
 }
 
 /// Points a finding at the first of a cycle's edges, and notes the next few.
-pub fn along(message: String, edges: impl Iterator<Item = Span>) -> Diagnostic {
+pub fn cycle_finding(message: String, edges: impl Iterator<Item = Span>) -> Diagnostic {
     let mut found = Diagnostic::error("", message);
     for span in edges.take(6) {
         found = match found.span {

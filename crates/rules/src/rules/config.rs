@@ -3,10 +3,10 @@
 use proofgraph_model::{Diagnostic, Level};
 
 use super::common::*;
-use super::{find_rule, rules};
-use crate::rule::{Rule, change, found};
-use crate::scope::{Context, hint};
-use crate::suggest;
+use crate::finding::{found, hint};
+use crate::rule::{Rule, change};
+use crate::scope::Context;
+use crate::suggest::suggest;
 
 pub const RULES: &[Rule] = &[UNKNOWN_RULE, LOCKED_RULE, EXCEPTION_UNRESOLVED, MACRO_INVALID];
 
@@ -27,9 +27,9 @@ const UNKNOWN_RULE: Rule =
         .library(|cx, out| {
             let config = &cx.library.config;
             let codes = config.rules.keys().chain(config.exceptions.iter().map(|e| &e.rule));
-            for code in codes.filter(|&code| rules().all(|rule| rule.code != code)) {
+            for code in codes.filter(|&code| cx.codes.iter().all(|known| known.0 != code)) {
                 let fault = at_word(cx, code, format!("there is no rule `{code}`"));
-                out.push(hint(fault, suggest(code, rules().map(|rule| rule.code))));
+                out.push(hint(fault, suggest(code, cx.codes.iter().map(|known| known.0))));
             }
         });
 
@@ -46,11 +46,9 @@ const LOCKED_RULE: Rule = Rule::error(
     let lowered =
         config.rules.iter().filter(|(_, level)| **level != Level::Error).map(|(code, _)| code);
     for code in lowered.chain(config.exceptions.iter().map(|exception| &exception.rule)) {
-        if find_rule(code).is_some_and(|rule| rule.locked) {
-            out.push(
-                at_word(cx, code, format!("`{code}` is always an error"))
-                    .help("remove this setting"),
-            );
+        if cx.codes.iter().any(|&(known, locked)| locked && known.eq_ignore_ascii_case(code)) {
+            let fault = at_word(cx, code, format!("`{code}` is always an error"));
+            out.push(fault.help("remove this setting"));
         }
     }
 });

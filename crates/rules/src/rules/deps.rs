@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use proofgraph_model::{Format, ItemId, Kind, Role, Section};
+use proofgraph_model::{Format, Item, ItemId, Kind, Role, Section};
 
 use super::common::*;
-use crate::rule::{Rule, change, found};
+use crate::digraph::cycles;
+use crate::finding::found;
+use crate::rule::{Rule, change};
 
 pub const RULES: &[Rule] = &[
     DEP_UNRESOLVED,
@@ -29,15 +31,11 @@ const DEP_UNRESOLVED: Rule =
             let names = cx.item.deps.iter().chain(&cx.item.justified_by);
             for name in names.filter(|name| cx.resolve(name).is_none()) {
                 let fault = cx.no_such_item(name);
-                let declares = |item: &&proofgraph_model::Item| {
-                    item.lean_names.iter().any(|lean| lean.value == name.value)
-                };
-                let blueprint =
-                    cx.library.items().iter().filter(|_| cx.library.format == Format::Blueprint);
-                out.push(match blueprint.into_iter().find(declares) {
-                    Some(item) => {
-                        fault.help(format!("that is a Lean name; its label is `{}`", item.id))
-                    }
+                let declares = |it: &&Item| it.lean_names.iter().any(|n| n.value == name.value);
+                let nodes =
+                    if cx.library.format == Format::Blueprint { cx.library.items() } else { &[] };
+                out.push(match nodes.iter().find(declares).map(|node| &node.id) {
+                    Some(id) => fault.help(format!("that is a Lean name; its label is `{id}`")),
                     None => fault,
                 });
             }
@@ -67,7 +65,7 @@ const DEP_REPEATED: Rule = Rule::warning("dep-repeated", "A dependency is listed
         for (again, first) in repeats(deps.iter().map(|dep| cx.resolve(dep).ok_or(&dep.value))) {
             let fault = found(deps[again].span, format!("`{}` is listed twice", deps[again].value))
                 .related(deps[first].span, "first listed here");
-            out.push(removing(cx, fault, deps[again - 1].span, deps[again].span));
+            out.push(with_removal(cx, fault, deps[again - 1].span, deps[again].span));
         }
     });
 
@@ -80,11 +78,12 @@ const ITEM_CYCLE: Rule = Rule::error("item-cycle", "Items depend on each other."
     .formats(ALL_FORMATS)
     .library(|cx, out| {
         let items = cx.library.items();
-        for cycle in cx.graph.cycles() {
+        for cycle in cycles(items.len(), cx.graph.edges()) {
             let entry = |(from, to): (usize, usize)| cx.among(&items[from].deps, &items[to].id);
-            let message = format!("circular dependency: {}", ring(&cycle, |at| &items[at].id));
+            let message =
+                format!("circular dependency: {}", cycle_text(&cycle, |at| &items[at].id));
             let entries = edges_of(&cycle).filter_map(entry).map(|dep| dep.span);
-            out.push(along(message, entries).item(&items[cycle[0]].id));
+            out.push(cycle_finding(message, entries).item(&items[cycle[0]].id));
         }
     });
 
@@ -100,12 +99,8 @@ const OPEN_PROBLEM_DEP: Rule =
             change(HALF, "deps: [def-even]", "deps: [def-even, op-twins]"),
         ])
         .items(|cx, out| {
-            for &dep in cx
-                .graph
-                .deps(cx.id)
-                .iter()
-                .filter(|&&dep| cx.library[dep].kind == Kind::OpenProblem)
-            {
+            let deps = cx.graph.deps(cx.id).iter();
+            for &dep in deps.filter(|&&dep| cx.library[dep].kind == Kind::OpenProblem) {
                 let message = format!("`{}` is an open problem", cx.library[dep].id);
                 out.push(found(cx.dep_span(cx.id, dep), message));
             }
@@ -115,14 +110,7 @@ const JUSTIFICATION_DUPLICATED: Rule =
     Rule::error("justification-duplicated", "An item is in both `deps` and `justified_by`.")
         .why("This item rests on its `deps`, and its `justified_by` rest on it. Keep one entry.")
         .example(&[change(EVEN, "deps: []", "deps: [lem-half]")])
-        .items(|cx, out| {
-            for name in &cx.item.justified_by {
-                if let Some(dep) = cx.among(&cx.item.deps, &name.value) {
-                    let message = format!("`{}` is in both `justified_by` and `deps`", name.value);
-                    out.push(found(name.span, message).related(dep.span, "listed here too"));
-                }
-            }
-        });
+        .items(|cx, out| report_in_deps(cx, "justified_by", &cx.item.justified_by, out));
 
 const JUSTIFICATION_BACKWARD: Rule = Rule::error(
     "justification-backward",
@@ -184,8 +172,4 @@ const DEP_NEVER_LINKED: Rule =
     Rule::off("dep-never-linked", "A dependency is never linked in the body.")
         .why("The reader cannot see where it is used, and it may be left over.")
         .example(&[change(HALF, "An even integer ([[def-even]])", "An even integer")])
-        .items(|cx, out| {
-            for dep in cx.item.deps.iter().filter(|dep| !cx.links_to(dep)) {
-                out.push(found(dep.span, format!("`{}` is never linked", dep.value)));
-            }
-        });
+        .items(|cx, out| report_unlinked(cx, &cx.item.deps, out));

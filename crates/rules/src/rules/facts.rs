@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use proofgraph_model::fact_label;
 
 use super::common::*;
-use crate::rule::{Rule, change, found};
+use crate::finding::found;
+use crate::rule::{Rule, change};
 use crate::scope::{Name, Scope};
 
 pub const RULES: &[Rule] =
@@ -102,10 +103,8 @@ const NUMBERING_ORDER: Rule = Rule::warning("fact-numbering-order", "Facts are o
         let mut latest = BTreeMap::new();
         for (label, (letter, number)) in numbered(cx) {
             if let Some(before) = latest.insert(letter, number).filter(|&before| before > number) {
-                out.push(found(
-                    label.span,
-                    format!("{} comes after {letter}{before}", label.value),
-                ));
+                let message = format!("{} comes after {letter}{before}", label.value);
+                out.push(found(label.span, message));
             }
         }
     });

@@ -3,8 +3,9 @@
 use proofgraph_model::Span;
 
 use super::common::*;
-use crate::rule::{Rule, change, found};
-use crate::suggest;
+use crate::finding::{found, hint};
+use crate::rule::{Rule, change};
+use crate::suggest::suggest;
 
 pub const RULES: &[Rule] =
     &[UNREADABLE, UNPARSABLE, DUPLICATE_KEY, VALUE, KEY_MISSPELT, YAML_ESCAPE, STATEMENT_MISSING];
@@ -43,25 +44,17 @@ const VALUE: Rule = Rule::error("frontmatter-value", "A key has the wrong kind o
 /// The keys whose loss would change what the library says.
 const KEYS: &str = "deps aliases justified_by forward_refs external_refs proved_here proof_strategy \
     provenance verification sources status title items examples requires landmark";
+/// The other known keys.
+const HARMLESS: &str = "id kind origin short page pipeline_run authorship generation";
 
 const KEY_MISSPELT: Rule =
     Rule::warning("frontmatter-key-misspelt", "An unknown key looks like a known one.")
         .why("Unknown keys are allowed and ignored, so a misspelt one loses its value silently.")
         .example(&[change(GOLDBACH, "proved_here: false", "proved-here: false")])
         .files(|cx, out| {
-            const HARMLESS: [&str; 8] = [
-                "id",
-                "kind",
-                "origin",
-                "short",
-                "page",
-                "pipeline_run",
-                "authorship",
-                "generation",
-            ];
             for field in cx.markup.fields.iter().filter(|field| !field.path.contains('.')) {
                 let key = field.path.as_str();
-                if HARMLESS.contains(&key) || KEYS.split(' ').any(|known| known == key) {
+                if HARMLESS.split(' ').chain(KEYS.split(' ')).any(|known| known == key) {
                     continue;
                 }
                 let synonym =
@@ -69,7 +62,7 @@ const KEY_MISSPELT: Rule =
                 let guess = synonym.or_else(|| suggest(key, KEYS.split(' ')));
                 if let Some(guess) = guess.filter(|guess| cx.markup.field(guess).is_none()) {
                     let fault = found(field.key, format!("the key `{key}` is ignored"));
-                    out.push(fault.help(format!("did you mean `{guess}`?")));
+                    out.push(hint(fault, Some(guess)));
                 }
             }
         });

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use foldhash::HashSet;
-use proofgraph_model::{Diagnostic, Format, Formula, Role, Severity, Sign, Span};
+use proofgraph_model::{Diagnostic, Format, Formula, Markup, Role, Severity, Sign, Span};
 use rayon::prelude::*;
 
 use super::common::*;
-use crate::dollars::{Doubts, Slip, slips};
+use crate::dollars::{Ambiguities, Slip, slips};
+use crate::finding::{Findings, found};
 use crate::formula::FormulaError;
-use crate::rule::{Change, Findings, Rule, change, found};
+use crate::rule::{Change, Rule, change};
 use crate::scope::{Context, FileScope};
 
 pub const RULES: &[Rule] = &[
@@ -44,11 +45,12 @@ const PARSE_ERROR: Rule = Rule::error("katex-parse-error", "A formula does not p
     .formats(ALL_FORMATS)
     .library(|cx, out| {
         let sources = &cx.library.sources;
-        let recovered = recovered_formulas(cx);
-        let items = cx.library.items().iter().map(|item| (&item.id, &item.markup.formulas));
-        let pages = cx.library.pages.iter().map(|page| (&page.id, &page.markup.formulas));
-        let owners = items.chain(pages).chain(recovered.iter().map(|(id, found)| (*id, found)));
-        let all = owners.flat_map(|(id, formulas)| formulas.iter().map(move |f| (id, f)));
+        let items = cx.library.items().iter().map(|item| (&item.id, &item.markup));
+        let files = items.chain(cx.library.pages.iter().map(|page| (&page.id, &page.markup)));
+        let files: Vec<_> = files.map(|(id, markup)| (id, markup, hidden(cx, markup))).collect();
+        let all = files.iter().flat_map(|(id, markup, hidden)| {
+            markup.formulas.iter().chain(hidden).map(move |formula| (id, formula))
+        });
         // Two in three formulas are repeats.
         let distinct: HashSet<_> = all.clone().map(|(_, f)| (f.tex(sources), f.display)).collect();
         let faults: HashMap<_, _> = (Vec::from_iter(distinct).into_par_iter())
@@ -63,16 +65,12 @@ const PARSE_ERROR: Rule = Rule::error("katex-parse-error", "A formula does not p
     });
 
 /// The formulas that an open brace hid from the reader.
-fn recovered_formulas<'a>(cx: &Context<'a>) -> Vec<(&'a String, Vec<Formula>)> {
-    let (items, pages) = (cx.library.items().iter(), cx.library.pages.iter());
-    let hidden = |(slip, span)| match slip {
+fn hidden(cx: &Context, markup: &Markup) -> Vec<Formula> {
+    let formula = |(slip, span)| match slip {
         Slip::OpenBrace(dollars) => Some(Formula { span, display: dollars == 2, unescaped: None }),
         _ => None,
     };
-    let files = items.map(|item| (&item.id, &item.markup)).chain(pages.map(|p| (&p.id, &p.markup)));
-    let found =
-        |markup| slips(markup, &cx.library.sources).into_iter().filter_map(hidden).collect();
-    files.map(|(id, markup)| (id, found(markup))).collect()
+    slips(markup, &cx.library.sources).into_iter().filter_map(formula).collect()
 }
 
 fn parse_error(cx: &Context, formula: &Formula, fault: &FormulaError) -> Diagnostic {
@@ -124,7 +122,8 @@ const TEX_DELIMITER: Rule =
             let mut delimiters = cx.markup.signs(Sign::TexDelimiter).peekable();
             let Some(first) = delimiters.peek() else { return };
             let sources = &cx.library.sources;
-            let doubts = Doubts::new(&sources[first.file].text, &slips(cx.markup, sources));
+            let ambiguities =
+                Ambiguities::new(&sources[first.file].text, &slips(cx.markup, sources));
             while let Some(open) = delimiters.next() {
                 let fault = found(open, format!("`{}` does not delimit a formula", cx.text(open)))
                     .help("use `$…$` or `$$…$$`; a plain bracket needs no backslash");
@@ -138,7 +137,7 @@ const TEX_DELIMITER: Rule =
                 // `\[1\]` may be meant as brackets, so only round ones are repaired.
                 let tex = cx.text(Span { start: open.end, end: close.start, ..open }).trim();
                 let safe = cx.text(open) == r"\(" && !tex.is_empty() && !tex.contains(['$', '\n']);
-                out.push(if safe && !doubts.surround(open) {
+                out.push(if safe && !ambiguities.surround(open) {
                     rewrap(cx, fault, Span { end: close.end, ..open }, tex)
                 } else {
                     fault
@@ -199,10 +198,10 @@ const EDGE_SPACE: Rule = Rule::warning(
 .files(|cx, out| {
     let slips = slips(cx.markup, &cx.library.sources);
     let Some((_, first)) = slips.first() else { return };
-    let doubts = Doubts::new(&cx.library.sources[first.file].text, &slips);
+    let ambiguities = Ambiguities::new(&cx.library.sources[first.file].text, &slips);
     for &(_, span) in slips.iter().filter(|slip| slip.0 == Slip::EdgeSpace) {
         let fault = found(span, "a space next to its `$` keeps this from being a formula");
-        out.push(match doubts.surround(span) {
+        out.push(match ambiguities.surround(span) {
             true => fault.help(r"pair this paragraph's dollars by hand; a price is `\$5`"),
             false => rewrap(cx, fault, span, cx.text(span).trim_matches('$').trim()),
         });
@@ -214,13 +213,8 @@ const BLANK_LINE: Rule =
         .why("It ends the paragraph, and leaves both dollars without a partner.")
         .example(&[inline("write $n =\n\n2k$.")])
         .files(|cx, out| {
-            report(
-                cx,
-                Slip::BlankLine,
-                "a blank line cuts this formula",
-                "remove the blank line",
-                out,
-            );
+            let message = "a blank line cuts this formula";
+            report(cx, Slip::BlankLine, message, "remove the blank line", out);
         });
 
 /// The displays whose TeX has an unescaped dollar, which is or is not in a `\tag`.

@@ -7,9 +7,10 @@ use proofgraph_model::{Diagnostic, ItemId, Kind, Severity};
 
 use super::common::*;
 use super::pages::page_edges;
-use crate::graph::{cycles, digraph};
-use crate::marks::bearing_link;
-use crate::rule::{Change, Rule, change, found};
+use crate::digraph::cycles;
+use crate::finding::found;
+use crate::marks::link_outside_remarks;
+use crate::rule::{Change, Rule, change};
 use crate::scope::{Name, Scope};
 
 pub const RULES: &[Rule] = &[
@@ -65,9 +66,8 @@ const PLAN_ORDER_BROKEN: Rule =
             };
             for page in &cx.library.pages {
                 for name in &page.requires {
-                    out.extend(
-                        broken(&page.id, &name.value).map(|m| found(name.span, m).item(&page.id)),
-                    );
+                    let message = broken(&page.id, &name.value);
+                    out.extend(message.map(|message| found(name.span, message).item(&page.id)));
                 }
             }
             let Some(plan) = &cx.library.plan else { return };
@@ -118,10 +118,8 @@ const LINK_UNPLANNED: Rule =
                 if !is_declared(cx, link)
                     && !matches!(placed(cx, link), Some((_, Some(Ordering::Greater))))
                 {
-                    out.push(found(
-                        link.span,
-                        format!("the plan has `{}` on no later page", link.value),
-                    ));
+                    let message = format!("the plan has `{}` on no later page", link.value);
+                    out.push(found(link.span, message));
                 }
             }
         });
@@ -133,11 +131,7 @@ const fn declaring(bad: &'static str) -> Change {
 const UNUSED: Rule = Rule::error("forward-unused", "An entry of `forward_refs` is never linked.")
     .why("The list declares links that the body makes. Link the item, or remove the entry.")
     .example(&[change(EVEN, "return in [[thm-product]]", "return later")])
-    .items(|cx, out| {
-        for name in cx.item.forward_refs.iter().filter(|name| !cx.links_to(name)) {
-            out.push(found(name.span, format!("`{}` is never linked", name.value)));
-        }
-    });
+    .items(|cx, out| report_unlinked(cx, &cx.item.forward_refs, out));
 
 const IN_DEPS: Rule = Rule::error(
     "forward-in-deps",
@@ -178,10 +172,8 @@ const SAME_PAGE: Rule =
         .items(|cx, out| {
             for name in &cx.item.forward_refs {
                 if cx.home(&name.value).is_some_and(|page| cx.home(&cx.item.id) == Some(page)) {
-                    out.push(found(
-                        name.span,
-                        format!("`{}` is on this item's own page", name.value),
-                    ));
+                    let message = format!("`{}` is on this item's own page", name.value);
+                    out.push(found(name.span, message));
                 }
             }
         });
@@ -195,10 +187,8 @@ const NOT_LATER: Rule =
                 if let Some((page, Some(Ordering::Less | Ordering::Equal))) = placed(cx, name)
                     && cx.home(&name.value) != cx.home(&cx.item.id)
                 {
-                    out.push(found(
-                        name.span,
-                        format!("`{}` is on `{page}`, which is not later", name.value),
-                    ));
+                    let message = format!("`{}` is on `{page}`, which is not later", name.value);
+                    out.push(found(name.span, message));
                 }
             }
         });
@@ -217,7 +207,7 @@ const ON_SPINE: Rule = Rule::error(
         return;
     }
     let names = cx.item.forward_refs.iter();
-    for link in names.filter_map(|name| bearing_link(cx.library, cx.item, &name.value)) {
+    for link in names.filter_map(|name| link_outside_remarks(cx.library, cx.item, &name.value)) {
         let message = format!("this {} rests on the later `{}`", cx.item.kind.name(), link.value);
         out.push(found(link.span, message).help("move the link to Remarks"));
     }
@@ -231,7 +221,7 @@ const FORWARD_CYCLE: Rule =
             let mut uses = BTreeMap::new();
             for (id, item) in cx.library.iter() {
                 for (name, target) in cx.resolved(&item.forward_refs) {
-                    let link = bearing_link(cx.library, item, &name.value);
+                    let link = link_outside_remarks(cx.library, item, &name.value);
                     uses.extend(link.map(|link| ((id.index(), target.index()), link.span)));
                 }
             }
@@ -239,14 +229,15 @@ const FORWARD_CYCLE: Rule =
                 return;
             }
             let items = cx.library.items();
-            for cycle in cycles(&digraph(items.len(), cx.graph.edges().chain(uses.keys().copied())))
-            {
+            for cycle in cycles(items.len(), cx.graph.edges().chain(uses.keys().copied())) {
                 // A cycle of `deps` alone is `item-cycle`'s.
                 let Some(edge) = edges_of(&cycle).find(|edge| uses.contains_key(edge)) else {
                     continue;
                 };
-                let message =
-                    format!("circular use of later material: {}", ring(&cycle, |at| &items[at].id));
+                let message = format!(
+                    "circular use of later material: {}",
+                    cycle_text(&cycle, |at| &items[at].id)
+                );
                 out.push(found(uses[&edge], message).item(&items[edge.0].id));
             }
         });
@@ -263,7 +254,7 @@ const STACK_CYCLE: Rule = Rule::error(
         for name in &item.forward_refs {
             if let (Some(later), Some(own)) = (cx.home(&name.value), cx.home(&item.id))
                 && later != own
-                && bearing_link(cx.library, item, &name.value).is_none()
+                && link_outside_remarks(cx.library, item, &name.value).is_none()
             {
                 looks_ahead.entry((later, own)).or_insert((item, name));
             }
@@ -271,13 +262,11 @@ const STACK_CYCLE: Rule = Rule::error(
     }
     let home = |id: ItemId| cx.graph.pages(id).get(..1).unwrap_or_default();
     let needs = page_edges(cx, home);
-    for cycle in
-        cycles(&digraph(cx.order.ids.len(), needs.keys().chain(looks_ahead.keys()).copied()))
-    {
+    for cycle in cycles(cx.order.ids.len(), needs.keys().chain(looks_ahead.keys()).copied()) {
         // A cycle of `deps` alone is `page-cycle`'s.
         let mut others = edges_of(&cycle).filter(|edge| !needs.contains_key(edge));
         let Some((item, name)) = others.find_map(|edge| looks_ahead.get(&edge)) else { continue };
-        let pages = ring(&cycle, |page| cx.order.ids[page]);
+        let pages = cycle_text(&cycle, |page| cx.order.ids[page]);
         let message = format!("each of these pages would have to follow the next: {pages}");
         out.push(found(name.span, message).item(&item.id));
     }
@@ -292,10 +281,8 @@ const OPEN_ON_PUBLISHED: Rule = Rule::warning(
 .items(|cx, out| {
     for name in cx.item.forward_refs.iter().filter(|name| cx.resolve(name).is_none()) {
         if let Some((page, _)) = placed(cx, name).filter(|_| !cx.item.draft) {
-            out.push(found(
-                name.span,
-                format!("`{}`, planned for `{page}`, is not written", name.value),
-            ));
+            let message = format!("`{}`, planned for `{page}`, is not written", name.value);
+            out.push(found(name.span, message));
         }
     }
 });

@@ -24,7 +24,7 @@ mod unproved;
 
 pub use tags::VOCABULARY;
 
-use crate::Rule;
+use crate::rule::Rule;
 
 /// The rules of one subject.
 pub struct Family {

@@ -3,9 +3,9 @@
 use proofgraph_model::Kind;
 
 use super::common::*;
-use crate::rule::{Rule, change, found};
-use crate::scope::hint;
-use crate::suggest;
+use crate::finding::{found, hint};
+use crate::rule::{Rule, change};
+use crate::suggest::suggest;
 
 pub const RULES: &[Rule] =
     &[ID_FILENAME, ID_INVALID, ID_DUPLICATE, KIND_PREFIX, ALIAS_IS_ID, ALIAS_DUPLICATE];

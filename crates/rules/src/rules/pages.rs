@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 use proofgraph_model::{ItemId, Markup, Span};
 
 use super::common::*;
-use crate::graph::{cycles, digraph};
-use crate::rule::{Rule, change, found};
-use crate::scope::{Context, hint};
-use crate::suggest;
+use crate::digraph::cycles;
+use crate::finding::{found, hint};
+use crate::rule::{Rule, change};
+use crate::scope::Context;
+use crate::suggest::suggest;
 
 pub const RULES: &[Rule] = &[
     ITEM_MISSING,
@@ -46,12 +47,8 @@ const ITEM_DUP: Rule = Rule::error("page-item-dup", "A page lists an item twice.
             let fault = found(name.span, format!("`{}` is listed twice", name.value))
                 .related(listed[first].span, "first listed here");
             // Which place is right is a choice, unless they are next to each other.
-            let adjacent = first + 1 == again;
-            out.push(if adjacent {
-                removing(cx, fault, listed[first].span, name.span)
-            } else {
-                fault
-            });
+            let (adjacent, before) = (first + 1 == again, listed[first].span);
+            out.push(if adjacent { with_removal(cx, fault, before, name.span) } else { fault });
         }
     });
 
@@ -168,11 +165,14 @@ const PAGE_CYCLE: Rule =
         .example(&[change(HALF, "deps: [def-even]", "deps: [def-even, thm-product]")])
         .library(|cx, out| {
             let edges = page_edges(cx, |id| cx.graph.pages(id));
-            for cycle in cycles(&digraph(cx.library.pages.len(), edges.keys().copied())) {
+            for cycle in cycles(cx.library.pages.len(), edges.keys().copied()) {
                 let entry = |edge| -> Span { cx.dep_span(edges[&edge].0, edges[&edge].1) };
                 let message =
-                    format!("circular pages: {}", ring(&cycle, |page| cx.order.ids[page]));
-                out.push(along(message, edges_of(&cycle).map(entry)).item(cx.order.ids[cycle[0]]));
+                    format!("circular pages: {}", cycle_text(&cycle, |page| cx.order.ids[page]));
+                out.push(
+                    cycle_finding(message, edges_of(&cycle).map(entry))
+                        .item(cx.order.ids[cycle[0]]),
+                );
             }
         });
 

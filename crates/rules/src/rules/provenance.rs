@@ -3,8 +3,9 @@
 use proofgraph_model::Kind;
 
 use super::common::*;
+use crate::finding::{Findings, found};
 use crate::marks::PROVENANCES;
-use crate::rule::{Change, Findings, Rule, change, found};
+use crate::rule::{Change, Rule, change};
 use crate::scope::Scope;
 
 pub const RULES: &[Rule] = &[

@@ -2,7 +2,8 @@
 
 use super::common::*;
 use super::pages::is_published;
-use crate::rule::{Rule, change, found};
+use crate::finding::found;
+use crate::rule::{Rule, change};
 
 pub const RULES: &[Rule] = &[UNAUDITED, UNCHECKED, SOURCES_CHECKED_ON_PROVED, JUDGE_OUTDATED, KEPT];
 

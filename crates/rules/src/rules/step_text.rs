@@ -7,8 +7,9 @@ use proofgraph_model::Tag;
 use super::common::*;
 use super::steps::phase;
 use super::tags::tags;
+use crate::finding::{Findings, found};
 use crate::mentions::Mention;
-use crate::rule::{Change, Findings, Rule, change, found};
+use crate::rule::{Change, Rule, change};
 use crate::scope::Scope;
 
 pub const RULES: &[Rule] = &[
@@ -22,9 +23,9 @@ pub const RULES: &[Rule] = &[
     TAG_NOT_IN_TEXT,
 ];
 
-/// How what is named stands to the step that names it.
+/// How a mentioned fact or step relates to the step that mentions it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Standing {
+enum Relation {
     NoSuchStep,
     NoSuchFact,
     Fact,
@@ -34,25 +35,26 @@ enum Standing {
     Later,
 }
 
-fn standing(cx: &Scope, mention: &Mention) -> Standing {
+fn relation(cx: &Scope, mention: &Mention) -> Relation {
     if mention.is_fact {
-        return cx.part(mention.label).map_or(Standing::NoSuchFact, |_| Standing::Fact);
+        return cx.part(mention.label).map_or(Relation::NoSuchFact, |_| Relation::Fact);
     }
     let own = &cx.item.steps[mention.step].label.value;
     match cx.step(mention.label).map(|named| named.cmp(&mention.step)) {
-        None => Standing::NoSuchStep,
-        Some(Ordering::Less) if phase(mention.label) == phase(own) => Standing::SamePhase,
-        Some(Ordering::Less) => Standing::Earlier,
-        Some(Ordering::Equal) => Standing::Itself,
-        Some(Ordering::Greater) => Standing::Later,
+        None => Relation::NoSuchStep,
+        Some(Ordering::Less) if phase(mention.label) == phase(own) => Relation::SamePhase,
+        Some(Ordering::Less) => Relation::Earlier,
+        Some(Ordering::Equal) => Relation::Itself,
+        Some(Ordering::Greater) => Relation::Later,
     }
 }
 
-/// Reports the mentions of one standing. What the tags also cite is left to the rules on tags.
-fn report(cx: &Scope, wanted: Standing, out: &mut Findings, message: fn(&str) -> String) {
+/// Reports the mentions with one relation, each with its label in place of the message's `{}`. What
+/// the tags also cite is left to the rules on tags.
+fn report(cx: &Scope, wanted: Relation, message: &str, out: &mut Findings) {
     let matching =
-        cx.mentions().iter().filter(|named| !named.tagged && standing(cx, named) == wanted);
-    out.extend(matching.map(|mention| found(mention.span, message(mention.label))));
+        cx.mentions().iter().filter(|named| !named.tagged && relation(cx, named) == wanted);
+    out.extend(matching.map(|mention| found(mention.span, message.replace("{}", mention.label))));
 }
 
 const fn last_step(bad: &'static str) -> Change {
@@ -63,9 +65,7 @@ const STEP_MISSING: Rule =
     Rule::error("text-step-missing", "A step's text names a step that the proof does not have.")
         .why("This usually follows a renumbering. Another item's step is `step 2.1 of [[its-id]]`.")
         .example(&[last_step("3.1 By step 2.2, $n^2$ is even. [step 2.1]")])
-        .items(|cx, out| {
-            report(cx, Standing::NoSuchStep, out, |label| format!("there is no step {label}"))
-        });
+        .items(|cx, out| report(cx, Relation::NoSuchStep, "there is no step {}", out));
 
 const FACT_UNDECLARED: Rule = Rule::warning(
     "text-fact-undeclared",
@@ -73,19 +73,13 @@ const FACT_UNDECLARED: Rule = Rule::warning(
 )
 .why("The fact was removed or renumbered.")
 .example(&[last_step("3.1 By [F3], $n^2$ is even. [step 2.1]")])
-.items(|cx, out| {
-    report(cx, Standing::NoSuchFact, out, |label| format!("there is no fact {label}"))
-});
+.items(|cx, out| report(cx, Relation::NoSuchFact, "there is no fact {}", out));
 
 const FACT_NOT_IN_TAGS: Rule =
     Rule::warning("text-fact-not-in-tags", "A step's text names a fact that its tags do not.")
         .why("Only tags count as citations. Add the tag, unless the mention is in passing.")
         .example(&[last_step("3.1 By [F1], $n^2$ is even. [step 2.1]")])
-        .items(|cx, out| {
-            report(cx, Standing::Fact, out, |label| {
-                format!("{label} is named here, but not in the tags")
-            });
-        });
+        .items(|cx, out| report(cx, Relation::Fact, "{} is named here, but not in the tags", out));
 
 const STEP_NOT_IN_TAGS: Rule = Rule::warning(
     "text-step-not-in-tags",
@@ -93,11 +87,7 @@ const STEP_NOT_IN_TAGS: Rule = Rule::warning(
 )
 .why("Only tags count as citations. Add the tag, unless the mention is in passing.")
 .example(&[last_step("3.1 By steps 1.1 and 2.1, $n^2$ is even. [step 2.1]")])
-.items(|cx, out| {
-    report(cx, Standing::Earlier, out, |label| {
-        format!("step {label} is named here, but not in the tags")
-    });
-});
+.items(|cx, out| report(cx, Relation::Earlier, "step {} is named here, but not in the tags", out));
 
 const STEP_SAME_PHASE: Rule = Rule::warning(
     "text-step-same-phase",
@@ -105,23 +95,17 @@ const STEP_SAME_PHASE: Rule = Rule::warning(
 )
 .why("The steps of one phase are independent. Tag the step, and move this one to a later phase.")
 .example(&[change(PRODUCT, "1.2 If", "1.2 As in step 1.1, if")])
-.items(|cx, out| {
-    report(cx, Standing::SamePhase, out, |label| {
-        format!("step {label} is in this step's own phase")
-    });
-});
+.items(|cx, out| report(cx, Relation::SamePhase, "step {} is in this step's own phase", out));
 
 const STEP_SELF: Rule = Rule::warning("text-step-self", "A step's text names the step itself.")
     .why("The number is often stale.")
     .example(&[last_step("3.1 By step 3.1, $n^2$ is even. [step 2.1]")])
-    .items(|cx, out| {
-        report(cx, Standing::Itself, out, |label| format!("step {label} names itself"))
-    });
+    .items(|cx, out| report(cx, Relation::Itself, "step {} names itself", out));
 
 const STEP_LATER: Rule = Rule::off("text-step-later", "A step's text names a later step.")
     .why("That is usually a signpost, but may hide a circular argument.")
     .example(&[change(SQUARE, "2.1 Squaring", "2.1 By step 3.1, squaring")])
-    .items(|cx, out| report(cx, Standing::Later, out, |label| format!("step {label} comes later")));
+    .items(|cx, out| report(cx, Relation::Later, "step {} comes later", out));
 
 const TAG_NOT_IN_TEXT: Rule =
     Rule::off("tag-fact-not-in-text", "A step's tags cite a fact that its text does not name.")

@@ -3,7 +3,9 @@
 use proofgraph_model::{Role, Sign, Span, Step, step_label};
 
 use super::common::*;
-use crate::rule::{Rule, change, found};
+use crate::finding::found;
+use crate::graph::cited_closure;
+use crate::rule::{Rule, change};
 
 pub const RULES: &[Rule] = &[
     NO_STEPS,
@@ -71,11 +73,8 @@ const RUN_IN: Rule = Rule::error("step-run-in", "A step has no blank line before
                 found(label, format!("step {} needs a blank line before it", cx.text(label)));
             let before = &cx.library.sources[label.file].text[..label.start as usize];
             let safe = before.ends_with('\n') && before.trim_end().ends_with(']');
-            out.push(if safe {
-                fault.fix(Span { end: label.start, ..label }, "\n")
-            } else {
-                fault
-            });
+            let start = Span { end: label.start, ..label };
+            out.push(if safe { fault.fix(start, "\n") } else { fault });
         }
     });
 
@@ -94,10 +93,8 @@ const NUMBERING: Rule =
                     if index > 0 {
                         expected = format!("{}.{} or {expected}", same_phase.0, same_phase.1);
                     }
-                    out.push(found(
-                        label.span,
-                        format!("step {} stands where {expected} should", label.value),
-                    ));
+                    let message = format!("step {} stands where {expected} should", label.value);
+                    out.push(found(label.span, message));
                 }
                 before = now;
             }
@@ -153,11 +150,8 @@ const NO_QED: Rule = Rule::warning("no-qed", "The last step does not end with `�
             let fault = found(step.label.span, "the last step does not end with `∎`");
             let safe = last.tag_list.is_some_and(|list| list.end == last.span.end)
                 && cx.item.markup.signs(Sign::EndMark).next().is_none();
-            out.push(if safe {
-                fault.fix(Span { start: last.span.end, ..last.span }, " ∎")
-            } else {
-                fault
-            });
+            let end = Span { start: last.span.end, ..last.span };
+            out.push(if safe { fault.fix(end, " ∎") } else { fault });
         }
     });
 
@@ -185,12 +179,10 @@ const UNUSED: Rule = Rule::off(
 )])
 .items(|cx, out| {
     let Some((last, steps)) = cx.item.steps.split_last() else { return };
-    let reached = crate::cited_closure(cx.item, &last.label.value);
+    let reached = cited_closure(cx.item, &last.label.value);
     for step in steps.iter().filter(|step| !reached.contains(&step.label.value)) {
-        out.push(found(
-            step.label.span,
-            format!("the conclusion does not use step {}", step.label.value),
-        ));
+        let message = format!("the conclusion does not use step {}", step.label.value);
+        out.push(found(step.label.span, message));
     }
 });
 

@@ -4,9 +4,10 @@ use proofgraph_model::{Span, Tag};
 
 use super::common::*;
 use super::tags::tags;
-use crate::rule::{Findings, Rule, change, found};
-use crate::scope::{Scope, hint};
-use crate::suggest;
+use crate::finding::{Findings, found, hint};
+use crate::rule::{Rule, change};
+use crate::scope::Scope;
+use crate::suggest::suggest;
 
 pub const RULES: &[Rule] = &[
     NO_STRATEGY,
@@ -23,9 +24,9 @@ pub const RULES: &[Rule] = &[
 
 struct Strategy {
     name: &'static str,
-    /// All are needed under the strategy. The last shows that such an argument has begun.
+    /// The tags that the strategy needs. The last shows that such an argument has begun.
     openers: &'static [&'static str],
-    /// Any one will do.
+    /// The tags that close the argument. Any one will do.
     closers: &'static [&'static str],
 }
 
@@ -174,10 +175,8 @@ const NOT_OPENED: Rule =
                 // `cases` alone also marks a split that one step makes and closes.
                 let closer = uses(cx, &strategy.closers[..1]).next();
                 if let Some(span) = closer.filter(|_| uses(cx, strategy.openers).next().is_none()) {
-                    out.push(found(
-                        span,
-                        format!("no step opens this with `{}`", strategy.openers[0]),
-                    ));
+                    let message = format!("no step opens this with `{}`", strategy.openers[0]);
+                    out.push(found(span, message));
                 }
             }
         });

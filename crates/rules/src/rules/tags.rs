@@ -4,9 +4,10 @@ use proofgraph_model::{Diagnostic, Sign, Span, Spanned, Step, Tag, fact_label, s
 
 use super::common::*;
 use super::steps::phase;
-use crate::rule::{Change, Rule, change, found};
-use crate::scope::{Scope, hint};
-use crate::suggest;
+use crate::finding::{found, hint};
+use crate::rule::{Change, Rule, change};
+use crate::scope::Scope;
+use crate::suggest::suggest;
 
 pub const RULES: &[Rule] = &[
     FACT_UNDECLARED,
@@ -69,11 +70,8 @@ const FACT_UNDECLARED: Rule = Rule::error(
         if let Tag::Fact(label) = &tag.value
             && cx.part(label).is_none()
         {
-            out.push(with_run_in_fact(
-                cx,
-                found(tag.span, format!("there is no fact {label}")),
-                label,
-            ));
+            let fault = found(tag.span, format!("there is no fact {label}"));
+            out.push(with_run_in_fact(cx, fault, label));
         }
     }
 });
@@ -162,7 +160,7 @@ const REPEATED: Rule = Rule::error("tag-repeated", "A step has the same tag twic
             for (again, _) in repeats(written.iter().map(|tag| &tag.value)) {
                 let span = written[again].span;
                 let fault = found(span, format!("the tag `{}` is repeated", cx.text(span)));
-                out.push(removing(cx, fault, written[again - 1].span, span));
+                out.push(with_removal(cx, fault, written[again - 1].span, span));
             }
         }
     });
@@ -195,10 +193,8 @@ const BAD_TAG: Rule = Rule::error("bad-tag", "A tag is empty, or is a malformed 
                 "" => "a tag is empty".to_owned(),
                 tag => format!("`{tag}` is not a citation"),
             };
-            out.push(
-                found(span, message)
-                    .help("write each on its own, as in `[F1, step 1.1, step 1.2]`"),
-            );
+            let fault = found(span, message);
+            out.push(fault.help("write each on its own, as in `[F1, step 1.1, step 1.2]`"));
         }
     });
 
@@ -231,19 +227,13 @@ const WHOLE_DIAGRAM: Rule =
             if cx.item.markup.signs(Sign::Diagram).next().is_none() {
                 return;
             }
-            for step in cx
-                .item
-                .steps
-                .iter()
-                .filter(|step| !step.cites().any(|label| label.starts_with('C')))
-            {
+            let cites_cell = |step: &Step| step.cites().any(|label| label.starts_with('C'));
+            for step in cx.item.steps.iter().filter(|step| !cites_cell(step)) {
                 let text = step.text.markdown.to_lowercase();
                 let appeals = ["by the diagram", "from the diagram", "diagram chas"];
                 if step.has_tag("diagram") || appeals.iter().any(|phrase| text.contains(phrase)) {
-                    out.push(found(
-                        step.label.span,
-                        "this step appeals to the diagram, and cites no cell",
-                    ));
+                    let message = "this step appeals to the diagram, and cites no cell";
+                    out.push(found(step.label.span, message));
                 }
             }
         });
@@ -267,10 +257,8 @@ const UNTAGGED_STEPS: Rule = Rule::off("untagged-steps", "Under 70% of a proof's
         let (all, tagged) =
             (cx.item.steps.len(), cx.item.steps.iter().filter(|s| !s.tags.is_empty()).count());
         if tagged * 10 < all * 7 {
-            out.push(found(
-                cx.item.steps[0].label.span,
-                format!("only {tagged} of {all} steps have tags"),
-            ));
+            let message = format!("only {tagged} of {all} steps have tags");
+            out.push(found(cx.item.steps[0].label.span, message));
         }
     });
 
@@ -279,12 +267,7 @@ const BEFORE_CONTINUATION: Rule =
         .why("The tags are read, but readers look for them at the end of the step.")
         .example(&[second_step("[step 1.1, algebra]\n\nThis is twice an integer.")])
         .items(|cx, out| {
-            let lists = cx
-                .item
-                .markup
-                .steps
-                .iter()
-                .filter(|step| step.continues)
-                .filter_map(|s| s.tag_list);
+            let continued = cx.item.markup.steps.iter().filter(|step| step.continues);
+            let lists = continued.filter_map(|step| step.tag_list);
             out.extend(lists.map(|list| found(list, "the step goes on after its tags")));
         });

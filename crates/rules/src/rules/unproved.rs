@@ -3,7 +3,8 @@
 use proofgraph_model::{Kind, Role};
 
 use super::common::*;
-use crate::rule::{Change, Rule, change, found};
+use crate::finding::found;
+use crate::rule::{Change, Rule, change};
 
 pub const RULES: &[Rule] = &[
     KIND,
@@ -121,10 +122,8 @@ const NOT_UNPROVED: Rule =
         .items(|cx, out| {
             for (name, id) in cx.resolved(&cx.item.external_refs) {
                 if !cx.library[id].unproved && !cx.library[id].markup.incomplete {
-                    out.push(found(
-                        name.span,
-                        format!("`{}` is proved in this library", name.value),
-                    ));
+                    let message = format!("`{}` is proved in this library", name.value);
+                    out.push(found(name.span, message));
                 }
             }
         });
@@ -133,24 +132,12 @@ const IN_DEPS: Rule =
     Rule::error("external-in-deps", "An entry of `external_refs` is also in `deps`.")
         .why("`external_refs` is for what is mentioned but not needed. Keep one entry.")
         .example(&[change(PRODUCT, "deps: [def-even]", "deps: [def-even, rem-goldbach]")])
-        .items(|cx, out| {
-            for name in &cx.item.external_refs {
-                if let Some(dep) = cx.among(&cx.item.deps, &name.value) {
-                    let message = format!("`{}` is in both `external_refs` and `deps`", name.value);
-                    out.push(found(name.span, message).related(dep.span, "listed here too"));
-                }
-            }
-        });
+        .items(|cx, out| report_in_deps(cx, "external_refs", &cx.item.external_refs, out));
 
 const UNUSED: Rule = Rule::error("external-unused", "An entry of `external_refs` is never linked.")
     .why("The list declares mentions that the body makes. Link the item, or remove the entry.")
     .example(&[change(PRODUCT, "harder: see [[rem-goldbach]].", "harder.")])
-    .items(|cx, out| {
-        for (name, _) in cx.resolved(&cx.item.external_refs).filter(|(name, _)| !cx.links_to(name))
-        {
-            out.push(found(name.span, format!("`{}` is never linked", name.value)));
-        }
-    });
+    .items(|cx, out| report_unlinked(cx, cx.resolved(&cx.item.external_refs).map(|it| it.0), out));
 
 const RECORD: &str = "external_dependency";
 const URL: &str = "external_dependency.source_url";
@@ -161,10 +148,8 @@ const ON_PROVED: Rule =
         .example(&[change(GOLDBACH, "proved_here: false", "proved_here: true")])
         .items(|cx, out| {
             if !cx.item.unproved && cx.item.markup.field(RECORD).is_some() {
-                out.push(found(
-                    cx.at(RECORD),
-                    "only an item with `proved_here: false` has this record",
-                ));
+                let message = "only an item with `proved_here: false` has this record";
+                out.push(found(cx.at(RECORD), message));
             }
         });
 

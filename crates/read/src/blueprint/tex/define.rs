@@ -5,8 +5,10 @@ use std::rc::Rc;
 
 use proofgraph_model::Span;
 
-use super::expand::CALL_LIMIT;
-use super::{Kind, Token, name};
+use super::token::{Kind, Token, name};
+
+/// The most tokens that one call may produce, with all the calls inside it.
+pub const MAX_CALL_TOKENS: usize = 200_000;
 
 /// A blueprint may define these to nothing for its PDF. Here they always keep their meaning.
 const RESERVED: [&str; 18] = [
@@ -37,7 +39,7 @@ const RESERVED_ENVIRONMENTS: [&str; 7] =
 #[derive(Clone)]
 pub enum Meaning {
     Macro(Rc<Macro>),
-    /// `\let` made it another name for this command, which was no macro at the time.
+    /// Another name, made by `\let`, for a command that was no macro at the time.
     Primitive(Rc<str>),
     Condition(bool),
     /// A macro of the reader's own prelude, with its name, which is to be left as it is written.
@@ -52,7 +54,7 @@ pub struct Macro {
 
 enum Parameter {
     Required,
-    /// With its default.
+    /// An argument in square brackets, with its default.
     Optional(Vec<Token>),
     /// A star that may follow the name, and is ignored.
     Star,
@@ -179,7 +181,7 @@ impl Macro {
         let mut result = Vec::with_capacity(self.body.len());
         let mut body = self.body.iter().peekable();
         // The caller refuses a result that is past the limit, so the rest of it is not needed.
-        while let Some(token) = body.next().filter(|_| result.len() <= CALL_LIMIT) {
+        while let Some(token) = body.next().filter(|_| result.len() <= MAX_CALL_TOKENS) {
             let argument = body.peek().filter(|_| token.is('#')).and_then(|next| match next.kind {
                 Kind::Char(digit @ '1'..='9') => arguments.get(digit as usize - '1' as usize),
                 _ => None,

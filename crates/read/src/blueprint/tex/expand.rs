@@ -6,20 +6,18 @@ use std::rc::Rc;
 
 use proofgraph_model::{Diagnostic, FileId, Result, SourceFile, Sources, Span, WithPath, files};
 
-use super::define::{Definitions, Input, Macro, Meaning};
+use super::define::{Definitions, Input, MAX_CALL_TOKENS, Macro, Meaning};
 use super::lex::lex;
-use super::{Kind, Token, name};
+use super::token::{Kind, Token, extent, name};
 
 /// The most bytes in one file.
-const FILE_LIMIT: u64 = 8 << 20;
+const MAX_FILE_BYTES: u64 = 8 << 20;
 
-/// The most tokens that one call may produce, with all the calls inside it.
-pub(super) const CALL_LIMIT: usize = 200_000;
 /// The most bytes of TeX and tokens from macros, together.
-const TOTAL_LIMIT: usize = 16 << 20;
+const MAX_TOTAL: usize = 16 << 20;
 /// The most times that files are looked for or read, and how deeply they may read each other.
-const INPUT_LIMIT: usize = 50_000;
-const INPUT_DEPTH_LIMIT: usize = 100;
+const MAX_INPUTS: usize = 50_000;
+const MAX_INPUT_DEPTH: usize = 100;
 /// Common packages' commands, in terms of those that the reader knows.
 const PRELUDE: &str = include_str!("prelude.tex");
 
@@ -71,12 +69,12 @@ pub fn expand(
             let fault = Diagnostic::error("tex-syntax", "this `{` has no `}` after it");
             expander.diagnostics.push(fault.at(brace));
         }
-        if expander.total + expander.input.searched / 8 > TOTAL_LIMIT {
-            let limit = TOTAL_LIMIT >> 20;
+        if expander.total + expander.input.searched / 8 > MAX_TOTAL {
+            let limit = MAX_TOTAL >> 20;
             return Err(format!("it expands to more than {limit} MiB of TeX"))
                 .with_path("read", entry);
-        } else if expander.inputs > INPUT_LIMIT {
-            return Err(format!("it inputs files more than {INPUT_LIMIT} times"))
+        } else if expander.inputs > MAX_INPUTS {
+            return Err(format!("it inputs files more than {MAX_INPUTS} times"))
                 .with_path("read", entry);
         }
     }
@@ -163,14 +161,14 @@ impl Expander<'_> {
         call.input = call.input.min(input);
         call.produced += result.len() + 1;
         self.total += result.iter().map(weight).sum::<usize>() + 1;
-        let Some(call) = self.call.take_if(|call| call.produced > CALL_LIMIT) else {
+        let Some(call) = self.call.take_if(|call| call.produced > MAX_CALL_TOKENS) else {
             return self.input.put_back(result);
         };
         self.input.tokens.truncate(call.input);
         self.output.truncate(call.output);
         let name = call.token.command().unwrap_or_default();
         self.definitions.set(name.into(), Meaning::Macro(Rc::default()));
-        let message = format!("\\{name} expands to more than {CALL_LIMIT} tokens");
+        let message = format!("\\{name} expands to more than {MAX_CALL_TOKENS} tokens");
         let fault = Diagnostic::error("tex-syntax", message).at(call.token.span);
         self.diagnostics.push(fault.help("check whether the macro calls itself"));
     }
@@ -224,7 +222,7 @@ impl Expander<'_> {
     fn read_package(&mut self, token: Token) {
         let mut options = self.input.optional().unwrap_or_default();
         let packages = name(&self.input.argument());
-        for package in packages.split(',').map(str::trim).take(INPUT_LIMIT + 1) {
+        for package in packages.split(',').map(str::trim).take(MAX_INPUTS + 1) {
             self.inputs += 1;
             let file = self.folder.join(format!("{package}.sty"));
             if package == "blueprint" {
@@ -246,7 +244,7 @@ impl Expander<'_> {
         if path.is_empty() {
             path = self.input.argument();
         }
-        let span = super::extent(&path).unwrap_or(token.span);
+        let span = extent(&path).unwrap_or(token.span);
         // A path may be put together from macros that take no argument.
         let path = path.into_iter().flat_map(|part| {
             match part.command().and_then(|name| self.definitions.commands.get(name)) {
@@ -254,7 +252,7 @@ impl Expander<'_> {
                 _ => vec![part],
             }
         });
-        let path: Vec<_> = path.take(CALL_LIMIT).collect();
+        let path: Vec<_> = path.take(MAX_CALL_TOKENS).collect();
         self.total += path.iter().map(weight).sum::<usize>();
         let path = name(&path);
         let beside = self.open_files.last().and_then(|(file, _)| file.parent());
@@ -288,14 +286,14 @@ impl Expander<'_> {
             return Err("it is already being read, so the inputs form a loop")
                 .with_path("read", shown);
         }
-        if self.open_files.len() == INPUT_DEPTH_LIMIT {
-            return Err(format!("inputs nest more than {INPUT_DEPTH_LIMIT} deep"))
+        if self.open_files.len() == MAX_INPUT_DEPTH {
+            return Err(format!("inputs nest more than {MAX_INPUT_DEPTH} deep"))
                 .with_path("read", shown);
         }
         let id = match self.known.get(&relative) {
             Some(&id) => id,
             None => {
-                let text = files::read_text(&path, FILE_LIMIT).with_path("read", shown)?;
+                let text = files::read_text(&path, MAX_FILE_BYTES).with_path("read", shown)?;
                 let id = self.sources.add(SourceFile::new(relative.clone(), text));
                 *self.known.entry(relative).or_insert(id)
             }

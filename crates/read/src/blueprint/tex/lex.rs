@@ -2,10 +2,10 @@
 
 use proofgraph_model::{FileId, Span};
 
-use super::{Kind, Token};
+use super::token::{Kind, Token};
 
 /// How far to look for the end of a web address or of `\verb`, in bytes.
-const LINE_LIMIT: usize = 2000;
+const MAX_LOOKAHEAD: usize = 2000;
 
 pub fn lex(text: &str, file: FileId) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::with_capacity(text.len());
@@ -33,7 +33,7 @@ pub fn lex(text: &str, file: FileId) -> Vec<Token> {
 }
 
 fn near(text: &str) -> &str {
-    &text[..text.floor_char_boundary(LINE_LIMIT)]
+    &text[..text.floor_char_boundary(MAX_LOOKAHEAD)]
 }
 
 fn command(rest: &str) -> (Option<Kind>, usize) {

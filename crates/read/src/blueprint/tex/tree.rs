@@ -7,16 +7,16 @@ use std::vec::IntoIter;
 
 use proofgraph_model::{Diagnostic, Span};
 
-use super::{Kind, Token};
+use super::token::{Kind, Token};
 
 /// The deepest nesting that is read.
-const DEPTH_LIMIT: usize = 100;
+const MAX_DEPTH: usize = 100;
 /// The most faults that are reported.
-const FAULT_LIMIT: usize = 1000;
+const MAX_FAULTS: usize = 1000;
 
 pub fn fold(tokens: Vec<Token>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Token> {
     let tokens = tokens.into_iter().peekable();
-    Folder { tokens, open: Vec::new(), diagnostics, faults: 0, too_deep: false }.list().0
+    TreeBuilder { tokens, open: Vec::new(), diagnostics, faults: 0, too_deep: false }.list().0
 }
 
 /// A pair of delimiters.
@@ -46,7 +46,7 @@ impl Pair {
     }
 }
 
-struct Folder<'a> {
+struct TreeBuilder<'a> {
     tokens: Peekable<IntoIter<Token>>,
     open: Vec<Pair>,
     diagnostics: &'a mut Vec<Diagnostic>,
@@ -54,7 +54,7 @@ struct Folder<'a> {
     too_deep: bool,
 }
 
-impl Folder<'_> {
+impl TreeBuilder<'_> {
     /// The tokens up to the closer of the innermost pair, and that closer's span if it is there.
     fn list(&mut self) -> (Vec<Token>, Option<Span>) {
         let mut list = Vec::new();
@@ -106,10 +106,10 @@ impl Folder<'_> {
             _ => return Some(token),
         };
         let mut span = token.span;
-        if self.open.len() == DEPTH_LIMIT {
+        if self.open.len() == MAX_DEPTH {
             self.fault(
                 span,
-                format!("groups and environments nest more than {DEPTH_LIMIT} deep here"),
+                format!("groups and environments nest more than {MAX_DEPTH} deep here"),
             );
             self.too_deep = true;
             return None;
@@ -138,7 +138,7 @@ impl Folder<'_> {
 
     /// Past the depth limit, openers are dropped, so the faults after it would be our own.
     fn fault(&mut self, span: Span, message: String) {
-        if !self.too_deep && self.faults < FAULT_LIMIT {
+        if !self.too_deep && self.faults < MAX_FAULTS {
             self.faults += 1;
             self.diagnostics.push(Diagnostic::error("tex-syntax", message).at(span));
         }

@@ -9,11 +9,11 @@ use proofgraph_model::{
 use crate::escape;
 
 #[derive(Default)]
-pub struct Document {
+pub struct Contents {
     pub title: Option<String>,
     pub categories: Vec<Category>,
     pub pages: Vec<Page>,
-    /// In reading order. Until `name` has run, each has all its labels as aliases.
+    /// The nodes in reading order. Until `name` has run, each has all its labels as aliases.
     pub nodes: Vec<Item>,
     pub proofs: Vec<Proof>,
     pub formulas: Vec<(Place, Formula)>,
@@ -28,7 +28,7 @@ pub struct Document {
 }
 
 /// Where some text is shown.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Place {
     Page(usize),
     Node(usize),
@@ -38,17 +38,17 @@ pub enum Place {
 #[derive(Clone)]
 pub struct Target {
     pub place: Place,
-    /// Such as `Lemma` or `Equation`.
+    /// What a reference calls it, such as `Lemma` or `Equation`.
     pub noun: String,
     pub number: String,
-    /// It is the node itself, and not an equation or a list item in it.
+    /// Whether the label names the node itself, and not an equation or a list item in it.
     pub is_node: bool,
 }
 
 /// The blueprint commands in one statement or proof.
 #[derive(Default)]
-pub struct Tags {
-    pub claims: TexMarks,
+pub struct Annotations {
+    pub marks: TexMarks,
     pub lean: Vec<Spanned<String>>,
     pub uses: Vec<Spanned<String>>,
     pub discussions: Vec<String>,
@@ -57,22 +57,22 @@ pub struct Tags {
 pub struct Proof {
     pub node: usize,
     pub section: Section,
-    pub tags: Tags,
+    pub annotations: Annotations,
 }
 
-impl Tags {
-    /// Adds all but the claims, which are kept apart for statement and proof.
+impl Annotations {
+    /// Adds all but the marks, which are kept apart for statement and proof.
     pub fn add_to(self, item: &mut Item) -> TexMarks {
         let recorded = item.recorded.blueprint.get_or_insert_default();
         recorded.lean.extend(self.lean.iter().map(|name| name.value.clone()));
         recorded.discussions.extend(self.discussions);
         item.lean_names.extend(self.lean);
         item.deps.extend(self.uses);
-        self.claims
+        self.marks
     }
 }
 
-impl Document {
+impl Contents {
     /// The node that a label names, or that it stands in.
     pub fn node_of(&self, label: &str) -> Option<usize> {
         match self.labels.get(label)?.value.place {
@@ -82,19 +82,19 @@ impl Document {
     }
 
     /// Whether a reference would link to the same place in both.
-    pub fn places_agree(&self, other: &Document) -> bool {
+    pub fn places_agree(&self, other: &Contents) -> bool {
         self.labels.iter().all(|(label, target)| {
-            let theirs = other.labels.get(label).and_then(|theirs| other.link(&theirs.value.place));
-            theirs == self.link(&target.value.place)
+            let theirs = other.labels.get(label).and_then(|theirs| other.link(theirs.value.place));
+            theirs == self.link(target.value.place)
         })
     }
 
     /// The name by which Markdown links to a place.
-    pub fn link(&self, place: &Place) -> Option<&str> {
+    pub fn link(&self, place: Place) -> Option<&str> {
         match place {
-            Place::Page(page) => Some(&self.pages.get(*page)?.id),
+            Place::Page(page) => Some(&self.pages.get(page)?.id),
             Place::Node(node) => {
-                let node = self.nodes.get(*node)?;
+                let node = self.nodes.get(node)?;
                 let mut names =
                     std::iter::once(&node.id).chain(node.aliases.iter().map(|a| &a.value));
                 names.find(|name| is_linkable(name)).map(String::as_str)
@@ -106,19 +106,19 @@ impl Document {
     /// Lean name, which is less likely to change than its number.
     pub fn name(&mut self) {
         let labels = self.labels.iter().filter(|(_, target)| target.value.is_node);
-        let mut taken: HashSet<String> = labels.map(|(label, _)| label.clone()).collect();
-        let mut numbering = escape::Numbering::default();
-        let mut fresh = |name: &str| numbering.unique(name, |name| taken.insert(name.to_owned()));
+        let mut names = escape::UniqueNames::besides(labels.map(|(label, _)| label.clone()));
         for node in &mut self.nodes {
             node.id = match (node.aliases.is_empty(), node.lean_names.first(), &node.number) {
                 (false, ..) => node.aliases.remove(0).value,
-                (_, Some(name), _) => fresh(&name.value),
-                (_, _, Some(number)) => fresh(&format!("{}-{number}", node.kind.name())),
-                _ => fresh(node.kind.name()),
+                (_, Some(name), _) => names.unique(&name.value),
+                (_, _, Some(number)) => names.unique(&format!("{}-{number}", node.kind.name())),
+                _ => names.unique(node.kind.name()),
             };
             if !is_linkable(&node.id) {
-                node.aliases
-                    .push(Spanned { value: fresh(&escape::slug(&node.id, 64)), span: node.span });
+                node.aliases.push(Spanned {
+                    value: names.unique(&escape::slug(&node.id)),
+                    span: node.span,
+                });
             }
             if node.title.is_empty() {
                 escape::push_text(&mut node.title, &node.id);
@@ -129,7 +129,7 @@ impl Document {
             }
         }
         for page in &mut self.pages {
-            page.id = fresh(&page.id);
+            page.id = names.unique(&page.id);
         }
     }
 
@@ -149,13 +149,13 @@ impl Document {
             self.nodes[node].statement_uses =
                 used.map(|used| self.nodes[used].id.clone()).collect();
         }
-        for Proof { node, section, tags } in std::mem::take(&mut self.proofs) {
+        for Proof { node, section, annotations } in std::mem::take(&mut self.proofs) {
             let item = &mut self.nodes[node];
             item.sections.push(section);
-            let claims = tags.add_to(item);
+            let marks = annotations.add_to(item);
             match &mut item.recorded.blueprint.get_or_insert_default().proof {
-                Some(earlier) => earlier.marks.extend(claims.marks),
-                none => *none = Some(claims),
+                Some(earlier) => earlier.marks.extend(marks.marks),
+                none => *none = Some(marks),
             }
         }
         for node in 0..self.nodes.len() {

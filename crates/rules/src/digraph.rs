@@ -1,48 +1,52 @@
-//! What an item rests on and what rests on it, at any depth.
+//! Algorithms on a directed graph whose nodes are numbered from 0.
+
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use petgraph::algo::kosaraju_scc;
-use proofgraph_model::ItemId;
+use petgraph::graph::{DiGraph, NodeIndex};
 
-use crate::graph::{Graph, digraph};
+pub fn digraph(nodes: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> DiGraph<(), ()> {
+    let mut graph = DiGraph::with_capacity(nodes, 0);
+    for _ in 0..nodes {
+        graph.add_node(());
+    }
+    graph.extend_with_edges(edges.into_iter().map(|(from, to)| (from as u32, to as u32)));
+    graph
+}
 
-impl Graph {
-    /// Everything that `next` leads to from `starts` in one to `most_moves` moves, nearest first.
-    pub fn reach<'a>(
-        &'a self,
-        starts: &[ItemId],
-        most_moves: usize,
-        next: impl Fn(&'a Self, ItemId) -> &'a [ItemId],
-    ) -> Vec<ItemId> {
-        let mut is_seen = vec![false; self.item_count()];
-        let (mut reached, mut edge) = (Vec::new(), starts.to_vec());
-        for _ in 0..most_moves {
-            let further = edge.iter().flat_map(|&id| next(self, id)).copied();
-            edge =
-                further.filter(|id| !std::mem::replace(&mut is_seen[id.index()], true)).collect();
-            if edge.is_empty() {
-                break;
-            }
-            reached.extend(&edge);
+/// One shortest cycle through the least node of each strongly connected component, with that node
+/// first.
+pub fn cycles(nodes: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> Vec<Vec<usize>> {
+    let graph = &digraph(nodes, edges);
+    let components = kosaraju_scc(graph).into_iter().filter(|nodes| nodes.len() > 1);
+    let mut cycles: Vec<_> = components.filter_map(|nodes| shortest_cycle(graph, nodes)).collect();
+    cycles.sort();
+    cycles
+}
+
+fn shortest_cycle(graph: &DiGraph<(), ()>, component: Vec<NodeIndex>) -> Option<Vec<usize>> {
+    let mut unseen = BTreeSet::from_iter(component);
+    let first = unseen.pop_first()?;
+    let mut parents = HashMap::new();
+    let mut queue = VecDeque::from([first]);
+    while let Some(node) = queue.pop_front() {
+        if node != first && graph.contains_edge(node, first) {
+            let back = std::iter::successors(Some(node), |node| parents.get(node).copied());
+            let mut cycle: Vec<_> = back.map(NodeIndex::index).collect();
+            cycle.reverse();
+            return Some(cycle);
         }
-        reached
+        for next in graph.neighbors(node).filter(|next| unseen.remove(next)) {
+            parents.insert(next, node);
+            queue.push_back(next);
+        }
     }
-
-    /// For each item, how many other items that `is_counted` rest on it. `more` are pairs of a user
-    /// and what it uses, beyond the `deps`.
-    pub fn dependents(
-        &self,
-        more: impl IntoIterator<Item = (ItemId, ItemId)>,
-        is_counted: impl Fn(ItemId) -> bool,
-    ) -> Vec<usize> {
-        let more = more.into_iter().map(|(user, used)| (user.index(), used.index()));
-        let edges = self.edges().chain(more).map(|(user, used)| (used, user));
-        count_reached(self.item_count(), edges, |node| is_counted(ItemId(node as u32)))
-    }
+    None
 }
 
 /// For each node, how many other counted nodes it reaches. A search from each would be slow on a
 /// large library, so one pass over the edges finds who reaches each of 128 nodes.
-fn count_reached(
+pub fn count_reached(
     nodes: usize,
     edges: impl Iterator<Item = (usize, usize)>,
     is_counted: impl Fn(usize) -> bool,

@@ -6,12 +6,12 @@
 use proofgraph_model::{Formula, Item, Kind, Page, Role, Section, Spanned, Text};
 use regex::regex;
 
+use super::parsed::{ParsedPage, item_id};
 use super::plain::{self, Plain};
-use super::{Reading, item_id};
 use crate::escape;
 
 /// The page, if the lines are in this layout.
-pub fn read(all: &[Plain]) -> Option<Reading> {
+pub fn read(all: &[Plain]) -> Option<ParsedPage> {
     let lines: Vec<&Plain> = all.iter().filter(|line| !is_cell_header(&line.text)).collect();
     let has_claim = lines.iter().any(|line| is_claim_heading(&line.text));
     let has_verdict = lines.iter().any(|line| is_verdict_heading(&line.text));
@@ -59,13 +59,13 @@ pub fn read(all: &[Plain]) -> Option<Reading> {
     item.kind = if item.states_falsehood { Kind::FalseStatement } else { Kind::Proposition };
     item.id = item_id(item.kind, &title.text);
     let page = Page {
-        id: escape::slug(&title.text, super::SLUG_LIMIT),
+        id: escape::slug(&title.text),
         span: title.span(),
         title: item.title.clone(),
         items: vec![Spanned { value: item.id.clone(), span: item.span }],
         ..Page::default()
     };
-    Some(Reading { page, items: vec![item], outside: Vec::new(), diagnostics: Vec::new() })
+    Some(ParsedPage { page, items: vec![item], outside: Vec::new(), diagnostics: Vec::new() })
 }
 
 /// The JSON line that the notebook puts above each of its cells.

@@ -1,0 +1,51 @@
+//! How an item divides: its labelled parts, and the sections that no fingerprint covers.
+
+use std::collections::BTreeMap;
+
+use proofgraph_model::{Item, Step, Text};
+
+/// The headings of remarks and of sources.
+pub const ASIDES: [&str; 11] = [
+    "remark",
+    "remarks",
+    "source",
+    "sources",
+    "source notes",
+    "references",
+    "bibliography",
+    "statement references",
+    "definition references",
+    "open problem references",
+    "proof references",
+];
+
+/// The facts and steps that have each label, by their positions in [`Item::parts`]. A label that is
+/// used twice has one chip, so it answers for both texts.
+pub type Labels<'a> = BTreeMap<&'a str, Vec<usize>>;
+
+pub fn labels(item: &Item) -> Labels<'_> {
+    let mut labels = Labels::new();
+    for (position, (label, _)) in item.parts().enumerate() {
+        labels.entry(&label.value).or_default().push(position);
+    }
+    labels
+}
+
+/// The labels that stand between the ends of some ranges.
+pub fn within(item: &Item, ranges: &[[String; 2]]) -> Vec<String> {
+    let between = |[first, last]: &[String; 2]| {
+        let labels = item.parts().map(|part| &part.0.value);
+        let rest: Vec<_> = labels.skip_while(|label| *label != first).skip(1).collect();
+        let length = rest.iter().position(|label| *label == last).unwrap_or(0);
+        rest.into_iter().take(length).cloned()
+    };
+    ranges.iter().flat_map(between).collect()
+}
+
+/// The text at a position in [`Item::parts`], and the step if it is one.
+pub fn part(item: &Item, position: usize) -> (&Text, Option<&Step>) {
+    match position.checked_sub(item.facts.len()) {
+        Some(step) => (&item.steps[step].text, Some(&item.steps[step])),
+        None => (&item.facts[position].text, None),
+    }
+}
