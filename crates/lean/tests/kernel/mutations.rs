@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use proofgraph_kernel::{Limits, check, declaration_of};
 use rayon::prelude::*;
 
-use crate::support::{FORGE, lean, open};
+use crate::support::{FORGE, lean, open, seed};
 
 const MUTATE: &str = include_str!("Mutate.lean");
 const LEVELS: &str = include_str!("Levels.lean");
@@ -77,40 +77,37 @@ impl Tally {
 
 fn assert_agreement(program: &str, arguments: &str) {
     let mut tally = Tally::default();
-    tally.compare(program, arguments, tempfile::tempdir().unwrap().path(), &[]);
+    let arguments = format!("{} {arguments}", seed());
+    tally.compare(program, &arguments, tempfile::tempdir().unwrap().path(), &[]);
     tally.assert_agreement();
 }
 
 #[test]
 fn the_kernels_agree_on_mutants() {
-    assert_agreement(MUTATE, "1 2000 Init.Data.List.Lemmas");
+    assert_agreement(MUTATE, "2000 Init.Data.List.Lemmas");
 }
 
 #[test]
 fn the_kernels_agree_on_levels() {
-    assert_agreement(LEVELS, "1 3000 Init.Prelude");
+    assert_agreement(LEVELS, "3000 Init.Prelude");
 }
 
-/// `SEEDS` is a range such as `1..11`, and each seed gives 10,000 cases. `MUTATE` names the modules
-/// to mutate, or else is `levels`. `LEAN_PATH` has any folders beyond the toolchain's. If `KEEP`
-/// names a folder, the cases and Lean's verdicts are kept there for another run.
+/// Judges 10,000 cases. `MUTATE` names the modules to mutate, or else is `levels`. `LEAN_PATH` has
+/// any folders beyond the toolchain's. If `KEEP` names a folder, the cases and Lean's verdicts are
+/// kept there for another run.
 #[test]
 #[ignore = "takes minutes"]
 fn the_kernels_agree_on_many_mutants() {
-    let setting = |name, default: &str| std::env::var(name).unwrap_or(default.to_owned());
     let others =
         Vec::from_iter(std::env::var_os("LEAN_PATH").iter().flat_map(std::env::split_paths));
-    let (seeds, subject) = (setting("SEEDS", "1..11"), setting("MUTATE", "Lean"));
-    let (first, end) = seeds.split_once("..").expect("SEEDS is a range");
+    let (seed, subject) = (seed(), std::env::var("MUTATE").unwrap_or("Lean".to_owned()));
     let (program, modules) =
         if subject == "levels" { (LEVELS, "Init.Prelude") } else { (MUTATE, &subject[..]) };
     let mut tally = Tally::default();
-    for seed in first.parse::<u32>().unwrap()..end.parse().unwrap() {
-        let scratch = tempfile::tempdir().unwrap();
-        let kept = std::env::var_os("KEEP").map_or(scratch.path().to_owned(), PathBuf::from);
-        let folder = kept.join(format!("{subject}-{seed}"));
-        std::fs::create_dir_all(&folder).unwrap();
-        tally.compare(program, &format!("{seed} 10000 {modules}"), &folder, &others);
-    }
+    let scratch = tempfile::tempdir().unwrap();
+    let kept = std::env::var_os("KEEP").map_or(scratch.path().to_owned(), PathBuf::from);
+    let folder = kept.join(format!("{subject}-{seed}"));
+    std::fs::create_dir_all(&folder).unwrap();
+    tally.compare(program, &format!("{seed} 10000 {modules}"), &folder, &others);
     tally.assert_agreement();
 }

@@ -9,7 +9,7 @@ use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use tempfile::TempDir;
 
-use crate::support::{compile, members, open};
+use crate::support::{compile, members, open, seed};
 
 const SAMPLE: &str = r#"prelude
 import Init.Core
@@ -207,7 +207,7 @@ fn cached_fields_are_ignored_and_cycles_are_refused() {
 /// Damages the sample in a few places, and reads and checks all of it. Neither may panic or hang.
 fn fuzz(rounds: u32) {
     let folder = tempfile::tempdir().unwrap();
-    let mut random = TestRng::from_seed(RngAlgorithm::XorShift, &[7; 16]);
+    let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &seed().to_le_bytes().repeat(4));
     // The constants come first in the file, and end with the array of them.
     let (sound, base) = (&COMPILED.0, word(&COMPILED.0, 80));
     let root = (word(sound, 88) - base) as usize;

@@ -13,6 +13,11 @@ pub static TOOLCHAIN: LazyLock<Toolchain> =
 /// Helpers for Lean programs that write a module `Forged`.
 pub const FORGE: &str = include_str!("Forge.lean");
 
+/// The seed of the random tests, from the variable that `proptest!` reads too.
+pub fn seed() -> u64 {
+    std::env::var("PROPTEST_RNG_SEED").map_or(1, |seed| seed.parse().expect("a number"))
+}
+
 /// Runs `lean` in `folder`, where it also finds modules, and gives what it printed.
 pub fn lean(folder: &Path, others: &[PathBuf], arguments: &[&str]) -> String {
     let path = std::env::join_paths(others.iter().map(PathBuf::as_path).chain([folder])).unwrap();
