@@ -6,12 +6,12 @@ use proofgraph_lean::Vacuous;
 use proofgraph_model::evidence::{ItemAudit, ItemEvidence};
 use proofgraph_model::{Binding, Error, Item, ItemId, Library, Result, files};
 use proofgraph_report::lock::{LOCK_FILE, Lock, STATEMENT};
-use proofgraph_report::review::{Pairing, Review, Reviews, Signature, unshowable};
+use proofgraph_report::review::{Pairing, Review, Reviews, Signoff, unshowable};
 
 use crate::{Checked, Effort, Engine};
 
 pub struct Request<'a> {
-    pub signature: Signature<'a>,
+    pub signoff: Signoff<'a>,
     /// Accept again, as one group, only what an update of Lean or of a dependency has changed.
     pub only_updated: bool,
     /// Leave the lock as it is.
@@ -90,7 +90,7 @@ pub fn review(
         accepted.upgraded +=
             rest.iter().filter(|p| p.entries.iter().any(|e| e.is_format_1())).count();
         let mut own = Lock::default();
-        reviews.record(&mut own, (*id, audit), [new, rest], &request.signature);
+        reviews.record(&mut own, (*id, audit), [new, rest], &request.signoff);
         updated.entries.extend(own.entries);
         rewritten.insert(*id);
     }

@@ -3,10 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result, require};
-use crate::level::{LevelTable, Levels};
-use crate::value::{Context, Value, ValueTable};
+use crate::level::table::{LevelTable, Levels};
+use crate::maps::{bytes_of, table};
+use crate::value::{Value, ValueTable};
 use crate::{
-    ConstId, Constant, Constructor, Environment, Inductive, Kind, NodeId, Primitive, Primitives,
+    ConstId, Constant, Constructor, Context, Environment, Inductive, Kind, NodeId, Primitive,
+    Primitives,
 };
 
 /// Bounds on checking one declaration. They are counted and not timed, so a verdict is the same
@@ -190,14 +192,4 @@ impl<'a> Checker<'a> {
 #[inline(never)]
 fn with_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(STACK_RESERVE, STACK_SEGMENT, work)
-}
-
-/// A table with room for a typical declaration.
-pub(crate) fn table<K, V>() -> FxHashMap<K, V> {
-    FxHashMap::with_capacity_and_hasher(896, Default::default())
-}
-
-/// A table is between half full and full, so it is counted at twice the size of its entries.
-pub(crate) fn bytes_of<K, V>(table: &FxHashMap<K, V>) -> usize {
-    2 * table.len() * size_of::<(K, V)>()
 }

@@ -3,7 +3,7 @@
 
 use crate::checker::{Checker, Limits};
 use crate::error::{Error, Result, require};
-use crate::level::{Level, Levels};
+use crate::level::table::{Level, Levels};
 use crate::value::Value;
 use crate::{ConstId, Environment, Kind, Node, Primitive, Term, quotient};
 

@@ -6,10 +6,10 @@ use smallvec::SmallVec;
 use crate::checker::Checker;
 use crate::error::{Error, Result};
 use crate::infer::Mode;
-use crate::level::{Level, Levels};
+use crate::level::table::{Level, Levels};
 use crate::term::Entry;
-use crate::value::{Arguments, Closure, Context, Form, Memo, Value};
-use crate::{ConstId, Node, NodeId, Primitive, Term};
+use crate::value::{Arguments, Closure, Form, Memo, Value};
+use crate::{ConstId, Context, Node, NodeId, Primitive, Term};
 
 impl<'a> Checker<'a> {
     /// The value of a term of a constant that is used at `levels`.

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::checker::Checker;
 use crate::error::{Error, Result, require};
-use crate::level::{Level, Levels};
+use crate::level::table::{Level, Levels};
 use crate::value::{Form, Value};
 use crate::{ConstId, Constructor, Inductive, Kind, Node, Primitive, Term};
 

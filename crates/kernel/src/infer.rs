@@ -2,9 +2,9 @@
 
 use crate::checker::Checker;
 use crate::error::{Error, Result, require};
-use crate::level::{Level, Levels};
-use crate::value::{Context, Form, Memo, Value};
-use crate::{ConstId, Node, NodeId, Primitive, Term};
+use crate::level::table::{Level, Levels};
+use crate::value::{Form, Memo, Value};
+use crate::{ConstId, Context, Node, NodeId, Primitive, Term};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {

@@ -16,10 +16,13 @@ mod declaration;
 mod equal;
 mod error;
 mod eval;
+mod ids;
 mod inductive;
 mod infer;
 mod level;
 mod literal;
+mod maps;
+mod primitive;
 mod query;
 mod quotient;
 mod recursor;
@@ -32,12 +35,11 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub use checker::{Checker, Limits};
 pub use closure::{Judge, check_closure};
-pub use constant::{
-    ConstId, Constant, Constructor, Environment, Hint, Inductive, Kind, Primitive, Primitives,
-    Recursor, Rule,
-};
+pub use constant::{Constant, Constructor, Environment, Hint, Inductive, Kind, Recursor, Rule};
 pub use declaration::{Checked, check, declaration_of, uses_of};
 pub use error::Error;
+pub use ids::{ConstId, Context};
 pub use num_bigint::BigUint;
+pub use primitive::{Primitive, Primitives};
 pub use term::{LevelId, LevelNode, Node, NodeId, Term, TermBuilder};
-pub use value::{Context, Value};
+pub use value::Value;

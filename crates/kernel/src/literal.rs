@@ -8,7 +8,7 @@ use num_integer::Integer;
 use crate::Primitive;
 use crate::checker::Checker;
 use crate::error::{Error, Result, require};
-use crate::level::{Level, Levels};
+use crate::level::table::{Level, Levels};
 use crate::value::{Form, Value};
 
 /// No product, power or shift may have more bits than this.

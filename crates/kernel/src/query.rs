@@ -5,8 +5,8 @@
 
 use crate::error::Result;
 use crate::infer::Mode;
-use crate::value::{Context, Form};
-use crate::{Checker, Node, NodeId, Term};
+use crate::value::Form;
+use crate::{Checker, Context, Node, NodeId, Term};
 
 impl Term {
     /// Every node once with its id, children first.

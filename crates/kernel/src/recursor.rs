@@ -14,7 +14,7 @@
 use crate::error::{Error, Result, require};
 use crate::inductive::{Block, Case, Family};
 use crate::infer::Mode;
-use crate::level::{Level, Levels};
+use crate::level::table::{Level, Levels};
 use crate::value::{Form, Value};
 use crate::{Kind, Recursor, Rule};
 

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::checker::Checker;
 use crate::error::{Error, Result};
-use crate::level::Levels;
+use crate::level::table::Levels;
 use crate::value::{Arguments, Form, Memo, Value};
 use crate::{ConstId, Hint, Kind, Primitive, Recursor};
 

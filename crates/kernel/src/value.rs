@@ -11,20 +11,15 @@ use num_bigint::BigUint;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use crate::checker::{bytes_of, table};
 use crate::error::{Error, Result};
-use crate::level::{Level, Levels};
+use crate::level::table::{Level, Levels};
+use crate::maps::{bytes_of, table};
 use crate::term::Loose;
-use crate::{ConstId, NodeId, Term};
+use crate::{ConstId, Context, NodeId, Term};
 
 /// A value of one [`Checker`](crate::Checker), and meaningless to any other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Value(std::num::NonZeroU32);
-
-/// A term, the levels at which it is read, and a value for each binder that has been entered.
-/// It belongs to one [`Checker`](crate::Checker), and is meaningless to any other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Context(u32);
 
 /// A binder's node, and the context around it.
 pub(crate) type Closure = (NodeId, Context);

@@ -6,8 +6,9 @@ use proofgraph_kernel::{
 
 use crate::Name;
 use crate::error::{Fault, Result};
+use crate::name::Universes;
 use crate::object::{Field, Object};
-use crate::term::{Annotations, Resolve, Universes, read_annotated, read_term};
+use crate::term::{Annotations, Resolve, read_annotated, read_term};
 
 const AXIOM: u8 = 0;
 const DEFINITION: u8 = 1;

@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use proofgraph_kernel::BigUint;
+use rustc_hash::FxHashMap;
 
 /// `Nat.add` has two components. The string `«1»` and the number `1` are different components.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -136,7 +137,7 @@ impl fmt::Display for Name {
 }
 
 /// For each universe parameter, by its position, its place in the order of their names.
-pub(crate) fn ranks(universes: &crate::term::Universes) -> Box<[u32]> {
+pub(crate) fn ranks(universes: &Universes) -> Box<[u32]> {
     let mut sorted = Vec::from_iter(universes);
     sorted.sort_unstable();
     let mut ranks = vec![0; sorted.len()];
@@ -157,3 +158,6 @@ fn is_identifier(text: &str) -> bool {
     };
     text.starts_with(is_first) && text.chars().all(is_rest)
 }
+
+/// The position of each universe parameter of a declaration.
+pub(crate) type Universes = FxHashMap<Name, u32>;

@@ -6,15 +6,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::Name;
 use crate::error::{Fault, Result};
 use crate::image::Place;
+use crate::name::Universes;
 use crate::object::{Field, Object};
 
 const DEEPEST_TERM: u32 = 1 << 18;
 
 /// Gives the constant that a name means in the module being read.
 pub(crate) type Resolve<'r> = &'r dyn Fn(Field) -> Result<ConstId>;
-
-/// The position of each universe parameter of a declaration.
-pub(crate) type Universes = FxHashMap<Name, u32>;
 
 /// How a bound variable was written.
 #[derive(Clone, Debug)]

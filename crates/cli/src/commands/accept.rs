@@ -6,7 +6,7 @@ use std::io::IsTerminal;
 use proofgraph_engine::accept::{Dialogue, Request, Summary, accept};
 use proofgraph_model::{Error, Item, ItemId, Result, WithPath};
 use proofgraph_report::counted;
-use proofgraph_report::review::{Pairing, Signature};
+use proofgraph_report::review::{Pairing, Signoff};
 use proofgraph_report::view::pairing;
 use proofgraph_report::view::terminal::inline;
 
@@ -41,8 +41,8 @@ pub fn run(args: Args) -> Result<Outcome> {
         return Err(Error::new("`--by` needs the name of whoever read the prose and the Lean"));
     }
     let today = jiff::ZonedDateTime::now().date().to_string();
-    let signature = Signature { by: &by, date: &today };
-    let request = Request { signature, only_updated: args.updated, dry_run: args.dry_run };
+    let signoff = Signoff { by: &by, date: &today };
+    let request = Request { signoff, only_updated: args.updated, dry_run: args.dry_run };
     let is_there = std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
     let mut user = User { is_asked: is_there && !args.yes && !args.dry_run, read: HashSet::new() };
     let Some(accepted) = accept(&args.target.engine(), &request, &mut user)? else {

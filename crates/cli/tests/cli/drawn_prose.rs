@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use proofgraph_model::Library;
 use proofgraph_model::evidence::{Claim, Evidence, ItemAudit, ItemEvidence};
 use proofgraph_report::lock::Lock;
-use proofgraph_report::review::{Review, Reviews, Signature};
+use proofgraph_report::review::{Review, Reviews, Signoff};
 use proofgraph_report::{Inputs, Report, Status, assemble};
 use proofgraph_rules::Graph;
 
@@ -79,8 +79,8 @@ impl Trial {
             let (rest, new): (Vec<_>, Vec<_>) = (reviews.pairings(id, audit).into_iter())
                 .partition(|pairing| matches!(pairing.review, Review::Accepted(_)));
             shown.extend(new.iter().map(|pairing| pairing.shown_prose()));
-            let signature = Signature { by: "a test", date: "2027-01-01" };
-            reviews.record(&mut self.lock, (id, audit), [&new, &rest], &signature);
+            let signoff = Signoff { by: "a test", date: "2027-01-01" };
+            reviews.record(&mut self.lock, (id, audit), [&new, &rest], &signoff);
         }
         self.lock = Lock::parse(&self.lock.text()).expect("a lock");
         shown

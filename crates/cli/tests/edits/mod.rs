@@ -8,7 +8,7 @@ use std::ops::Range;
 use proofgraph_model::evidence::{Claim, Evidence, ItemAudit, ItemEvidence};
 use proofgraph_model::{Library, Tag};
 use proofgraph_report::lock::{Lock, STATEMENT};
-use proofgraph_report::review::{Review, Reviews, Signature};
+use proofgraph_report::review::{Review, Reviews, Signoff};
 use proptest::prelude::{Rng, RngExt};
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use regex::{Captures, regex};
@@ -48,9 +48,9 @@ impl<'a> Trial<'a> {
         let (id, none) = (library.resolve(id).unwrap(), Lock::default());
         let (reviews, audit) =
             (Reviews::new(&library, &none, &evidence), evidence.audit(id).unwrap());
-        let signature = Signature { by: "a test", date: "2027-01-01" };
+        let signoff = Signoff { by: "a test", date: "2027-01-01" };
         let pairings = reviews.pairings(id, audit);
-        reviews.record(&mut trial.lock, (id, audit), [&pairings, &[]], &signature);
+        reviews.record(&mut trial.lock, (id, audit), [&pairings, &[]], &signoff);
         let mentioned = pairings[0].drawn.iter().filter(|part| part.is_mentioned);
         trial.mentioned = mentioned.map(|part| part.prose.part.clone()).collect();
         trial.lock = Lock::parse(&trial.lock.text()).unwrap();

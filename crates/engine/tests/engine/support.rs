@@ -8,7 +8,7 @@ use proofgraph_engine::{Checked, Engine, Quiet};
 use proofgraph_model::evidence::{Claim, Evidence, ItemAudit, ItemEvidence};
 use proofgraph_model::{Diagnostic, Item, Result, digest};
 use proofgraph_report::gate::{self, Question, Snapshot};
-use proofgraph_report::review::{Pairing, Signature};
+use proofgraph_report::review::{Pairing, Signoff};
 use proofgraph_report::{Report, Status};
 use tempfile::TempDir;
 
@@ -53,7 +53,7 @@ impl Dialogue for Says {
 }
 
 pub const REQUEST: Request = Request {
-    signature: Signature { by: "a test", date: "2027-01-01" },
+    signoff: Signoff { by: "a test", date: "2027-01-01" },
     only_updated: false,
     dry_run: false,
 };

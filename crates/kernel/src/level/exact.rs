@@ -3,54 +3,11 @@
 //! That form is canonical for levels without `imax`. Others are compared by cases on whether a
 //! parameter is zero, which decides equality and order completely.
 
-use std::rc::Rc;
-
 use smallvec::{SmallVec, smallvec};
 
-use super::{Base, Level, LevelTable};
+use super::table::{Atom, Base, Level, Maximum, Summand};
 use crate::checker::Checker;
 use crate::error::Result;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Maximum(u32);
-
-impl Maximum {
-    /// Every level that is zero for all values of its parameters has this form.
-    pub const ZERO: Self = Self(0);
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Atom {
-    Zero,
-    Param(u32),
-    /// The second level is zero for some values of the parameters, and not for others.
-    IMax(Maximum, Maximum),
-}
-
-pub(super) type Summand = (Atom, u64);
-
-impl LevelTable {
-    pub(super) fn is_positive(&self, level: Maximum) -> bool {
-        self.summands(level).iter().any(|&(_, offset)| offset > 0)
-    }
-
-    fn summands(&self, level: Maximum) -> &Rc<[Summand]> {
-        &self.maxima.lists[level.0 as usize]
-    }
-
-    /// A parameter on which it depends whether some `imax` in the level is a `max`.
-    fn undecided_param(&self, mut level: Maximum) -> Option<u32> {
-        let mut inside = false;
-        loop {
-            level = match self.summands(level).last()?.0 {
-                Atom::IMax(_, right) => right,
-                Atom::Param(number) if inside => return Some(number),
-                _ => return None,
-            };
-            inside = true;
-        }
-    }
-}
 
 impl Checker<'_> {
     pub(super) fn meaning_of(&mut self, base: Base, offset: u64) -> Result<Maximum> {

@@ -5,7 +5,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Base, Level, LevelTable};
+use super::table::{Base, Level, LevelTable};
 use crate::checker::Checker;
 use crate::error::Result;
 

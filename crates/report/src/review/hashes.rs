@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use proofgraph_model::{ItemId, digest};
 
-use super::Reviews;
+use super::reviews::Reviews;
 use crate::prose::Prose;
 
 /// The most ways of naming the links by their aliases that are tried.

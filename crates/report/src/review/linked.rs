@@ -7,44 +7,14 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
+use proofgraph_model::ItemId;
 use proofgraph_model::evidence::{Claim, Form};
-use proofgraph_model::{ItemId, Kind};
 
-use super::{Drawn, Earlier, Pairing, Review, Reviews};
+use super::pairing::{Drawn, Linked, Pairing, Review};
+use super::reviews::Reviews;
+use super::rewording::Earlier;
 use crate::lock::{Entry, STATEMENT};
-use crate::prose::Prose;
-
-pub struct Linked<'a> {
-    pub id: ItemId,
-    pub name: &'a str,
-    pub kind: Kind,
-    /// That of its statement.
-    pub prose: &'a Prose,
-    /// All the facts and steps that its statement draws on.
-    pub parts: Vec<Drawn<'a>>,
-    /// It has Lean, and its present prose was accepted.
-    pub is_reviewed: bool,
-    /// Some words link it, and not only a blueprint's `\uses`.
-    pub is_named: bool,
-    /// The reviewer of the prose that draws on it has to read it.
-    pub is_shown: bool,
-}
-
-impl Linked<'_> {
-    pub fn shown(&self) -> String {
-        let text = format!("The {} `{}` says:\n\n{}", self.kind.name(), self.name, self.prose.text);
-        self.parts.iter().fold(text, |text, part| text + "\n\n" + &part.shown())
-    }
-
-    fn texts(&self) -> Vec<&Prose> {
-        texts(self.prose, &self.parts)
-    }
-}
-
-/// The texts whose hash stands for an item: its statement, and all that this draws on.
-pub(super) fn texts<'p>(statement: &'p Prose, parts: &[Drawn<'p>]) -> Vec<&'p Prose> {
-    [statement].into_iter().chain(parts.iter().map(|part| part.prose)).collect()
-}
+use crate::prose::{self, Prose};
 
 /// One link or `\uses`.
 #[derive(Clone, Copy)]

@@ -2,23 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use proofgraph_model::evidence::Claim;
+use proofgraph_model::evidence::{Claim, Form, ItemAudit};
 use proofgraph_model::{ItemId, Likeness, listed_up_to, pair_off};
 
-use super::{Awaited, Earlier, Pairing, Review, Reviews};
+use super::pairing::{Awaited, Pairing, Review, unshowable};
+use super::reviews::{Reviews, has_words};
+use super::rewording::Earlier;
 use crate::lock::{Entry, STATEMENT, Verdict};
-use crate::prose::Prose;
+use crate::prose::{self, Prose};
 
 /// How many digits of its prose fingerprint name a fact or step.
 const NAME_DIGITS: usize = 16;
 /// The most excerpts that a reason names.
 const MOST_NAMED: usize = 3;
-
-/// Whether the entry has the fingerprint of this prose, wherever its links lead.
-pub(super) fn has_words(prose: &Prose, entry: &Entry) -> bool {
-    entry.prose
-        == *if entry.is_format_1() { &prose.format_1.fingerprint } else { &prose.fingerprint }
-}
 
 /// Whether the prose quotes something, and the entry recorded the same text before any quotation.
 fn has_own_text(prose: &Prose, entry: &Entry) -> bool {
@@ -37,6 +33,35 @@ enum Objection {
 }
 
 impl Reviews<'_> {
+    /// The item's pairings, the statement first and the others in the order of the prose.
+    pub fn pairings<'r>(&'r self, id: ItemId, audit: &'r ItemAudit) -> Vec<Pairing<'r>> {
+        let statement = audit.statement.as_ref().map(|claim| (&self.prose(id)[0], claim));
+        let mut seen = std::collections::HashSet::new();
+        let labels = self.library[id].parts().map(|part| &part.0.value).filter(|l| seen.insert(*l));
+        let parts = labels.filter_map(|label| {
+            let claim = audit.parts.get(label)?;
+            Some((self.prose_of(id, label)?, claim))
+        });
+        let stated = statement.into_iter().chain(parts).filter(|p| p.1.form != Form::Placeholder);
+        let mut pairings: Vec<_> = stated
+            .map(|(prose, claim)| (prose, claim, self.drawn(id, prose)))
+            .map(|(prose, claim, drawn)| Pairing {
+                item: id,
+                part: &prose.part,
+                prose,
+                linked: self.linked(id, (prose, claim), &drawn, |_| false),
+                drawn,
+                claim,
+                review: Review::Missing,
+                entries: Vec::new(),
+                waits_for: Awaited::default(),
+            })
+            .collect();
+        self.review(id, &mut pairings);
+        pairings.iter_mut().for_each(|pairing| self.show_changed_items(pairing));
+        pairings
+    }
+
     fn name_the_same<'n>(&self, now: impl Iterator<Item = &'n String>, then: &[String]) -> bool {
         now.map(|name| self.id_of(name)).eq(then.iter().map(|name| self.id_of(name)))
     }
@@ -144,7 +169,7 @@ impl Reviews<'_> {
     }
 
     /// Finds the reviews of each of an item's pairings.
-    pub(super) fn review<'r>(&'r self, id: ItemId, pairings: &mut [Pairing<'r>]) {
+    fn review<'r>(&'r self, id: ItemId, pairings: &mut [Pairing<'r>]) {
         let mut unused: Vec<_> = self.entries(id).iter().copied().filter(|e| e.accepts()).collect();
         for pairing in pairings.iter_mut() {
             let mut found: Vec<_> = (self.entries(id).iter().copied())
@@ -204,7 +229,7 @@ impl Reviews<'_> {
         let Entry { by, date, says: old, .. } = entry;
         let (since, new) = (format!("since {by} accepted it on {date}"), pairing.says());
         if let Some(why) = &pairing.claim.unshowable {
-            return super::unshowable(why);
+            return unshowable(why);
         }
         let what = match (self.has_prose(pairing.prose, entry), self.has_lean(pairing, entry)) {
             (true, true) => {

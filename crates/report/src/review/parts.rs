@@ -9,28 +9,10 @@ use std::collections::{BTreeMap, HashSet, VecDeque};
 use proofgraph_model::evidence::Form;
 use proofgraph_model::{ItemId, fact_label};
 
-use super::Reviews;
+use super::pairing::Drawn;
+use super::reviews::Reviews;
 use crate::lock::{Entry, STATEMENT};
-use crate::prose::Prose;
-
-#[derive(Clone, Copy)]
-pub struct Drawn<'a> {
-    pub prose: &'a Prose,
-    /// The text leads to it by labels. Otherwise it is drawn on only for being among the facts.
-    pub is_mentioned: bool,
-    /// Its own review answers for it: it has Lean, and its present prose was accepted.
-    pub is_reviewed: bool,
-}
-
-impl Drawn<'_> {
-    pub fn shown(&self) -> String {
-        let Prose { part, text, .. } = self.prose;
-        match fact_label(part) {
-            Some(_) => format!("[{part}] {text}"),
-            None => format!("Step {part}: {text}"),
-        }
-    }
-}
+use crate::prose::{self, Prose};
 
 impl Reviews<'_> {
     /// What some prose of an item draws on, up to the facts and steps that are reviewed.

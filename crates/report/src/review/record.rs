@@ -2,25 +2,17 @@
 
 use std::collections::HashSet;
 
+use proofgraph_model::ItemId;
 use proofgraph_model::evidence::ItemAudit;
-use proofgraph_model::{ItemId, digest};
 
-use super::matching::has_words;
-use super::{Linked, Pairing, Review, Reviews};
+use super::pairing::{Linked, Pairing, Review};
+use super::reviews::{Reviews, SHORT, has_words, key};
 use crate::lock::{Entry, FORMAT, Lock, STATEMENT, Verdict};
 
-/// How many digits are kept of a hash that can make nothing green.
-const SHORT: usize = 12;
-
 /// Who accepts, and when.
-pub struct Signature<'a> {
+pub struct Signoff<'a> {
     pub by: &'a str,
     pub date: &'a str,
-}
-
-/// What `replaces` holds for an entry in format 1.
-pub(super) fn key(entry: &Entry) -> String {
-    digest([&entry.prose, &entry.lean].into_iter().chain(&entry.links))[..SHORT].to_owned()
 }
 
 fn replaced(old: &Entry) -> Option<String> {
@@ -92,13 +84,13 @@ impl Reviews<'_> {
         lock: &mut Lock,
         (id, audit): (ItemId, &ItemAudit),
         [new, rest]: [&[Pairing]; 2],
-        signature: &Signature,
+        signoff: &Signoff,
     ) {
         let mut entries = Vec::new();
         for pairing in new {
             let replaces =
                 if let Review::Stale(old) = pairing.review { replaced(old) } else { None };
-            let (by, date) = (signature.by.to_owned(), signature.date.to_owned());
+            let (by, date) = (signoff.by.to_owned(), signoff.date.to_owned());
             entries.push(self.first_entry(
                 pairing,
                 audit,

@@ -11,8 +11,8 @@ use std::collections::HashSet;
 use proofgraph_model::evidence::Claim;
 use proofgraph_model::{ItemId, digest};
 
-use super::linked::texts;
-use super::{Linked, Reviews};
+use super::pairing::{Linked, texts};
+use super::reviews::Reviews;
 use crate::lock::{Entry, STATEMENT};
 
 /// How many digits are kept of the hash of what an item says.
