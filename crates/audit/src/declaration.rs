@@ -7,8 +7,8 @@ use petgraph::visit::DfsPostOrder;
 use proofgraph_kernel::{
     ConstId, Environment, Error as KernelError, Kind, Node, Term, declaration_of,
 };
-use proofgraph_model::digest;
 use proofgraph_model::evidence::Failure;
+use proofgraph_model::{Digest, digest};
 use proofgraph_olean::Name;
 
 use crate::error::Result;
@@ -96,7 +96,7 @@ pub fn dispute(
         Node::Proj(id, field, of) => Ok(format!("{:?} {field} {of:?}", view.library.name(*id)?)),
         _ => Ok(format!("{node:?}")),
     };
-    let hash = || -> Result<String> {
+    let hash = || -> Result<Digest> {
         let value = view.library.value_once(declaration.id);
         let terms = terms(view, &declaration.members).chain(value.as_deref());
         let texts = terms

@@ -1,5 +1,6 @@
 //! The summary of one module: all that the rest of a check needs to know of its terms.
 
+use proofgraph_model::Digest;
 use proofgraph_model::evidence::Failure;
 use proofgraph_olean::Address;
 use serde::{Deserialize, Serialize};
@@ -60,7 +61,7 @@ pub struct Dispute {
     pub why: String,
     /// The hash of the block's terms, proofs included. It is missing if they cannot be read, or rest
     /// on something that cannot be checked.
-    pub terms: Option<String>,
+    pub terms: Option<Digest>,
     /// Our kernel would say the same again, whatever the limits and the other files.
     pub is_lasting: bool,
 }
@@ -114,13 +115,13 @@ pub struct InstanceType {
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Meaning {
     /// The hash of its text, and of where each constant of a pinned package comes from.
-    pub text: String,
+    pub text: Digest,
     /// The block of each of the project's constants that the text numbers.
     pub uses: Vec<BlockRef>,
     /// The index in [`ModuleSummary::locals`] of each free variable that the text numbers.
     pub locals: Vec<usize>,
     /// The hash of the names and brackets of its binders.
-    pub spelling: String,
+    pub spelling: Digest,
     pub format_1: OldMeaning,
 }
 
@@ -128,7 +129,7 @@ pub struct Meaning {
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct OldMeaning {
     /// The hash of its text.
-    pub text: String,
+    pub text: Digest,
     pub uses: Vec<BlockRef>,
 }
 

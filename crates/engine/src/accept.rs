@@ -113,7 +113,7 @@ fn propose<'a>(
     only_updated: bool,
 ) -> (Vec<Proposal<'a>>, Vec<String>) {
     let Checked { library, evidence, only, .. } = checked;
-    let pins = evidence.run.as_ref().map_or("", |run| &run.pins);
+    let pins = evidence.run.as_ref().map(|run| run.pins.clone()).unwrap_or_default();
     let mut refusals = Vec::new();
     let mut proposals = Vec::new();
     for (id, Item { id: name, .. }) in library.iter() {

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use proofgraph_model::{FileId, ItemId, Library, digest};
+use proofgraph_model::{Digest, FileId, ItemId, Library, digest};
 use proofgraph_skeleton::{ItemFiles, ModuleName, Outline};
 
 /// What is known of a set of Lean files.
 #[derive(Clone, Default)]
 pub struct Closure {
-    pub hash: String,
+    pub hash: Digest,
     /// One of the files met the test that [`Closures::new`] was given.
     pub is_flagged: bool,
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use proofgraph_model::evidence::{Evidence, ItemAudit, ItemEvidence};
-use proofgraph_model::{ItemId, Library, Result, SourceFile, WithPath, digest};
+use proofgraph_model::{Digest, ItemId, Library, Result, SourceFile, WithPath, digest};
 use serde::{Deserialize, Serialize};
 
 use crate::imports::Closures;
@@ -16,20 +16,20 @@ use crate::project;
 
 #[derive(Default, Deserialize, Serialize)]
 struct LastCheck<A> {
-    key: String,
+    key: Digest,
     /// The path of each Lean file that the check added to the sources, in order, with a hash of its
     /// text if that was read.
-    files: Vec<(String, Option<String>)>,
+    files: Vec<(String, Option<Digest>)>,
     audits: BTreeMap<ItemId, A>,
 }
 
 /// The file in the cache, and a hash of what gives its audits their meaning: this program, the
 /// project's settings, and the numbering of items and of the first `prose_files` sources.
-fn place(library: &Library, prose_files: usize) -> Result<(PathBuf, String)> {
+fn place(library: &Library, prose_files: usize) -> Result<(PathBuf, Digest)> {
     let program = std::env::current_exe().and_then(|path| path.metadata()?.modified());
     let program = program.with_path("read", "proofgraph".as_ref())?;
     let settings = (program, &library.config.lean, project::files(library, &library.root)?);
-    let mut fields = vec![format!("{prose_files} {settings:?}")];
+    let mut fields = vec![digest([format!("{prose_files} {settings:?}")])];
     for item in library.items() {
         let names = item.lean_names.iter().map(|name| &name.value);
         fields.push(digest([&item.id].into_iter().chain(names)));

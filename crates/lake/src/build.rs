@@ -7,7 +7,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use proofgraph_model::{Error, Result, WithPath, files};
+use proofgraph_model::{Digest, Error, Result, WithPath, files};
 use proofgraph_process::Finished;
 use proofgraph_store::{self as store, StampedFile};
 use proofgraph_toolchain::{FIRST_FOR_TACTICS, Tool, has_current_tactics};
@@ -29,7 +29,7 @@ pub enum BuildOutcome {
     /// With the parts of its output, and our hash of them.
     Built {
         parts: Vec<PathBuf>,
-        hash: String,
+        hash: Digest,
     },
     Failed(Vec<Message>),
     /// Says which limit it passed.
@@ -95,14 +95,13 @@ pub fn build(project: &Project, modules: &Modules) -> Result<Vec<BuildOutcome>> 
     let mut build = Build { project, modules, history, failures, has_dependencies };
     build.find_failures(|_, module| module.fault.clone().map(failed));
     build.expire(|build, at| build.history.is_misleading(at))?;
-    let before: Vec<_> =
-        (0..modules.len()).map(|at| build.history.trace(at).map(str::to_owned)).collect();
+    let before: Vec<_> = (0..modules.len()).map(|at| build.history.trace(at).cloned()).collect();
     let ran = build.run();
     if project.changed_file().is_some() {
         // Lake hashes a source before Lean reads it, so the trace may be of another text.
         build.history.refresh();
         build.expire(|build, at| {
-            build.history.trace(at) != before[at].as_deref()
+            build.history.trace(at) != before[at].as_ref()
                 && modules[at].inputs.iter().any(StampedFile::has_changed)
         })?;
     } else if ran.is_ok() {
@@ -212,13 +211,12 @@ impl Build<'_> {
         for module in wave.iter().map(|&at| &self.modules[at].name) {
             tracing::debug!(%module, "building: its source or output is not as last built");
         }
-        let before: Vec<_> =
-            wave.iter().map(|&at| self.history.trace(at).map(str::to_owned)).collect();
+        let before: Vec<_> = wave.iter().map(|&at| self.history.trace(at).cloned()).collect();
         let mut is_settled = wave.iter().all(|&at| self.history.is_untouched(at));
         if is_settled {
             self.run_lake(wave, true)?;
             is_settled = wave.iter().zip(&before).all(|(&at, before)| {
-                self.failures[at].is_some() || self.history.trace(at) != before.as_deref()
+                self.failures[at].is_some() || self.history.trace(at) != before.as_ref()
             });
         }
         if !is_settled {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proofgraph_model::{Result, digest, files};
+use proofgraph_model::{Digest, Result, digest, files};
 use proofgraph_skeleton::{ModuleName, bare};
 use proofgraph_store as store;
 use serde::{Deserialize, Serialize};
@@ -62,7 +62,7 @@ pub fn build_dependencies(project: &Project, modules: &Modules, insist: bool) ->
     let imports = needs.imports.iter().chain(&needs.native);
     let imports: Vec<_> = imports.filter_map(|name| ModuleName::parse(name)).collect();
     let (path, key) = (project.state.join("dependencies"), pinned_state(project));
-    let (known, mut built): (String, Needs) = store::load(&path);
+    let (known, mut built): (Digest, Needs) = store::load(&path);
     let is_there = |name: &ModuleName| {
         project
             .pinned_source(name)
@@ -88,7 +88,7 @@ pub fn build_dependencies(project: &Project, modules: &Modules, insist: bool) ->
 }
 
 /// A hash of the pinned packages' places and settings, and of when their files last changed.
-fn pinned_state(project: &Project) -> String {
+fn pinned_state(project: &Project) -> Digest {
     let describe = |p: &Package| format!("{:?}", (&p.folder, &p.pin, &p.settings));
     let watched = project.watched();
     let indexes = watched.configuration.iter().filter(|seen| seen.path.starts_with(&project.state));
@@ -98,7 +98,7 @@ fn pinned_state(project: &Project) -> String {
             .tools
             .toolchain
             .build
-            .clone()]),
+            .to_string()]),
     )
 }
 

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use proofgraph_model::files::{self, normalized};
-use proofgraph_model::{Error, Result, WithPath, digest};
+use proofgraph_model::{Digest, Error, Result, WithPath, digest};
 use proofgraph_process::git::{self, Tracked};
 use proofgraph_store as store;
 use serde::{Deserialize, Serialize};
@@ -156,7 +156,7 @@ fn make_stand_in(project: &Project, package: &Package, is_fresh: bool) -> Result
     }
     // What was built as the author's code is never found again as pinned code.
     let name = digest([format!("{:?}", (origin, &package.pin, &build))]);
-    let copy = project.state.join(if is_fresh { FRESH } else { "stand-ins" }).join(&name[..16]);
+    let copy = project.state.join(if is_fresh { FRESH } else { "stand-ins" }).join(name.short(16));
     stand_in::link_tree(top, &copy, &[origin.join(".lake"), build])?;
     Ok(copy.join(origin.strip_prefix(top).unwrap_or(origin)).components().collect())
 }
@@ -174,7 +174,7 @@ fn note_writable_folders(project: &Project) -> Result<()> {
 pub fn ask_layout(project: &mut Project) -> Result<()> {
     #[derive(Default, Deserialize, Serialize)]
     struct Layout {
-        key: String,
+        key: Digest,
         library_dirs: Vec<PathBuf>,
     }
     let (path, key) = (project.state.join("layout"), project.configuration());

@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
-use proofgraph_model::{Result, digest};
+use proofgraph_model::{Digest, Result, digest};
 use proofgraph_store::{self as store, FileHashes, StampedFile};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -27,26 +27,26 @@ use crate::project::Project;
 /// The hashes of a module's files, as they are on the disk.
 #[derive(Clone, PartialEq, Deserialize, Serialize)]
 struct Files {
-    source: String,
-    included: String,
+    source: Digest,
+    included: Digest,
     /// Lake's trace, and the parts of the compiled module. Each is `None` if it is missing.
-    trace: Option<String>,
-    output: Option<String>,
+    trace: Option<Digest>,
+    output: Option<Digest>,
 }
 
 #[derive(Clone, PartialEq, Deserialize, Serialize)]
 struct Record {
     files: Files,
     /// A hash of what a `module` that imports it can see, without the table of axioms.
-    interface: String,
+    interface: Digest,
     /// A hash of all that it could see of its imports.
-    context: String,
+    context: Digest,
 }
 
 #[derive(Default, Deserialize, Serialize)]
 struct Stored {
     /// The hash of the configuration that the modules were built under.
-    configuration: String,
+    configuration: Digest,
     records: BTreeMap<String, Record>,
 }
 
@@ -105,7 +105,7 @@ impl<'a> History<'a> {
         let files = |module: &Module| Files {
             source: digest([module.text.replace("\r\n", "\n")]),
             included: digest(module.inputs[1..].iter().flat_map(|input| hash(&input.path))),
-            trace: hash(&module.trace()).map(str::to_owned),
+            trace: hash(&module.trace()).cloned(),
             output: hash(&module.olean).map(|_| digest(module.parts().iter().flat_map(hash))),
         };
         self.files = self.modules.par_iter().map(files).collect();
@@ -116,14 +116,14 @@ impl<'a> History<'a> {
     }
 
     /// The hash of the module's trace. It changes whenever Lake builds the module.
-    pub fn trace(&self, module: usize) -> Option<&str> {
-        self.files[module].trace.as_deref()
+    pub fn trace(&self, module: usize) -> Option<&Digest> {
+        self.files[module].trace.as_ref()
     }
 
     /// The parts of a module's output as they were seen, and one hash of them all.
-    pub fn output(&self, module: usize) -> Option<([StampedFile; 3], &str)> {
+    pub fn output(&self, module: usize) -> Option<([StampedFile; 3], &Digest)> {
         let parts = self.modules[module].parts().map(|part| self.hashes.seen(&part));
-        Some((parts, self.files[module].output.as_deref()?))
+        Some((parts, self.files[module].output.as_ref()?))
     }
 
     /// Whether Lake's trace vouches for output that is not what the module would now compile to.
@@ -152,16 +152,18 @@ impl<'a> History<'a> {
     }
 
     /// For each module, a hash of all that it sees of its imports by their records.
-    fn contexts(&self) -> Vec<String> {
+    fn contexts(&self) -> Vec<Digest> {
         // For each module, its interface and its whole output, each with those of all it imports.
-        let mut views: Vec<[String; 2]> = Vec::new();
+        let mut views: Vec<[Digest; 2]> = Vec::new();
         let mut contexts = Vec::new();
         for (at, module) in self.modules.iter().enumerate() {
             let imported =
                 [0, 1].map(|view| digest(module.imports.iter().map(|&i| &views[i][view])));
-            let own =
-                self.record(at).map(|r| [&*r.interface, r.files.output.as_deref().unwrap_or("")]);
-            views.push([0, 1].map(|view| digest([own.unwrap_or_default()[view], &imported[view]])));
+            let own = self
+                .record(at)
+                .map(|r| [r.interface.clone(), r.files.output.clone().unwrap_or_default()])
+                .unwrap_or_default();
+            views.push([0, 1].map(|view| digest([&own[view], &imported[view]])));
             contexts.push(imported[usize::from(module.sees_proofs)].clone());
         }
         contexts
@@ -191,7 +193,7 @@ impl<'a> History<'a> {
                 Some(known) => Some(known.interface.clone()),
                 None => interfaces.remove(at).flatten().or_else(|| self.files[*at].output.clone()),
             };
-            let (files, context) = (self.files[*at].clone(), String::new());
+            let (files, context) = (self.files[*at].clone(), Digest::default());
             records.extend(interface.map(|interface| (*at, Record { files, interface, context })));
         }
         let name = |at: usize| self.modules[at].name.to_string();
@@ -222,7 +224,7 @@ fn holds_texts(module: &Module, included: &[StampedFile]) -> bool {
 }
 
 /// The hash of a module's interface and of its compiled code, if they can be read.
-fn interface(module: &Module) -> Option<String> {
+fn interface(module: &Module) -> Option<Digest> {
     let code = module.olean.with_extension("ir");
     let code = if code.is_file() { fs::read(code).ok()? } else { Vec::new() };
     Some(digest([proofgraph_olean::interface(&module.olean).ok()?.into_bytes(), code]))

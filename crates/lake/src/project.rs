@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use proofgraph_model::{Limits, Result, digest};
+use proofgraph_model::{Digest, Limits, Result, digest};
 use proofgraph_process::{self as process, Access, Running};
 use proofgraph_skeleton::ModuleName;
 use proofgraph_store::{self as store, Progress, StampedFile};
@@ -97,18 +97,18 @@ impl Project<'_> {
     }
 
     /// A hash that names all the pinned code. Locks record it.
-    pub fn pins(&self) -> String {
+    pub fn pins(&self) -> Digest {
         let pins = self.pinned_packages().flat_map(|package| &package.pin);
         digest(pins.chain([&self.tools.toolchain.version]))
     }
 
     /// A hash of the toolchain, the pins and all that the lakefiles declare.
-    pub(crate) fn configuration(&self) -> String {
+    pub(crate) fn configuration(&self) -> Digest {
         let describe = |package: &Package| {
             let Package { name, origin, pin, lakefile, settings, .. } = package;
             format!("{:?}", (name, origin, pin, lakefile, settings))
         };
-        digest(self.packages.iter().map(describe).chain([self.tools.id.clone()]))
+        digest(self.packages.iter().map(describe).chain([self.tools.id.to_string()]))
     }
 
     pub(crate) fn watched(&self) -> MutexGuard<'_, Watched> {

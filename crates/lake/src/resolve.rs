@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use proofgraph_model::{Error, Result, WithPath, digest, files};
+use proofgraph_model::{Digest, Error, Result, WithPath, digest, files};
 use proofgraph_process::git::Tracked;
 use proofgraph_skeleton::bare;
 use proofgraph_store as store;
@@ -99,10 +99,10 @@ fn read_lakefile(
     {
         return Ok(lakefile);
     }
-    let key = digest([&project.tools.toolchain.build, &text, &format!("{settings:?}")]);
+    let key = digest([project.tools.toolchain.build.as_str(), &text, &format!("{settings:?}")]);
     let file = digest([path.as_os_str().as_encoded_bytes()]);
     let file = project.state.join("lakefiles").join(file);
-    let (known, mut translation): (String, String) = store::load(&file);
+    let (known, mut translation): (Digest, String) = store::load(&file);
     if known != key {
         translation = translate(project, origin, name, settings)?;
         store::save(&file, &(key, &translation))?;

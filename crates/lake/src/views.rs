@@ -35,7 +35,7 @@ pub fn view_of(project: &Project, at: usize, access: &mut Access) -> Result<Path
     let top = folder.ancestors().nth(package.parent_depth()).unwrap_or(folder);
     // Lake keeps to the settings with which it first compiled a lakefile.
     let name = digest([format!("{:?}", (folder, &package.pin, &package.settings))]);
-    let copy = project.state.join(if project.fresh { FRESH } else { "views" }).join(&name[..16]);
+    let copy = project.state.join(if project.fresh { FRESH } else { "views" }).join(name.short(16));
     let in_view = |path: &Path| normalized(&copy.join(path.strip_prefix(top).unwrap_or(path)));
 
     let libraries = project.libraries.iter().filter(|lib| needs_copies && lib.package == at);

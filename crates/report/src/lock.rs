@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use proofgraph_model::{Error, Result, files};
+use proofgraph_model::{Digest, Error, Result, files};
 use serde::{Deserialize, Serialize};
 
 pub const LOCK_FILE: &str = "proofgraph.lock";
@@ -43,22 +43,22 @@ pub struct Entry {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub answers: BTreeMap<String, String>,
     /// The fingerprint of the prose, without what its links and labels lead to.
-    pub prose: String,
+    pub prose: Digest,
     /// The targets of its links, kept apart so that renaming one through an alias changes nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub links: Vec<String>,
     /// A hash of each fact and step that its text mentions, in order, and the start of the prose
     /// fingerprint of each that its tags cite. They are kept apart so that renumbering changes nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub mentions: Vec<String>,
+    pub mentions: Vec<Digest>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub cites: Vec<String>,
+    pub cites: Vec<Digest>,
     /// A hash of each fact and step that it draws on, by the label that it had.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub parts: BTreeMap<String, String>,
+    pub parts: BTreeMap<String, Digest>,
     /// A hash of the prose of each definition or other item that it draws on, by the item's id.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub definitions: BTreeMap<String, String>,
+    pub definitions: BTreeMap<String, Digest>,
     /// In a blueprint, the `\uses` that were followed, by the id of the node that has them.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub uses: BTreeMap<String, Vec<String>>,
@@ -67,17 +67,17 @@ pub struct Entry {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub wordings: Vec<String>,
     /// The fingerprint of the elaborated Lean.
-    pub lean: String,
+    pub lean: Digest,
     /// The other items whose Lean definitions that fingerprint names.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub refers_to: Vec<String>,
     /// A hash of the entry in format 1 whose place this took. A merge may bring that entry back.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub replaces: Option<String>,
+    pub replaces: Option<Digest>,
     /// Hashes of the Lean source and of the trusted code, which decide nothing but whether the
     /// entry can be accepted again as part of an update.
-    pub sources: String,
-    pub pins: String,
+    pub sources: Digest,
+    pub pins: Digest,
     /// The prose and the Lean as the reviewer saw them, for showing what has changed since.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,

@@ -19,7 +19,7 @@ pub fn flattened(prose: &str) -> String {
 }
 
 fn checksum(prose: &str) -> String {
-    format!("‹{}›", &digest([prose])[..4])
+    format!("‹{}›", digest([prose]).short(4))
 }
 
 /// Wrapped comment lines, each with its line end.

@@ -22,7 +22,7 @@ pub fn cache_folder() -> Result<PathBuf> {
 /// Where the state of the project or library at `path` is kept.
 pub fn state_folder(path: &Path) -> Result<PathBuf> {
     let name = digest([path.as_os_str().as_encoded_bytes()]);
-    let folder = cache_folder()?.join("projects").join(&name[..16]);
+    let folder = cache_folder()?.join("projects").join(name.short(16));
     fs::create_dir_all(&folder).with_path("create", &folder)?;
     Ok(folder)
 }

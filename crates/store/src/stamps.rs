@@ -5,7 +5,7 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use proofgraph_model::{Result, digest};
+use proofgraph_model::{Digest, Result, digest};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -44,7 +44,7 @@ impl StampedFile {
 /// The hashes of files, kept between runs for as long as their stamps stay the same.
 #[derive(Default)]
 pub struct FileHashes {
-    known: HashMap<PathBuf, (Stamp, String)>,
+    known: HashMap<PathBuf, (Stamp, Digest)>,
     is_dirty: bool,
 }
 
@@ -77,8 +77,8 @@ impl FileHashes {
     }
 
     /// The hash that the last [`Self::refresh`] of the file found, if the file was there.
-    pub fn get(&self, path: &Path) -> Option<&str> {
-        self.known.get(path).map(|known| known.1.as_str())
+    pub fn get(&self, path: &Path) -> Option<&Digest> {
+        self.known.get(path).map(|known| &known.1)
     }
 
     /// The file as that refresh saw it.

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
-use proofgraph_model::digest;
+use proofgraph_model::{Digest, digest};
 
 use crate::Toolchain;
 
@@ -34,15 +34,15 @@ pub fn has_current_tactics(project: &Path) -> bool {
 }
 
 /// The hash of a toolchain and of the Lean sources in this crate.
-pub fn tools_id(toolchain: &Toolchain) -> String {
+pub fn tools_id(toolchain: &Toolchain) -> Digest {
     let sources = contents(&AUDITOR).into_iter().chain(tactics()).map(|file| file.1);
     let home = toolchain.root.as_os_str().as_encoded_bytes();
-    digest(sources.chain([home, toolchain.build.as_bytes()]))
+    digest(sources.chain([home, toolchain.build.as_ref()]))
 }
 
 /// The folder of a cache in which the tools are compiled for this toolchain.
 pub fn tools_folder(cache: &Path, toolchain: &Toolchain) -> PathBuf {
-    cache.join("tools").join(&tools_id(toolchain)[..16])
+    cache.join("tools").join(tools_id(toolchain).short(16))
 }
 
 /// A part of proofgraph that is written in Lean.

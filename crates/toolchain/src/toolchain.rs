@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use proofgraph_model::{Error, Result, WithPath, digest, files};
+use proofgraph_model::{Digest, Error, Result, WithPath, digest, files};
 use proofgraph_process as process;
 use proofgraph_store::{self as store, Progress};
 use regex::regex;
@@ -50,7 +50,7 @@ pub struct Toolchain {
     /// The 33 of 4.33.0 and of its release candidates.
     pub minor: u32,
     /// A hash that tells apart two builds of one version.
-    pub build: String,
+    pub build: Digest,
 }
 
 impl Toolchain {

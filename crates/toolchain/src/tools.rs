@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::{fmt, fs};
 
-use proofgraph_model::{Result, WithPath};
+use proofgraph_model::{Digest, Result, WithPath};
 use proofgraph_store::{self as store, Progress};
 
 use crate::sources::tools_id;
@@ -36,7 +36,7 @@ impl fmt::Display for Missing {
 pub struct Tools {
     pub toolchain: Toolchain,
     /// Hash of the toolchain and of the tools' sources.
-    pub id: String,
+    pub id: Digest,
     folder: PathBuf,
     /// A failure may have a passing cause, such as a full disk, so the next run tries again.
     missing: Mutex<BTreeMap<Tool, Missing>>,

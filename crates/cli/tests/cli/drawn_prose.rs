@@ -46,7 +46,8 @@ impl Trial {
     pub fn load(&self) -> (Library, Evidence) {
         let library = proofgraph_read::load(self.files.root(), None).expect("a library").library;
         let claim = |name: &str, fingerprint: &str| {
-            let mut claim = Claim { fingerprint: fingerprint.to_owned(), ..Claim::default() };
+            let mut claim =
+                Claim { fingerprint: proofgraph_model::digest([fingerprint]), ..Claim::default() };
             (self.adjust)(name, &library, &mut claim);
             claim
         };

@@ -55,7 +55,7 @@ fn fingerprints_are_those_that_locks_hold() {
     let fingerprints = |library: &Scratch| -> Vec<String> {
         let library = proofgraph_read::load(library.root(), None).expect("a library").library;
         let prose = proofgraph_report::prose::of_item(&library.items()[0], &library);
-        prose.iter().map(|prose| prose.fingerprint[..8].to_owned()).collect()
+        prose.iter().map(|prose| prose.fingerprint.short(8).to_string()).collect()
     };
     let (markdown, blueprint) = (Scratch::empty(), Scratch::empty());
     let body = "A *b* **c** `d` [[e]] [[f|g]] [h](i) $\\j + k$ $$\\text{l m}$$\n\n1. n\n   - o\n\n\

@@ -62,7 +62,10 @@ impl<'a> Trial<'a> {
         fs::write(self.folder.path().join(format!("items/{}.md", self.id)), text).unwrap();
         let library = proofgraph_read::load(self.folder.path(), None).unwrap().library;
         let id = library.resolve(self.id).unwrap();
-        let claim = |at: usize| Claim { fingerprint: at.to_string(), ..Claim::default() };
+        let claim = |at: usize| Claim {
+            fingerprint: proofgraph_model::digest([at.to_string()]),
+            ..Claim::default()
+        };
         let parts =
             library[id].parts().zip(1..).map(|(part, at)| (part.0.value.clone(), claim(at)));
         let audit =

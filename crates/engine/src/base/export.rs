@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use proofgraph_model::evidence::ItemEvidence;
-use proofgraph_model::{CONFIG_FILE, Error, Library, Result, WithPath, digest, files};
+use proofgraph_model::{CONFIG_FILE, Digest, Error, Library, Result, WithPath, digest, files};
 use proofgraph_report::Status;
 use proofgraph_report::gate::Snapshot;
 use proofgraph_report::lock::LOCK_FILE;
@@ -63,7 +63,7 @@ impl<'a> Export<'a> {
         let asked = (self.repository.tree(commit)?, self.folder, self.asked, config);
         let key = digest([format!("{asked:?}").as_bytes(), &program]);
         let file = self.state.join(if effort.no_lean { "structure" } else { "checked" });
-        let (known, base): (String, Base) = proofgraph_store::load(&file);
+        let (known, base): (Digest, Base) = proofgraph_store::load(&file);
         if known == key && !effort.fresh {
             tracing::debug!(commit, "the base was checked before, and is not checked again");
             return Ok(base);

@@ -1,7 +1,7 @@
 //! What the gate makes of a change.
 
 use proofgraph_model::evidence::{BlockerKind, ItemEvidence};
-use proofgraph_model::{Code, Diagnostic};
+use proofgraph_model::{Code, Diagnostic, Digest};
 use proofgraph_report::Status;
 use proofgraph_report::gate::{Approval, Gate, Novelty, Snapshot};
 
@@ -69,8 +69,9 @@ fn every_way_to_lose_a_green_status_needs_approval() {
 fn an_approval_covers_one_set_of_losses_and_no_failure() {
     let mut scratch = Scratch::accepted(&["lem-a", "thm-b"]);
     let base = scratch.snapshot();
-    let verdict = |scratch: &Scratch, digest: &Option<String>| {
-        let report = scratch.compare(&base, digest.as_slice()).report;
+    let verdict = |scratch: &Scratch, digest: &Option<Digest>| {
+        let report =
+            scratch.compare(&base, &Vec::from_iter(digest.iter().map(Digest::to_string))).report;
         (report.passed, report.base.unwrap().approval)
     };
     scratch.claim("lem-a#1.1").blockers.gap = true;

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use proofgraph_audit::{Block, BlockRef, Meaning, OldMeaning};
-use proofgraph_model::digest;
 use proofgraph_model::evidence::Fault;
+use proofgraph_model::{Digest, digest};
 
 use super::results::ModuleAudit;
 
@@ -12,9 +12,9 @@ pub struct Node<'a> {
     pub module: usize,
     pub block: &'a Block,
     /// What it says, whatever it and the definitions in it are called, in lock format 1.
-    format_1: String,
+    format_1: Digest,
     /// What an importer's replay and texts relied on: its meaning, with every name and module.
-    pub identity: String,
+    pub identity: Digest,
 }
 
 /// A node comes after those that it uses. A reference to any other is to something unchecked.
@@ -55,7 +55,7 @@ impl<'a> Blocks<'a> {
         blocks
     }
 
-    fn hashes(&self, audited: &ModuleAudit, block: &Block) -> (String, String) {
+    fn hashes(&self, audited: &ModuleAudit, block: &Block) -> (Digest, Digest) {
         let (own, format_1) = match &block.signature {
             Some(signature) => {
                 (self.identity_of(&signature.meaning), Some(self.format_1(&signature.meaning)))
@@ -65,7 +65,7 @@ impl<'a> Blocks<'a> {
                 (digest([audited.hash.as_str()].into_iter().chain(uses)), None)
             }
         };
-        let identity = digest([&own, &audited.name, &block.name]);
+        let identity = digest([own.as_str(), &audited.name, &block.name]);
         (format_1.unwrap_or_else(|| identity.clone()), identity)
     }
 
@@ -74,20 +74,20 @@ impl<'a> Blocks<'a> {
     }
 
     pub fn identity(&self, reference: &BlockRef) -> &str {
-        self.find(reference).map_or("", |node| &self.nodes[node].identity)
+        self.find(reference).map_or("", |node| self.nodes[node].identity.as_str())
     }
 
     /// The hash of a term as it is spelt, and of the identities of the blocks in it.
-    pub fn identity_of(&self, meaning: &Meaning) -> String {
-        let own = [&meaning.text, &meaning.spelling, &meaning.format_1.text].map(String::as_str);
+    pub fn identity_of(&self, meaning: &Meaning) -> Digest {
+        let own = [&meaning.text, &meaning.spelling, &meaning.format_1.text].map(Digest::as_str);
         let uses = meaning.format_1.uses.iter().chain(&meaning.uses);
         digest(own.into_iter().chain(uses.map(|used| self.identity(used))))
     }
 
     /// The hash of a term and of all the project's definitions under it, in lock format 1.
-    pub fn format_1(&self, meaning: &Meaning) -> String {
+    pub fn format_1(&self, meaning: &Meaning) -> Digest {
         let OldMeaning { text, uses } = &meaning.format_1;
-        let of = |used| self.find(used).map_or("", |node| &self.nodes[node].format_1);
+        let of = |used| self.find(used).map_or("", |node| self.nodes[node].format_1.as_str());
         digest([text.as_str()].into_iter().chain(uses.iter().map(of)))
     }
 }

@@ -3,18 +3,18 @@
 use std::collections::BTreeMap;
 
 use proofgraph_audit::Block;
-use proofgraph_model::digest;
+use proofgraph_model::{Digest, digest};
 
 use super::blocks::Blocks;
 use super::results::{Disagreement, ProjectAudit};
 
-fn hash(blocks: &Blocks, block: &Block) -> Option<String> {
+fn hash(blocks: &Blocks, block: &Block) -> Option<Digest> {
     let terms = block.disputed.as_ref()?.terms.clone()?;
     let signatures = block.basis.uses.iter().filter_map(|used| {
         let signature = blocks.nodes[blocks.find(used)?].block.signature.as_ref()?;
         Some(blocks.format_1(&signature.meaning))
     });
-    Some(digest([terms].into_iter().chain(signatures))[..16].to_owned())
+    Some(digest([terms].into_iter().chain(signatures)).short(16))
 }
 
 /// Finds the disagreements, and drops our kernel's objection to each that has an exception.
@@ -29,7 +29,8 @@ pub fn make_exceptions(audit: &mut ProjectAudit, exceptions: &BTreeMap<String, S
     for (module, audited) in audit.audited() {
         for (at, block) in audited.summary.blocks.iter().enumerate() {
             let Some(hash) = hash(&blocks, block) else { continue };
-            let is_excepted = exceptions.get(&block.name) == Some(&hash);
+            let is_excepted =
+                exceptions.get(&block.name).is_some_and(|given| given == hash.as_str());
             found.push((at, Disagreement { module, name: block.name.clone(), hash, is_excepted }));
         }
     }

@@ -14,14 +14,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use proofgraph_model::digest;
+use proofgraph_model::{Digest, digest};
 use proofgraph_skeleton::ModuleName;
 
 use super::blocks::Blocks;
 use super::results::{ModuleAudit, ProjectAudit};
 
 /// For each audited module, a hash of what each name in it now stands for.
-pub fn keys(audit: &ProjectAudit) -> Vec<(usize, String)> {
+pub fn keys(audit: &ProjectAudit) -> Vec<(usize, Digest)> {
     let blocks = Blocks::new(audit.audited());
     let mut declarers: HashMap<&str, Vec<(&str, usize)>> = HashMap::new();
     for (index, audited) in audit.audited() {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use proofgraph_audit::{BlockRef, Route};
 use proofgraph_lake::{Modules, Project, start_tool};
-use proofgraph_model::{Error, Result, digest};
+use proofgraph_model::{Digest, Error, Result, digest};
 use proofgraph_process::Running;
 use proofgraph_skeleton::ModuleName;
 use proofgraph_store as store;
@@ -69,7 +69,7 @@ struct Subject {
     /// The definitions that a text may leave out where they are instances.
     inferable: Vec<BlockRef>,
     /// The hash of all this, and of the tools.
-    key: String,
+    key: Digest,
 }
 
 /// A printer that has imported some pinned modules, or why there is none.
@@ -81,7 +81,7 @@ struct Process {
 }
 
 /// The answers for each subject, by their keys.
-type Cache = BTreeMap<String, HashMap<String, Answer>>;
+type Cache = BTreeMap<String, HashMap<Digest, Answer>>;
 
 pub struct Printer<'a> {
     project: &'a Project<'a>,
@@ -174,7 +174,7 @@ impl<'a> Printer<'a> {
     }
 
     /// The texts of some declarations. `identity` is the hash of all that is in them.
-    pub fn print(&mut self, kind: Kind, declarations: &[BlockRef], identity: &str) -> Answer {
+    pub fn print(&mut self, kind: Kind, declarations: &[BlockRef], identity: &Digest) -> Answer {
         let subject = self.subject.take().unwrap_or_default();
         // An edited proof has another route to the same claims, so the routes are not in the key.
         let (kind, routes) = match kind {
@@ -182,7 +182,7 @@ impl<'a> Printer<'a> {
             Kind::Definition => ("definition", &[][..]),
             Kind::Proofs(routes) => ("proofs", routes),
         };
-        let key = digest([&subject.key, &json!([kind, declarations]).to_string(), identity]);
+        let key = digest([json!([subject.key, kind, declarations, identity]).to_string()]);
         let used = self.used.entry(subject.name.clone()).or_default();
         let earlier = self.earlier.get_mut(&subject.name).and_then(|answers| answers.remove(&key));
         used.extend(earlier.map(|answer| (key.clone(), answer)));

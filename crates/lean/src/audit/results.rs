@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use fixedbitset::FixedBitSet;
 use proofgraph_audit::ModuleSummary;
-use proofgraph_model::Result;
 use proofgraph_model::evidence::Tally;
+use proofgraph_model::{Digest, Result};
 use proofgraph_olean::Address;
 use proofgraph_skeleton::ModuleName;
 use proofgraph_toolchain::Missing;
@@ -18,9 +18,9 @@ use crate::ambiguity::Ambiguous;
 pub struct ModuleAudit {
     pub name: String,
     /// The hash of the module's compiled files.
-    pub hash: String,
+    pub hash: Digest,
     /// The hash of what its names stood for in other modules when it was replayed.
-    pub key: String,
+    pub key: Digest,
     pub summary: ModuleSummary,
 }
 
@@ -37,7 +37,7 @@ pub struct Disagreement {
     pub name: String,
     /// The hash of its terms, and of the statements and definitions in them. An exception names it,
     /// so that nothing but the declaration that was approved is let through.
-    pub hash: String,
+    pub hash: Digest,
     pub is_excepted: bool,
 }
 

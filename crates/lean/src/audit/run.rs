@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use proofgraph_audit::ModuleSummary;
 use proofgraph_lake::{BuildOutcome, Modules, Project};
 use proofgraph_model::evidence::Tally;
-use proofgraph_model::{Result, digest};
+use proofgraph_model::{Digest, Result, digest};
 use proofgraph_skeleton::ModuleName;
 use proofgraph_store as store;
 use proofgraph_toolchain::Tool;
@@ -25,10 +25,10 @@ use crate::kernel::catalog::kernel_version;
 #[derive(Default, Deserialize, Serialize)]
 struct Cache {
     /// The hash of the auditor, the version of our kernel and the pins.
-    key: String,
+    key: Digest,
     modules: BTreeMap<String, ModuleAudit>,
     /// The last summaries of the prose's names, each with the key of all that they were looked up in.
-    named: Vec<(String, ModuleSummary)>,
+    named: Vec<(Digest, ModuleSummary)>,
 }
 
 /// For each module, itself and all that it imports.
@@ -82,7 +82,7 @@ pub fn run(
     named: &[(String, String)],
 ) -> Result<ProjectAudit> {
     let path = project.state.join("audit");
-    let key = digest([&project.tools.id, &kernel_version(), &project.pins()]);
+    let key = digest([&project.tools.id, &digest([kernel_version()]), &project.pins()]);
     let mut cache: Cache = store::load(&path);
     if project.fresh || cache.key != key {
         cache = Cache { key, ..Cache::default() };
@@ -132,7 +132,7 @@ pub fn run(
                 let name = modules[index].name.to_string();
                 audit.replayed += 1;
                 project.progress.advance("Replaying", audit.replayed, total, &name);
-                let (hash, key) = (hash_of(index).cloned().unwrap_or_default(), String::new());
+                let (hash, key) = (hash_of(index).cloned().unwrap_or_default(), Digest::default());
                 audit.modules[index] =
                     Some(verdict.map(|summary| ModuleAudit { name, hash, key, summary }));
                 is_new.insert(index);
@@ -190,9 +190,9 @@ pub fn run(
 fn save(path: &std::path::Path, cache: &Cache, audit: &ProjectAudit) -> Result<()> {
     #[derive(Serialize)]
     struct Kept<'a> {
-        key: &'a str,
+        key: &'a Digest,
         modules: BTreeMap<&'a str, &'a ModuleAudit>,
-        named: Vec<&'a (String, ModuleSummary)>,
+        named: Vec<&'a (Digest, ModuleSummary)>,
     }
     let all = cache.modules.values().chain(audit.audited().map(|(_, audited)| audited));
     let modules = all

@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use proofgraph_audit::{MarkSite, Meaning};
 use proofgraph_model::evidence::{Claim, Form};
-use proofgraph_model::{Binding, digest};
+use proofgraph_model::{Binding, Digest, digest};
 
 use super::claims::{Claims, form_of};
 
@@ -21,21 +21,21 @@ pub struct Fingerprints<'a> {
 /// The hashes of the blocks under some terms.
 struct BlockHashes<'a> {
     claims: &'a Claims<'a>,
-    of_node: HashMap<usize, String>,
+    of_node: HashMap<usize, Digest>,
 }
 
 impl BlockHashes<'_> {
-    fn of(&self, meaning: &Meaning) -> String {
+    fn of(&self, meaning: &Meaning) -> Digest {
         // What has no hash is the inductive block that is being hashed, or was never checked.
         let of =
             |used| self.claims.graph.blocks.find(used).and_then(|node| self.of_node.get(&node));
-        let uses = meaning.uses.iter().map(|used| of(used).map_or("", String::as_str));
+        let uses = meaning.uses.iter().map(|used| of(used).map_or("", Digest::as_str));
         digest([meaning.text.as_str()].into_iter().chain(uses))
     }
 }
 
 /// Hashes a set, so that neither order nor repeats matter.
-pub fn hash_set(parts: impl Iterator<Item = String>) -> String {
+pub fn hash_set(parts: impl Iterator<Item = Digest>) -> Digest {
     digest(parts.collect::<BTreeSet<_>>())
 }
 
@@ -113,7 +113,7 @@ impl<'a> Fingerprints<'a> {
                 }
                 Some(signature) => {
                     let name = if signature.is_auxiliary { "" } else { self.name(node) };
-                    digest(["here", name, &hashes.of(&signature.meaning)])
+                    digest(["here", name, hashes.of(&signature.meaning).as_str()])
                 }
                 None => graph.blocks.nodes[node].identity.clone(),
             };
@@ -132,7 +132,7 @@ impl<'a> Fingerprints<'a> {
         let hashes = self.hashes(self.claims.statement_meanings(), claim);
         claim.fingerprint = hash_set(self.claims.tags.iter().map(|tag| {
             let name = if tag.is_theorem { "" } else { &tag.name };
-            digest([name, &hashes.of(&tag.meaning)])
+            digest([name, hashes.of(&tag.meaning).as_str()])
         }));
     }
 
@@ -147,7 +147,7 @@ impl<'a> Fingerprints<'a> {
             let terms = meanings(at).map(|meaning| {
                 let place = |local| contexts[at].iter().take_while(|&other| other != local).count();
                 let places = meaning.locals.iter().map(|local| place(local).to_string());
-                digest([hashes.of(meaning)].into_iter().chain(places))
+                digest([hashes.of(meaning).to_string()].into_iter().chain(places))
             });
             let form = match form_of(sites[at]) {
                 Form::Placeholder => "placeholder",
@@ -155,7 +155,7 @@ impl<'a> Fingerprints<'a> {
                 Form::Defined => "defined",
                 Form::Assumed => "assumed",
             };
-            digest([form.to_owned()].into_iter().chain(terms))
+            digest([form.to_owned()].into_iter().chain(terms.map(|term| term.to_string())))
         }));
     }
 }

@@ -29,8 +29,9 @@ pub fn part<'a>(claims: &Claims<'a>, sites: &[&'a MarkSite]) -> Format1 {
             Form::Defined => "2",
             Form::Assumed => "3",
         };
-        let meanings =
-            claims.meanings_of(site).map(|meaning| claims.graph.blocks.format_1(meaning));
+        let meanings = claims
+            .meanings_of(site)
+            .map(|meaning| claims.graph.blocks.format_1(meaning).to_string());
         digest([form.to_owned()].into_iter().chain(meanings))
     }));
     Format1 { fingerprint, ..Format1::default() }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proofgraph_audit::{Block, ItemTag, ModuleSummary};
 use proofgraph_lake::{BuildOutcome, Modules, Project};
 use proofgraph_model::evidence::{Blockers, Evidence, Fault, ItemAudit, ItemEvidence, Written};
-use proofgraph_model::{Code, Diagnostic, FileId, ItemId, Library, Result, Span, digest};
+use proofgraph_model::{Code, Diagnostic, Digest, FileId, ItemId, Library, Result, Span, digest};
 use proofgraph_skeleton::{Outline, bare};
 
 use super::assemble::assemble_claims;
@@ -282,7 +282,7 @@ impl EvidenceInputs<'_> {
         &self,
         claims: &Claims,
         module: Option<usize>,
-        sources: &[String],
+        sources: &[Digest],
         texts: &mut Texts,
     ) -> ItemAudit {
         let (statement, parts) = assemble_claims(claims, texts);

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use proofgraph_audit::{BlockRef, ItemTag};
-use proofgraph_model::digest;
 use proofgraph_model::evidence::{Claim, Form};
+use proofgraph_model::{Digest, digest};
 
 use super::claims::{Claims, form_of};
 use crate::audit::printer::{Answer, Kind, Printer, Shown};
@@ -44,12 +44,12 @@ impl<'p, 'a> Texts<'p, 'a> {
         Self { printer, with_statement: BTreeSet::new(), proofs: None }
     }
 
-    fn print(&mut self, kind: Kind, declarations: &[BlockRef], identity: &str) -> Answer {
+    fn print(&mut self, kind: Kind, declarations: &[BlockRef], identity: &Digest) -> Answer {
         let printer = self.printer.as_mut();
         printer.map(|printer| printer.print(kind, declarations, identity)).unwrap_or_default()
     }
 
-    fn one(&mut self, kind: Kind, declaration: BlockRef, identity: &str) -> Shown {
+    fn one(&mut self, kind: Kind, declaration: BlockRef, identity: &Digest) -> Shown {
         let answer = self.print(kind, &[declaration], identity);
         pick(&answer, &answer.texts, 0)
     }
@@ -61,7 +61,9 @@ impl<'p, 'a> Texts<'p, 'a> {
         let mut identity = blocks.identity_of(&tag.meaning);
         // What a helper of a recursion packs depends on the definitions beside it.
         if tag.declaration.ends_with("._unary") || tag.declaration.ends_with("._mutual") {
-            let of = |tag: &&ItemTag| [tag.declaration.clone(), blocks.identity_of(&tag.meaning)];
+            let of = |tag: &&ItemTag| {
+                [tag.declaration.clone(), blocks.identity_of(&tag.meaning).to_string()]
+            };
             identity = digest(claims.tags.iter().flat_map(of));
         }
         match (tag.is_theorem, block) {

@@ -16,7 +16,7 @@ use std::collections::{BTreeSet, HashMap};
 use proofgraph_kernel::{ConstId, Environment, declaration_of, uses_of};
 use proofgraph_lake::{BuildOutcome, Modules, Project};
 use proofgraph_model::evidence::Tally;
-use proofgraph_model::{Result, digest};
+use proofgraph_model::{Digest, Result, digest};
 use proofgraph_olean::{Address, Name};
 use proofgraph_store as store;
 use rayon::prelude::*;
@@ -65,12 +65,12 @@ impl<'a> OnDemand<'a> {
 
     /// Counts the pinned declarations beneath the roots that modules' summaries give. `pins` stands for
     /// the pinned code. The last few counts are kept, so that an unchanged library needs no walk.
-    pub fn tally(&mut self, roots: &BTreeSet<Address>, pins: &str) -> Result<Tally> {
+    pub fn tally(&mut self, roots: &BTreeSet<Address>, pins: &Digest) -> Result<Tally> {
         let bytes: Vec<_> =
             roots.iter().flat_map(|root| [root.0, root.1]).flat_map(u64::to_le_bytes).collect();
-        let key = digest([pins.as_bytes(), &bytes]);
+        let key = digest([pins.as_ref(), &bytes[..]]);
         let path = self.project.state.join("tallies");
-        let mut kept: Vec<(String, Tally)> = store::load(&path);
+        let mut kept: Vec<(Digest, Tally)> = store::load(&path);
         if let Some(&(_, tally)) = kept.iter().find(|kept| kept.0 == key && !self.project.fresh) {
             return Ok(tally);
         }

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use proofgraph_kernel::{Checked, ConstId, Error};
-use proofgraph_model::{Result, digest};
+use proofgraph_model::{Digest, Result, digest};
 use proofgraph_olean::ModuleId;
 use proofgraph_store as store;
 use rayon::prelude::*;
@@ -35,7 +35,7 @@ struct Entry {
 
 struct Slot {
     /// `None` if the module cannot be hashed. Its verdicts are then neither looked up nor kept.
-    key: OnceLock<Option<String>>,
+    key: OnceLock<Option<Digest>>,
     /// The record, and the library's module for each name in it.
     record: OnceLock<(Record, Vec<Option<ModuleId>>)>,
 }
@@ -55,7 +55,7 @@ impl Records {
         Ok(Self { folder: kernel_cache()?.join("verdicts"), ids, slots: slots.collect() })
     }
 
-    fn key(&self, catalog: &Catalog, module: ModuleId) -> Option<&str> {
+    fn key(&self, catalog: &Catalog, module: ModuleId) -> Option<&Digest> {
         let compute = || {
             let member = catalog.library.member(module);
             let mut fields =
@@ -63,11 +63,11 @@ impl Records {
             // Outside `Init`, a name can mean a constant of `Init` even if that is not imported.
             let init = self.ids.get("Init").filter(|_| !member.is_init());
             for &import in catalog.library.imports(module).iter().chain(init) {
-                fields.push(self.key(catalog, import)?.to_owned());
+                fields.push(self.key(catalog, import)?.to_string());
             }
             Some(digest(fields))
         };
-        self.slots[module].key.get_or_init(compute).as_deref()
+        self.slots[module].key.get_or_init(compute).as_ref()
     }
 
     fn record(&self, catalog: &Catalog, module: ModuleId) -> &(Record, Vec<Option<ModuleId>>) {

@@ -114,7 +114,7 @@ const HELPER: &str = include_str!("ProofgraphSearch.lean");
 
 /// The folder of the compiled helper, which is built once for each toolchain.
 fn helper(project: &Project) -> Result<PathBuf> {
-    let name = format!("search-{}", &digest([&project.tools.id, HELPER])[..16]);
+    let name = format!("search-{}", digest([project.tools.id.as_str(), HELPER]).short(16));
     let folder = store::cache_folder()?.join("tools").join(name);
     std::fs::create_dir_all(&folder).with_path("create", &folder)?;
     let _dir_lock = store::lock_dir(&folder, project.progress)?;

@@ -5,10 +5,12 @@ use std::collections::HashMap;
 use regex::regex;
 use serde::{Deserialize, Serialize};
 
+use crate::Digest;
+
 /// A claim as the releases that wrote lock format 1 saw it.
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Format1 {
-    pub fingerprint: String,
+    pub fingerprint: Digest,
     /// What the text that those releases showed left out, if it left out anything that matters.
     pub hid: Option<String>,
     /// The name of each of the statement's own definitions, with the text that they showed of it.

@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Code, Diagnostic, ItemId, Span};
+use crate::{Code, Diagnostic, Digest, ItemId, Span};
+
 pub use format_1::Format1;
 pub use places::{Hole, LeanPlaces, Shape};
 
@@ -43,7 +44,7 @@ pub struct Run {
     pub version: String,
     pub sandboxed: bool,
     /// Names the toolchain's version and the pinned dependencies.
-    pub pins: String,
+    pub pins: Digest,
     /// The name and the revision of each pinned dependency.
     pub pinned: Vec<(String, String)>,
 }
@@ -100,7 +101,7 @@ pub struct ItemAudit {
     /// The items whose declarations it uses, directly or through helpers.
     pub uses: BTreeSet<ItemId>,
     /// A hash of the Lean files that hold its statements and the definitions in them.
-    pub sources: String,
+    pub sources: Digest,
 }
 
 /// What has to be done for a claim.
@@ -119,7 +120,7 @@ pub enum Form {
 pub struct Claim {
     pub form: Form,
     /// The hash of its meaning, with its context and the definitions that it answers for.
-    pub fingerprint: String,
+    pub fingerprint: Digest,
     /// The owner of each definition of another item that the fingerprint refers to by name. Two
     /// items may define the same name, so a lock has to record these too.
     pub refers_to: Vec<ItemId>,

@@ -17,14 +17,15 @@ mod unjudged;
 
 use std::collections::{HashMap, HashSet};
 
-use proofgraph_model::{Code, Severity};
+use proofgraph_model::{Code, Digest, Severity};
 
 use self::matching::Matching;
+use crate::lock::STATEMENT;
+use crate::{Inputs, Report, Status};
+
 pub use self::outcome::*;
 pub use self::question::Question;
 pub use self::snapshot::Snapshot;
-use crate::lock::STATEMENT;
-use crate::{Inputs, Report, Status};
 
 /// Fills in `report.base`, and decides again whether the report passes. `inputs` and `report` are
 /// those that `question.head` was taken from.
@@ -65,7 +66,7 @@ pub fn compare(question: &Question, inputs: &Inputs, report: &mut Report) {
     let is_allowed = |digest: &str| allowed.iter().any(|a| a.trim().eq_ignore_ascii_case(digest));
     gate.approval = match &gate.digest {
         None => Approval::NotNeeded,
-        Some(digest) if is_allowed(digest) => Approval::Given,
+        Some(digest) if is_allowed(digest.as_str()) => Approval::Given,
         Some(_) if errors_only => Approval::Waived,
         Some(_) if allowed.is_empty() => Approval::Needed,
         Some(_) => Approval::Void,
@@ -96,7 +97,7 @@ fn drop_hearsay(report: &mut Report) {
 
 /// The hash that an approval names. It depends on no commit, place or machine, so that it outlives
 /// a rebase and unrelated edits.
-fn digest(gate: &Gate) -> Option<String> {
+fn digest(gate: &Gate) -> Option<Digest> {
     let losses = gate.losses.iter().map(|loss| &loss.covered);
     let acceptances = gate.acceptances.iter().map(|acceptance| &acceptance.covered);
     let settings = gate.settings.iter().map(|setting| &setting.covered);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proofgraph_model::Location;
+use proofgraph_model::{Digest, Location};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -17,7 +17,7 @@ pub struct Gate {
     pub commit: Option<String>,
     /// A hash of the losses, acceptances and settings, if there are any.
     #[schemars(regex(pattern = "^[0-9a-f]{40}$"))]
-    pub digest: Option<String>,
+    pub digest: Option<Digest>,
     pub approval: Approval,
     /// Those that drag others down come first.
     pub losses: Vec<Loss>,
@@ -73,7 +73,7 @@ pub struct Loss {
     pub drags_down: Vec<String>,
     pub location: Option<Location>,
     #[serde(skip)]
-    pub(super) covered: String,
+    pub(super) covered: Digest,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -106,7 +106,7 @@ pub struct NewAcceptance {
     #[serde(skip)]
     pub statement: Option<usize>,
     #[serde(skip)]
-    pub(super) covered: String,
+    pub(super) covered: Digest,
 }
 
 /// How an accepted pairing differs from the base's. What most needs reading comes first.
@@ -160,7 +160,7 @@ pub struct Setting {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diff: Option<String>,
     #[serde(skip)]
-    pub(super) covered: String,
+    pub(super) covered: Digest,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -188,6 +188,6 @@ pub struct ChangedStatement {
 }
 
 /// The hash of one thing that an approval covers.
-pub(super) fn cover(value: impl Serialize) -> String {
+pub(super) fn cover(value: impl Serialize) -> Digest {
     proofgraph_model::digest([serde_json::to_vec(&value).expect("it is plain data")])
 }

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use proofgraph_model::evidence::{Blocker, ItemAudit};
-use proofgraph_model::{Config, Item, ItemId, Library, Stamp, Text, digest, wording};
+use proofgraph_model::{Config, Digest, Item, ItemId, Library, Stamp, Text, digest, wording};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +24,7 @@ pub struct Snapshot {
     /// Why it could not be checked in full.
     pub doubt: Option<String>,
     /// A hash of the Lean of each item that was not audited, or that may act otherwise elsewhere.
-    pub unsure: BTreeMap<String, String>,
+    pub unsure: BTreeMap<String, Digest>,
     pub(super) ran_lean: bool,
     pub(super) items: Vec<ItemState>,
     /// The lock's acceptances, each with whether it is in force.
@@ -75,7 +75,7 @@ pub(super) struct ClaimState {
 /// What some prose says: a hash of its wording, and what its links lead to.
 #[derive(Deserialize, Serialize)]
 pub(super) struct Wording {
-    pub wording: String,
+    pub wording: Digest,
     pub links: Vec<String>,
 }
 
@@ -85,7 +85,7 @@ pub(super) struct Paired {
     /// All the prose that its reviewer answers for.
     pub prose: Wording,
     /// The fingerprint of its Lean, and that Lean as it is shown.
-    pub fingerprint: String,
+    pub fingerprint: Digest,
     pub shown: String,
 }
 
@@ -102,9 +102,9 @@ pub(super) struct InForce {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub(super) struct LockKey {
     pub item: String,
-    pub prose: String,
+    pub prose: Digest,
     pub links: Vec<String>,
-    pub lean: String,
+    pub lean: Digest,
     pub by: String,
 }
 

@@ -2,7 +2,8 @@
 //! neither showed to a reviewer nor hashed.
 
 use proofgraph_model::{
-    Item, Role, Section, Step, Tag, Text, digest, heading_name, proof_wording, step_label, wording,
+    Digest, Item, Role, Section, Step, Tag, Text, digest, heading_name, proof_wording, step_label,
+    wording,
 };
 use proofgraph_rules::VOCABULARY;
 use pulldown_cmark::{CodeBlockKind, Event};
@@ -13,14 +14,14 @@ use super::parts::ASIDES;
 
 #[derive(Debug)]
 pub struct Format1 {
-    pub fingerprint: String,
+    pub fingerprint: Digest,
     pub links: Vec<String>,
     /// The first thing in the prose that an entry in this format cannot answer for.
     pub hid: Option<String>,
 }
 
 impl Format1 {
-    fn new(fingerprint: String, texts: &[&Text], is_written: bool) -> Self {
+    fn new(fingerprint: Digest, texts: &[&Text], is_written: bool) -> Self {
         let links = texts.iter().flat_map(|text| &text.links).map(|link| link.value.clone());
         let hid = texts.iter().filter(|_| is_written).find_map(|text| blurred(&text.markdown));
         Self { fingerprint, links: links.collect(), hid: hid.map(str::to_owned) }

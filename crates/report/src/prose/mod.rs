@@ -16,10 +16,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use proofgraph_model::{Item, Library, digest, formula_wording, outline};
 use regex::regex;
 
-use self::draft::{Draft, add_paragraph};
-pub use self::format_1::Format1;
-use self::parts::{labels, part, within};
 use crate::lock::STATEMENT;
+use self::draft::{Draft, add_paragraph};
+use self::parts::{labels, part, within};
+
+pub use self::format_1::Format1;
 
 /// The prose of a statement, a fact or a step.
 #[derive(Debug)]

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use proofgraph_model::{ItemId, digest};
+use proofgraph_model::{Digest, ItemId, digest};
 
 use super::reviews::Reviews;
 use crate::prose::Prose;
@@ -13,12 +13,12 @@ const MOST_NAMINGS: usize = 1024;
 
 impl Reviews<'_> {
     /// The hash of some texts of one item.
-    pub(super) fn hash(&self, id: ItemId, texts: &[&Prose]) -> String {
+    pub(super) fn hash(&self, id: ItemId, texts: &[&Prose]) -> Digest {
         self.hash_with(id, texts, &self.targets(texts))
     }
 
     /// That hash, and then those that the texts had before their links' targets were renamed.
-    pub(super) fn hashes(&self, id: ItemId, texts: &[&Prose]) -> Vec<String> {
+    pub(super) fn hashes(&self, id: ItemId, texts: &[&Prose]) -> Vec<Digest> {
         let ids = self.targets(texts);
         let mut seen = HashSet::new();
         let targets = ids.iter().filter_map(|id| self.library.resolve(id));
@@ -37,9 +37,8 @@ impl Reviews<'_> {
         namings.into_iter().map(|names| self.hash_with(id, texts, &names)).collect()
     }
 
-    pub(super) fn had_hash(&self, id: ItemId, texts: &[&Prose], recorded: &str) -> bool {
-        self.hash(id, texts) == recorded
-            || self.hashes(id, texts).iter().any(|hash| hash == recorded)
+    pub(super) fn had_hash(&self, id: ItemId, texts: &[&Prose], recorded: &Digest) -> bool {
+        self.hash(id, texts) == *recorded || self.hashes(id, texts).contains(recorded)
     }
 
     fn targets<'t>(&'t self, texts: &[&'t Prose]) -> Vec<&'t str> {
@@ -47,11 +46,11 @@ impl Reviews<'_> {
     }
 
     /// A fingerprint fixes how many labels and links its text has, so the list reads in one way.
-    fn hash_with(&self, id: ItemId, texts: &[&Prose], targets: &[&str]) -> String {
+    fn hash_with(&self, id: ItemId, texts: &[&Prose], targets: &[&str]) -> Digest {
         let words = texts.iter().flat_map(|&prose| {
             let mentioned = prose.mentions.iter().filter_map(|label| self.prose_of(id, label));
             [prose].into_iter().chain(mentioned).map(|prose| prose.fingerprint.as_str())
         });
-        digest(words.chain(targets.iter().copied()))[..32].to_owned()
+        digest(words.chain(targets.iter().copied())).short(32)
     }
 }

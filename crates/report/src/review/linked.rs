@@ -7,8 +7,8 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use proofgraph_model::ItemId;
 use proofgraph_model::evidence::{Claim, Form};
+use proofgraph_model::{Digest, ItemId};
 
 use super::pairing::{Drawn, Linked, Pairing, Review};
 use super::reviews::Reviews;
@@ -130,7 +130,7 @@ impl Reviews<'_> {
     pub(super) fn item_hashes<'l>(
         &self,
         linked: impl IntoIterator<Item = &'l Linked<'l>>,
-    ) -> BTreeMap<String, String> {
+    ) -> BTreeMap<String, Digest> {
         linked.into_iter().map(|it| (it.name.to_owned(), self.hash(it.id, &it.texts()))).collect()
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use proofgraph_model::evidence::{Claim, Form, ItemAudit};
-use proofgraph_model::{ItemId, Likeness, listed_up_to, pair_off};
+use proofgraph_model::{Digest, ItemId, Likeness, listed_up_to, pair_off};
 
 use super::pairing::{Awaited, Pairing, Review, unshowable};
 use super::reviews::{Reviews, has_words};
@@ -98,9 +98,9 @@ impl Reviews<'_> {
         &self,
         id: ItemId,
         labels: impl IntoIterator<Item = &'l String>,
-    ) -> Vec<String> {
+    ) -> Vec<Digest> {
         let prose = labels.into_iter().filter_map(|label| self.prose_of(id, label));
-        prose.map(|prose| prose.fingerprint[..NAME_DIGITS].to_owned()).collect()
+        prose.map(|prose| prose.fingerprint.short(NAME_DIGITS)).collect()
     }
 
     /// The facts and steps that some prose mentions, and then those that its passages follow.
@@ -112,9 +112,9 @@ impl Reviews<'_> {
     /// review to those that cite it in their tags, nor, if it has Lean, to those that mention it.
     fn cites_the_same(&self, &Pairing { item, prose, .. }: &Pairing, entry: &Entry) -> bool {
         let exists =
-            |name: &String| self.prose(item).iter().any(|p| p.fingerprint.starts_with(name));
-        let is_known = |name: &String| self.entries(item).iter().any(|e| e.prose.starts_with(name));
-        let leads_alike = |(at, (now, then)): (usize, (&Prose, &String))| {
+            |name: &Digest| self.prose(item).iter().any(|p| p.fingerprint.starts_with(name));
+        let is_known = |name: &Digest| self.entries(item).iter().any(|e| e.prose.starts_with(name));
+        let leads_alike = |(at, (now, then)): (usize, (&Prose, &Digest))| {
             let was = |prose: &Prose| self.had_hash(item, &[prose], then);
             // The fact or step that a passage merely follows may be edited freely.
             let may_differ = at >= prose.mentions.len() || self.part_has_lean(item, &now.part);

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, HashSet, VecDeque};
 
 use proofgraph_model::evidence::Form;
-use proofgraph_model::{ItemId, fact_label};
+use proofgraph_model::{Digest, ItemId, fact_label};
 
 use super::pairing::Drawn;
 use super::reviews::Reviews;
@@ -54,7 +54,7 @@ impl Reviews<'_> {
     }
 
     /// What an entry records of some facts and steps.
-    pub(super) fn part_hashes(&self, id: ItemId, drawn: &[Drawn]) -> BTreeMap<String, String> {
+    pub(super) fn part_hashes(&self, id: ItemId, drawn: &[Drawn]) -> BTreeMap<String, Digest> {
         drawn.iter().map(|it| (it.prose.part.clone(), self.hash(id, &[it.prose]))).collect()
     }
 

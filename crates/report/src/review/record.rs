@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use proofgraph_model::ItemId;
 use proofgraph_model::evidence::ItemAudit;
+use proofgraph_model::{Digest, ItemId};
 
 use super::pairing::{Linked, Pairing, Review};
 use super::reviews::{Reviews, SHORT, has_words, key};
@@ -15,7 +15,7 @@ pub struct Signoff<'a> {
     pub date: &'a str,
 }
 
-fn replaced(old: &Entry) -> Option<String> {
+fn replaced(old: &Entry) -> Option<Digest> {
     if old.is_format_1() { Some(key(old)) } else { old.replaces.clone() }
 }
 
@@ -23,7 +23,6 @@ impl Reviews<'_> {
     /// An entry for the pairing as it is now, with the reviewer's own fields taken from `review`.
     fn entry(&self, pairing: &Pairing, audit: &ItemAudit, review: Entry) -> Entry {
         let &Pairing { item, prose, claim, .. } = pairing;
-        let pins = self.evidence.run.as_ref().map_or("", |run| &run.pins);
         let mut cites = self.names(item, &prose.cites);
         cites.sort();
         Entry {
@@ -37,8 +36,8 @@ impl Reviews<'_> {
             cites,
             lean: claim.fingerprint.clone(),
             refers_to: claim.refers_to.iter().map(|&id| self.library[id].id.clone()).collect(),
-            sources: audit.sources.chars().take(SHORT).collect(),
-            pins: pins.chars().take(SHORT).collect(),
+            sources: audit.sources.short(SHORT),
+            pins: self.evidence.run.as_ref().map(|run| run.pins.short(SHORT)).unwrap_or_default(),
             ..review
         }
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use proofgraph_model::evidence::Evidence;
-use proofgraph_model::{ItemId, Library, digest};
+use proofgraph_model::{Digest, ItemId, Library, digest};
 
 use crate::lock::{Entry, Lock};
 use crate::prose::{self, Prose};
@@ -82,6 +82,7 @@ pub(super) fn has_words(prose: &Prose, entry: &Entry) -> bool {
 pub(super) const SHORT: usize = 12;
 
 /// What `replaces` holds for an entry in format 1.
-pub(super) fn key(entry: &Entry) -> String {
-    digest([&entry.prose, &entry.lean].into_iter().chain(&entry.links))[..SHORT].to_owned()
+pub(super) fn key(entry: &Entry) -> Digest {
+    let links = entry.links.iter().map(String::as_str);
+    digest([entry.prose.as_str(), entry.lean.as_str()].into_iter().chain(links)).short(SHORT)
 }

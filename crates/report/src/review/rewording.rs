@@ -9,7 +9,7 @@
 use std::collections::HashSet;
 
 use proofgraph_model::evidence::Claim;
-use proofgraph_model::{ItemId, digest};
+use proofgraph_model::{Digest, ItemId, digest};
 
 use super::pairing::{Linked, texts};
 use super::reviews::Reviews;
@@ -28,7 +28,7 @@ impl Reviews<'_> {
         &self,
         linked: &Linked,
         claim: &Claim,
-        recorded: &str,
+        recorded: &Digest,
         earlier: Option<Earlier>,
     ) -> bool {
         let &Linked { id, name, kind, prose, is_reviewed, is_named, .. } = linked;
@@ -64,11 +64,14 @@ impl Reviews<'_> {
     }
 
     /// Ties the hash of an item's words to all of `entry` that [`Self::says_as_before`] compares.
-    fn wording(&self, id: ItemId, hash: &str, entry: &Entry) -> String {
-        let claim = [&entry.prose].into_iter().chain(&entry.links).chain(&entry.mentions);
+    fn wording(&self, id: ItemId, hash: &Digest, entry: &Entry) -> String {
+        let claim =
+            [entry.prose.as_str()].into_iter().chain(entry.links.iter().map(String::as_str));
+        let claim = claim.chain(entry.mentions.iter().map(Digest::as_str));
         let claim = claim.filter(|_| !self.library[id].kind.defines());
-        let says = digest([&entry.lean].into_iter().chain(&entry.refers_to).chain(claim));
-        format!("{hash} {}", &says[..DIGITS])
+        let lean =
+            [entry.lean.as_str()].into_iter().chain(entry.refers_to.iter().map(String::as_str));
+        format!("{hash} {}", digest(lean.chain(claim)).short(DIGITS))
     }
 
     /// The `wordings` for an acceptance of the item's statement: all that the lock has, and the
