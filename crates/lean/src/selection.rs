@@ -1,11 +1,12 @@
 //! Which of the project's modules a check covers, and which it leaves out.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
 use proofgraph_lake::{LeanLib, Module, Modules, Project, read_modules};
-use proofgraph_model::{Error, ItemId, Result};
-use proofgraph_skeleton::{ItemFiles, ModuleName, Outline};
+use proofgraph_model::{Error, ItemId, Library, Result};
+use proofgraph_skeleton::{ItemFiles, ModuleName, Outline, bare};
+use rayon::prelude::*;
 use regex::regex;
 
 /// The modules of the wanted items, with those of any item that may tag a declaration of theirs from
@@ -36,6 +37,51 @@ pub fn of_items(
     read_modules(project, &roots)
 }
 
+/// The last component of a declaration's name. Inside a namespace, no more of it is written.
+fn ending(name: &str) -> String {
+    bare(name.rsplit('.').next().unwrap_or(name))
+}
+
+/// The [`ending`] of each declaration that is written out in a module.
+fn declared_endings(text: &str) -> Vec<String> {
+    Outline::new(text).declarations().map(|(name, _)| ending(name)).collect()
+}
+
+/// Of `all` the modules, those whose text seems to declare a name of the wanted items, with their
+/// imports. Any other item with a name in these counts as wanted too, so that each item is judged
+/// with all its declarations, and with any rival for one of their names.
+pub fn declaring(
+    project: &Project,
+    all: &Modules,
+    library: &Library,
+    only: &BTreeSet<ItemId>,
+) -> Vec<Module> {
+    let declared: Vec<_> = all.par_iter().map(|module| declared_endings(&module.text)).collect();
+    let endings = |id: ItemId| library[id].lean_names.iter().map(|name| ending(&name.value));
+    let mut by_ending: HashMap<String, (Vec<ItemId>, Vec<usize>)> = HashMap::new();
+    for (id, _) in library.iter() {
+        endings(id).for_each(|ending| by_ending.entry(ending).or_default().0.push(id));
+    }
+    for (at, endings) in declared.iter().enumerate() {
+        for ending in endings {
+            by_ending.get_mut(ending).into_iter().for_each(|(_, modules)| modules.push(at));
+        }
+    }
+    let (mut waiting, mut chosen) =
+        (Vec::from_iter(only.iter().flat_map(|&id| endings(id))), BTreeSet::new());
+    while let Some(ending) = waiting.pop() {
+        let (items, mut modules) = by_ending.remove(&ending).unwrap_or_default();
+        waiting.extend(items.into_iter().flat_map(endings));
+        while let Some(at) = modules.pop() {
+            if chosen.insert(at) {
+                modules.extend(&all[at].imports);
+                waiting.extend(declared[at].iter().cloned());
+            }
+        }
+    }
+    read_modules(project, &Vec::from_iter(chosen.into_iter().map(|at| all[at].name.clone())))
+}
+
 fn root_libraries<'a>(project: &'a Project) -> impl Iterator<Item = &'a LeanLib> {
     project.libraries.iter().filter(|library| library.package == 0)
 }
@@ -55,15 +101,10 @@ pub fn libraries<'a>(
         };
         return chosen.iter().map(find).collect();
     }
-    let last_parts: HashSet<_> = names.iter().filter_map(|name| name.rsplit('.').next()).collect();
+    let endings: HashSet<_> = names.iter().map(|name| ending(name)).collect();
     let declares = |(_, file): (ModuleName, PathBuf)| {
         let text = std::fs::read_to_string(file).unwrap_or_default();
-        let declaration = regex!(
-            r"\b(?:theorem|lemma|def|abbrev|instance|structure|class|inductive|axiom|opaque)\s+(?:[^\s:({\[]+\.)?([^\s:({\[.]+)"
-        );
-        declaration
-            .captures_iter(&Outline::new(&text).code)
-            .any(|found| last_parts.contains(&found[1]))
+        declared_endings(&text).iter().any(|declared| endings.contains(declared))
     };
     let has_default = root_libraries(project).any(|library| library.is_default);
     let is_wanted = |library: &&LeanLib| {

@@ -1,15 +1,16 @@
 //! A library's Lake project, from its files to the evidence: build, audit and join.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;
 
 use proofgraph_lake::{BuildOutcome, Module, OpenOptions, Project, build, has_lakefile, open};
 use proofgraph_model::evidence::{Evidence, ItemEvidence, Run};
 use proofgraph_model::{
-    Binding, Diagnostic, Error, FileId, ItemId, Library, Result, SourceFile, Span, listed_up_to,
+    Binding, Diagnostic, Error, FileId, ItemId, Library, Result, SourceFile, Span, Spanned,
+    listed_up_to,
 };
 use proofgraph_process as process;
-use proofgraph_skeleton::{ItemFiles, ModuleName, project_folder};
+use proofgraph_skeleton::{ItemFiles, ModuleName, bare, project_folder};
 use proofgraph_store::Progress;
 use proofgraph_toolchain::{TESTED, Tool, has_current_tactics};
 
@@ -57,6 +58,22 @@ struct Examined {
     audit: ProjectAudit,
     /// The files of the libraries under examination that no module of theirs imports.
     orphans: Vec<(ModuleName, PathBuf)>,
+    /// The prose's names were looked up in only some of the modules.
+    is_narrowed: bool,
+}
+
+impl Examined {
+    /// Whether all the names were found of each wanted item, and of each of which any name was.
+    fn suffices_for(&self, library: &Library, only: &BTreeSet<ItemId>) -> bool {
+        let found: HashSet<_> = self.audit.named.tags.iter().map(|tag| bare(&tag.name)).collect();
+        let is_found = |name: &Spanned<String>| {
+            found.contains(&bare(&name.value)) || self.audit.ambiguous.contains(&name.value)
+        };
+        library.iter().all(|(id, item)| {
+            item.lean_names.iter().all(is_found)
+                || !only.contains(&id) && !item.lean_names.iter().any(is_found)
+        })
+    }
 }
 
 /// Each id with each declaration that its prose names.
@@ -139,7 +156,7 @@ impl<'a> Workspace<'a> {
                     let modules = selection::of_items(&project, &self.files, options.only.as_ref());
                     examine_modules(&project, modules, &[])
                 }
-                named => examine_names(&project, library, &named),
+                named => examine_names(&project, library, &named, options.only.as_ref()),
             };
             let Some(file) = project.changed_file() else { return Ok((project, examined?)) };
             let message = format!("{} changed during the check", file.display());
@@ -156,7 +173,7 @@ impl<'a> Workspace<'a> {
     fn run(&mut self, library: &mut Library, options: &CheckOptions) -> Result<Evidence> {
         let (project, examined) = self.examine(library, options)?;
         let project = &*self.project.insert(project);
-        let Examined { modules, outcomes, audit, orphans } = examined;
+        let Examined { modules, outcomes, audit, orphans, is_narrowed } = examined;
         let by_name = library.items().iter().any(|item| !item.lean_names.is_empty());
         self.tops = tops(&modules, &outcomes);
 
@@ -172,6 +189,7 @@ impl<'a> Workspace<'a> {
             audit: &audit,
             files: &files,
             homes: &homes,
+            is_narrowed,
         }
         .evidence_with_texts(
             project,
@@ -202,7 +220,7 @@ impl<'a> Workspace<'a> {
                 evidence.notes.push(missing.explained());
             }
         }
-        if by_name || options.only.is_none() {
+        if options.only.is_none() {
             evidence.notes.extend(note_on_unchecked(
                 project,
                 modules,
@@ -256,14 +274,16 @@ fn examine_modules(
         return Err(Error::new(format!("{} changed during the build", file.display())));
     }
     let audit = audit::run(project, &modules, &outcomes, named)?;
-    Ok(Examined { modules, outcomes, audit, orphans: Vec::new() })
+    Ok(Examined { modules, outcomes, audit, orphans: Vec::new(), is_narrowed: false })
 }
 
-/// Looks for the declarations in the likeliest libraries and, if one is not there, in all of them.
+/// Looks for the declarations in ever more modules, until all are found: in those that seem to
+/// declare the names of `only` some items, in the likeliest libraries, and in all of them.
 fn examine_names(
     project: &Project,
     library: &Library,
     named: &[(String, String)],
+    only: Option<&BTreeSet<ItemId>>,
 ) -> Result<Examined> {
     let examine = |libraries: &[_]| {
         let modules = selection::of_libraries(project, libraries);
@@ -273,6 +293,14 @@ fn examine_names(
     let (chosen, names) =
         (&library.config.lean.libraries, named.iter().map(|pair| pair.1.as_str()));
     let likeliest = selection::libraries(project, chosen, &names.clone().collect::<Vec<_>>())?;
+    if let Some(only) = only {
+        let all = selection::of_libraries(project, &likeliest);
+        let examined =
+            examine_modules(project, selection::declaring(project, &all, library, only), named)?;
+        if examined.suffices_for(library, only) {
+            return Ok(Examined { is_narrowed: true, ..examined });
+        }
+    }
     let examined = examine(&likeliest)?;
     let sought = names.filter(|name| !examined.audit.ambiguous.contains(name)).count();
     match selection::all_libraries(project, &likeliest) {

@@ -219,7 +219,9 @@ impl<'a> Outline<'a> {
 
     /// The name of each declaration as it is written, and where the declaration starts.
     pub fn declarations(&self) -> impl Iterator<Item = (&str, usize)> {
-        let declarations = regex!(r"\b(?:theorem|lemma|def|abbrev|instance)\s+([^\s:({\[]+)");
+        let declarations = regex!(
+            r"\b(?:theorem|lemma|def|abbrev|instance|structure|(?:class\s+)?inductive|class|axiom|opaque)\s+([^\s:({\[]*[^\s:({\[.])"
+        );
         let found = declarations.captures_iter(&self.code);
         found.filter_map(|found| Some((found.get(1)?.as_str(), found.get_match().start())))
     }

@@ -147,3 +147,37 @@ fn labels_and_cycles_are_checked_without_lean() {
             .contains("`lem:hard`")
     );
 }
+
+#[test]
+fn only_builds_the_modules_of_one_node_and_says_of_it_what_the_whole_check_says() {
+    let more = r"\begin{lemma}\label{lem:far}\lean{Far.away}\uses{def:double} Far. \end{lemma}
+        \begin{lemma}\label{lem:twin}\lean{twin} Twice declared. \end{lemma}
+        \begin{lemma}\label{lem:made}\lean{made} Made by a macro. \end{lemma}";
+    let project = with_project(&format!("{TEX}{more}"));
+    let far = "import Sums.Basic\nnamespace Far\ntheorem away : double 0 = 0 := rfl\nend Far\n";
+    project.write("Rootless/Far.lean", far);
+    for twin in ["Rootless/One.lean", "Rootless/Other.lean"] {
+        project.write(twin, "theorem twin : 1 = 1 := rfl\n");
+    }
+    let made =
+        "macro \"make\" name:ident : command => `(theorem $name : 2 = 2 := rfl)\nmake made\n";
+    project.write("Rootless/Made.lean", made);
+
+    project.check_with(&["--only", "lem:eq"]).has("lem:eq=unreviewed");
+    assert!(project.path(".lake/build/lib/lean/Sums/Basic.olean").exists());
+    assert!(!project.path(".lake/build/lib/lean/Rootless/Far.olean").exists());
+
+    project
+        .run(&["accept", "--only", "def:double", "--only", "lem:far", "--by", "a test"])
+        .exits(0);
+    let whole = project.check();
+    whole.has("lem:far=verified lem:twin=failed lem:made=unreviewed");
+    for id in ["lem:far", "lem:twin", "lem:made", "lem:core", "lem:helped", "cor: three"] {
+        assert_eq!(project.check_with(&["--only", id]).get(id), whole.get(id));
+    }
+    project.edit("Sums/Basic.lean", ":= n + n\n", ":= n + n + 0\n");
+    assert_eq!(
+        project.check_with(&["--only", "lem:far"]).get("lem:far"),
+        project.check().get("lem:far")
+    );
+}

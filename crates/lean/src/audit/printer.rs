@@ -2,6 +2,7 @@
 //! was printed from, so a run that changes no statement and no definition starts no printer.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::PathBuf;
 
 use proofgraph_audit::{BlockRef, Route};
 use proofgraph_lake::{Modules, Project, start_tool};
@@ -90,6 +91,7 @@ pub struct Printer<'a> {
     compares_format_1: bool,
     subject: Option<Subject>,
     process: Option<Process>,
+    file: PathBuf,
     earlier: Cache,
     /// The answers that this run has used.
     used: Cache,
@@ -102,9 +104,11 @@ impl<'a> Printer<'a> {
         modules: &'a Modules,
         audit: &'a ProjectAudit,
         compares_format_1: bool,
+        is_narrowed: bool,
     ) -> Self {
-        let earlier =
-            if project.fresh { Cache::new() } else { store::load(&project.state.join("shown")) };
+        // The texts for a part of a blueprint must not displace those for the whole of it.
+        let file = project.state.join(if is_narrowed { "shown-in-part" } else { "shown" });
+        let earlier = if project.fresh { Cache::new() } else { store::load(&file) };
         let (subject, process, used) = (None, None, Cache::new());
         Self {
             project,
@@ -113,6 +117,7 @@ impl<'a> Printer<'a> {
             compares_format_1,
             subject,
             process,
+            file,
             earlier,
             used,
             has_news: false,
@@ -253,7 +258,7 @@ impl<'a> Printer<'a> {
             return Err(Error::new(message).help("check again"));
         }
         self.earlier.append(&mut self.used);
-        store::save(&self.project.state.join("shown"), &self.earlier)
+        store::save(&self.file, &self.earlier)
     }
 }
 

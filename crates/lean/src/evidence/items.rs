@@ -27,6 +27,8 @@ pub(crate) struct EvidenceInputs<'a> {
     pub files: &'a [FileId],
     /// The item whose file it is.
     pub homes: &'a [Option<ItemId>],
+    /// A name of the prose that was not found may be in a module that was left out.
+    pub is_narrowed: bool,
 }
 
 impl EvidenceInputs<'_> {
@@ -41,7 +43,8 @@ impl EvidenceInputs<'_> {
         compares_format_1: bool,
         printed: Option<&BTreeSet<ItemId>>,
     ) -> Result<Evidence> {
-        let mut printer = Printer::new(project, self.modules, self.audit, compares_format_1);
+        let mut printer =
+            Printer::new(project, self.modules, self.audit, compares_format_1, self.is_narrowed);
         let evidence = self.gather(Some(&mut printer), printed);
         printer.save()?;
         Ok(evidence)
@@ -261,6 +264,8 @@ impl EvidenceInputs<'_> {
         let first = &missing.first()?.value;
         if let Some(blocked) = self.without_replay() {
             return Some(blocked);
+        } else if self.is_narrowed {
+            return Some(ItemEvidence::Unchecked);
         }
         let is_lost = |&module: &usize| {
             !matches!(self.outcomes[module], BuildOutcome::Built { .. })

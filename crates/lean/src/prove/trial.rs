@@ -75,8 +75,15 @@ impl Workbench<'_> {
         let audit = audit::run(project, modules, outcomes, &[])?;
         // Nothing is shown from this evidence, so its spans may point anywhere.
         let files = vec![FileId::default(); modules.len()];
-        let inputs =
-            EvidenceInputs { library, modules, outcomes, audit: &audit, files: &files, homes };
+        let inputs = EvidenceInputs {
+            library,
+            modules,
+            outcomes,
+            audit: &audit,
+            files: &files,
+            homes,
+            is_narrowed: false,
+        };
         Ok(match inputs.evidence().items.remove(&self.item) {
             Some(ItemEvidence::Audited(audit)) => Ok(audit),
             Some(ItemEvidence::Failed(why) | ItemEvidence::Blocked(why, _)) => Err(why),
