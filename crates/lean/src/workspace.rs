@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use proofgraph_lake::{BuildOutcome, Module, OpenOptions, Project, build, has_lakefile, open};
 use proofgraph_model::evidence::{Evidence, ItemEvidence, Run};
 use proofgraph_model::{
-    Binding, Diagnostic, Error, FileId, ItemId, Library, Result, SourceFile, Span, Spanned,
-    listed_up_to,
+    Binding, Diagnostic, Error, FileId, ItemId, Library, Result, SourceFile, Span, listed_up_to,
 };
 use proofgraph_process as process;
 use proofgraph_skeleton::{ItemFiles, ModuleName, bare, project_folder};
@@ -63,15 +62,15 @@ struct Examined {
 }
 
 impl Examined {
-    /// Whether all the names were found of each wanted item, and of each of which any name was.
+    /// Whether all the names were found of each wanted item, and of each item that has a declaration
+    /// in these modules.
     fn suffices_for(&self, library: &Library, only: &BTreeSet<ItemId>) -> bool {
-        let found: HashSet<_> = self.audit.named.tags.iter().map(|tag| bare(&tag.name)).collect();
-        let is_found = |name: &Spanned<String>| {
+        let tags = &self.audit.named.tags;
+        let found: HashSet<_> = tags.iter().map(|tag| bare(&tag.name)).collect();
+        let own = tags.iter().filter(|tag| !tag.basis.uses.is_empty());
+        let involved = own.filter_map(|tag| library.resolve(&tag.id)).chain(only.iter().copied());
+        involved.flat_map(|id| &library[id].lean_names).all(|name| {
             found.contains(&bare(&name.value)) || self.audit.ambiguous.contains(&name.value)
-        };
-        library.iter().all(|(id, item)| {
-            item.lean_names.iter().all(is_found)
-                || !only.contains(&id) && !item.lean_names.iter().any(is_found)
         })
     }
 }

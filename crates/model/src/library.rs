@@ -131,6 +131,12 @@ impl Library {
         self.format == Format::Blueprint
     }
 
+    /// Whether its text was written for proofgraph, and so is held to every rule and may be edited by
+    /// a rule's fix. Other texts were written for other tools.
+    pub fn is_native(&self) -> bool {
+        self.format == Format::Markdown
+    }
+
     /// Sorts the items by id and indexes their names. An id wins over an alias.
     pub fn set_items(&mut self, mut items: Vec<Item>) {
         items.sort_by(|a, b| a.id.cmp(&b.id));

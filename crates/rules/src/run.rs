@@ -1,6 +1,6 @@
 //! Runs every rule that applies, in parallel.
 
-use proofgraph_model::{Diagnostic, Format, ItemId, Level, Library, Severity};
+use proofgraph_model::{Diagnostic, ItemId, Level, Library, Severity};
 use rayon::prelude::*;
 
 use crate::finding::Findings;
@@ -46,7 +46,7 @@ pub fn check(library: &Library, graph: &Graph) -> Vec<Diagnostic> {
 
 /// The rules that are on, for an item that does or does not record a passed precheck.
 fn active(library: &Library, prechecked: bool) -> Vec<(&'static Rule, Severity)> {
-    let is_strict = prechecked && library.format == Format::Markdown;
+    let is_strict = prechecked && library.is_native();
     let level = |rule: &Rule| {
         let default = if rule.precheck && is_strict { Level::Error } else { rule.level };
         rule.configured(&library.config).unwrap_or(default)

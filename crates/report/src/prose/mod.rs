@@ -13,12 +13,12 @@ mod parts;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proofgraph_model::{Item, Library, digest, formula_wording, outline};
+use proofgraph_model::{Digest, Item, Library, digest, formula_wording, outline};
 use regex::regex;
 
-use crate::lock::STATEMENT;
 use self::draft::{Draft, add_paragraph};
 use self::parts::{labels, part, within};
+use crate::lock::STATEMENT;
 
 pub use self::format_1::Format1;
 
@@ -30,7 +30,7 @@ pub struct Prose {
     /// All that the fingerprint covers, as Markdown.
     pub text: String,
     /// The hash of the text, without what its links and labels lead to.
-    pub fingerprint: String,
+    pub fingerprint: Digest,
     /// The target of each link, as written.
     pub links: Vec<String>,
     /// For a statement, those of its links that stand in no proof.

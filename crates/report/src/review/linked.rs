@@ -14,7 +14,7 @@ use super::pairing::{Drawn, Linked, Pairing, Review};
 use super::reviews::Reviews;
 use super::rewording::Earlier;
 use crate::lock::{Entry, STATEMENT};
-use crate::prose::{self, Prose};
+use crate::prose::Prose;
 
 /// One link or `\uses`.
 #[derive(Clone, Copy)]

@@ -9,7 +9,7 @@ use super::pairing::{Awaited, Pairing, Review, unshowable};
 use super::reviews::{Reviews, has_words};
 use super::rewording::Earlier;
 use crate::lock::{Entry, STATEMENT, Verdict};
-use crate::prose::{self, Prose};
+use crate::prose::Prose;
 
 /// How many digits of its prose fingerprint name a fact or step.
 const NAME_DIGITS: usize = 16;

@@ -12,7 +12,7 @@ use proofgraph_model::{Digest, ItemId, fact_label};
 use super::pairing::Drawn;
 use super::reviews::Reviews;
 use crate::lock::{Entry, STATEMENT};
-use crate::prose::{self, Prose};
+use crate::prose::Prose;
 
 impl Reviews<'_> {
     /// What some prose of an item draws on, up to the facts and steps that are reviewed.

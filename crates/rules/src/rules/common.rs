@@ -35,10 +35,7 @@ pub fn repeats<K: Eq + Hash>(keys: impl IntoIterator<Item = K>) -> Vec<(usize, u
 /// Adds the repair that removes `entry` from a list, if nothing but a separator stands between it
 /// and the entry before, and no comment goes with it.
 pub fn with_removal(cx: &Context, found: Diagnostic, before: Span, entry: Span) -> Diagnostic {
-    if before.file != entry.file
-        || before.end > entry.start
-        || cx.library.format != Format::Markdown
-    {
+    if before.file != entry.file || before.end > entry.start || !cx.library.is_native() {
         return found;
     }
     let between = cx.text(Span { start: before.end, end: entry.start, ..entry });

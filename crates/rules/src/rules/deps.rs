@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proofgraph_model::{Format, Item, ItemId, Kind, Role, Section};
+use proofgraph_model::{Binding, Format, Item, ItemId, Kind, Role, Section};
 
 use super::common::*;
 use crate::digraph::cycles;
@@ -32,8 +32,11 @@ const DEP_UNRESOLVED: Rule =
             for name in names.filter(|name| cx.resolve(name).is_none()) {
                 let fault = cx.no_such_item(name);
                 let declares = |it: &&Item| it.lean_names.iter().any(|n| n.value == name.value);
-                let nodes =
-                    if cx.library.format == Format::Blueprint { cx.library.items() } else { &[] };
+                let nodes = if cx.library.binding() == Binding::Declarations {
+                    cx.library.items()
+                } else {
+                    &[]
+                };
                 out.push(match nodes.iter().find(declares).map(|node| &node.id) {
                     Some(id) => fault.help(format!("that is a Lean name; its label is `{id}`")),
                     None => fault,

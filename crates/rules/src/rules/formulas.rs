@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use foldhash::HashSet;
-use proofgraph_model::{Diagnostic, Format, Formula, Markup, Role, Severity, Sign, Span};
+use proofgraph_model::{Diagnostic, Formula, Markup, Role, Severity, Sign, Span};
 use rayon::prelude::*;
 
 use super::common::*;
@@ -87,7 +87,7 @@ fn parse_error(cx: &Context, formula: &Formula, fault: &FormulaError) -> Diagnos
             found(span, format!("cannot parse the formula: {cause}"))
         }
     };
-    if cx.library.format != Format::Markdown {
+    if !cx.library.is_native() {
         finding.severity = Severity::Warning;
     }
     finding
