@@ -78,6 +78,16 @@ pub fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
     Ok(loaded)
 }
 
+/// What would keep a file with this text from being read whole, such as a limit that it passes.
+pub fn first_fault(text: &str) -> Option<String> {
+    if text.len() as u64 > MAX_FILE_BYTES {
+        return Some(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
+    }
+    let mut document = Document::new(FileId::default(), "", Ok(text));
+    item::read(&mut document);
+    document.faults.into_iter().next().map(|fault| fault.message)
+}
+
 fn read_items(loaded: &mut Loaded, folder: &Path) -> Result<()> {
     let mut files = markdown_files(folder)?;
     files.retain(|path| !stem(path).starts_with('_'));

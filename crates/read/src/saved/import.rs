@@ -11,6 +11,7 @@ use proofgraph_model::{
     Config, Error, Format, Item, Kind, Library, Page, Reference, Result, Role, Section, Severity,
     SourceFile, Spanned, Text, files,
 };
+use regex::{Captures, regex};
 use serde_json::json;
 
 use super::load::{CATEGORY, read, read_file};
@@ -82,6 +83,12 @@ pub fn import(file: &Path, root: &Path, config: Option<&Path>) -> Result<Importe
     }
     planned.push((known.unwrap_or(folder.join(format!("{}.md", page.id))), page_file(page)));
 
+    for (path, text) in &planned {
+        if let Some(fault) = markdown::first_fault(text) {
+            return Err(Error::new(format!("{} would be unreadable: {fault}", path.display()))
+                .help("nothing was written; shorten that part of the saved page"));
+        }
+    }
     let mut files = Vec::new();
     for (path, text) in planned {
         let outcome = create(root, &root.join(&path), &text)?;
@@ -159,6 +166,15 @@ fn prerequisite(outside: &Prerequisite, page: &Page) -> Item {
     item
 }
 
+/// A string in double quotes. YAML refuses some characters that JSON leaves as they are.
+fn quoted(text: &str) -> String {
+    let unprintable = regex!(r"[\p{Cc}\u{fffe}\u{ffff}]");
+    let escaped = |found: &Captures| {
+        found[0].encode_utf16().map(|it| format!("\\u{it:04x}")).collect::<String>()
+    };
+    unprintable.replace_all(&json!(text).to_string(), escaped).into_owned()
+}
+
 /// Front matter in which every string is quoted, so that no text can change its structure.
 #[derive(Default)]
 struct Yaml(String);
@@ -166,7 +182,7 @@ struct Yaml(String);
 impl Yaml {
     fn text(&mut self, key: &str, value: Option<&String>) {
         if let Some(value) = value {
-            self.line(key, &json!(value).to_string());
+            self.line(key, &quoted(value));
         }
     }
 
@@ -223,7 +239,8 @@ fn item_file(item: &Item) -> String {
         yaml.text("audited", recorded.audited.as_ref());
         yaml.text("verdict", recorded.verdict.as_ref());
         if !recorded.chips.is_empty() {
-            yaml.line("chips", &json!(recorded.chips).to_string());
+            let chips: Vec<_> = recorded.chips.iter().map(|chip| quoted(chip)).collect();
+            yaml.line("chips", &format!("[{}]", chips.join(",")));
         }
     });
     for reference in &recorded.references {

@@ -257,6 +257,27 @@ fn an_import_links_a_result_that_the_library_has() {
     assert_eq!(library.resolve("rem-division-with-remainder"), None);
 }
 
+#[test]
+fn an_import_writes_only_what_can_be_read_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path().join("library");
+    let refusal = import_text(&("*".repeat(700) + AUDIT), &root).unwrap_err().message;
+    assert!(
+        refusal.ends_with("longer than the limit of 2000 bytes") && !root.exists(),
+        "{refusal}"
+    );
+
+    let title = "Even\u{1}\u{7f}\u{9b}\u{ffff} integer";
+    import_text(
+        &PAGE.replace("Even integer", title).replace("Open item", "\u{7f}Open item"),
+        &root,
+    )
+    .unwrap();
+    let loaded = crate::load(&root, None).unwrap();
+    assert_eq!(loaded.diagnostics, []);
+    assert!(loaded.library.items().iter().any(|item| item.title == title));
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(200))]
 
