@@ -38,11 +38,11 @@ fuzz_target!(|bytes: &[u8]| {
 // word over another, or change a few bytes in place.
 fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
     let (words, choice) = (size / 8, seed as usize / 8);
-    if words < 2 || seed % 8 == 0 {
+    if words < 2 || seed.is_multiple_of(8) {
         return fuzzer_mutate(bytes, size, most);
     }
     let (to, distance) = (choice % words, choice / words);
-    if seed % 2 == 0 {
+    if seed.is_multiple_of(2) {
         fuzzer_mutate(&mut bytes[8 * to..][..8], 8, 8);
     } else {
         let from = if seed % 4 == 1 { distance % words } else { to.saturating_sub(distance % 64) };
