@@ -243,7 +243,7 @@ impl<'f, 'a> MarkVisitor<'f, 'a> {
         let (known, term) = (&self.view.known, self.walk.term(mark.claim));
         let site = MarkSite {
             form: mark.form.to_owned(),
-            label: mark.label.to_owned(),
+            label: mark.label.into(),
             is_true: statement::is_trivial(known, term, mark.claim.node),
             is_unreadable: is_constant(term, mark.claim.node, known.unreadable),
             scope: self.scope.iter().filter_map(|&local| self.locals[local].shown).collect(),

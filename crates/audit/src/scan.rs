@@ -86,5 +86,5 @@ pub fn failure(known: &Known, term: &Term, node: &Node) -> Option<Failure> {
         return None;
     };
     let (label, message) = (string(term, label)?.to_owned(), string(term, message)?.to_owned());
-    Some(Failure { line: number(line)?, column, label, message })
+    Some(Failure { line: number(line)?, column, label: label.into(), message })
 }

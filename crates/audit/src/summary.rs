@@ -1,7 +1,7 @@
 //! The summary of one module: all that the rest of a check needs to know of its terms.
 
-use proofgraph_model::Digest;
 use proofgraph_model::evidence::Failure;
+use proofgraph_model::{Digest, Label};
 use proofgraph_olean::Address;
 use serde::{Deserialize, Serialize};
 
@@ -167,7 +167,7 @@ pub struct Local {
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct MarkSite {
     pub form: String,
-    pub label: String,
+    pub label: Label,
     pub is_true: bool,
     /// It stands for a claim that Lean could not read.
     pub is_unreadable: bool,

@@ -4,7 +4,7 @@ use regex::regex;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Markup, Recorded, Span, Spanned};
+use crate::{Label, Markup, Recorded, Span, Spanned};
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema,
@@ -105,7 +105,7 @@ pub fn heading_name(heading: &str) -> String {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fact {
     /// A letter and a number, such as `F1`.
-    pub label: Spanned<String>,
+    pub label: Spanned<Label>,
     /// The prose, without the label.
     pub text: Text,
 }
@@ -114,9 +114,9 @@ pub struct Fact {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Tag {
     /// Cites a fact, such as `F1`.
-    Fact(String),
+    Fact(Label),
     /// Cites a step, such as `1.1`.
-    Step(String),
+    Step(Label),
     /// Any other tag, such as `algebra`, or `assume-case` with the note `pos`.
     Word { word: String, note: Option<String> },
 }
@@ -124,7 +124,7 @@ pub enum Tag {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Step {
     /// A phase and a position, such as `2.1`.
-    pub label: Spanned<String>,
+    pub label: Spanned<Label>,
     /// The prose, without the label, the tag list and the end mark.
     pub text: Text,
     pub tags: Vec<Spanned<Tag>>,
@@ -228,7 +228,7 @@ impl Item {
     }
 
     /// The label and text of each fact, then of each step.
-    pub fn parts(&self) -> impl Iterator<Item = (&Spanned<String>, &Text)> {
+    pub fn parts(&self) -> impl Iterator<Item = (&Spanned<Label>, &Text)> {
         let facts = self.facts.iter().map(|fact| (&fact.label, &fact.text));
         facts.chain(self.steps.iter().map(|step| (&step.label, &step.text)))
     }

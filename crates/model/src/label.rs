@@ -1,5 +1,81 @@
 //! The labels of facts and steps.
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Spanned;
+
+/// Names a fact or step within its item, as `F1` and `2.1` do. It is kept as it was written, since
+/// a malformed one has to be reported. Functions that only look a label up take a `&str`.
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize, JsonSchema,
+)]
+#[serde(transparent)]
+#[schemars(inline)]
+pub struct Label(String);
+
+impl Label {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<&str> for Label {
+    fn from(text: &str) -> Self {
+        Self(text.to_owned())
+    }
+}
+
+impl From<String> for Label {
+    fn from(text: String) -> Self {
+        Self(text)
+    }
+}
+
+impl From<Spanned<String>> for Spanned<Label> {
+    fn from(Spanned { value, span }: Spanned<String>) -> Self {
+        Self { value: Label(value), span }
+    }
+}
+
+impl std::ops::Deref for Label {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl std::borrow::Borrow<str> for Label {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
+impl AsRef<str> for Label {
+    fn as_ref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl PartialEq<&str> for Label {
+    fn eq(&self, text: &&str) -> bool {
+        self.0 == *text
+    }
+}
+
+impl PartialEq<Label> for str {
+    fn eq(&self, label: &Label) -> bool {
+        *self == label.0
+    }
+}
+
+impl std::fmt::Display for Label {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
 /// The letter and number of a fact's label, such as `F1`.
 pub fn fact_label(text: &str) -> Option<(char, u32)> {
     let letter = text.chars().next().filter(char::is_ascii_uppercase)?;

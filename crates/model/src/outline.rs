@@ -26,12 +26,12 @@ pub fn outline(item: &Item) -> Vec<Vec<Piece<'_>>> {
         while matches!(section.role, Role::Facts | Role::Proof) && at < text.len() {
             let line = text[at..].trim_start_matches([' ', '\t']);
             let fact = item.facts.get(facts).and_then(|fact| {
-                let rest = line.strip_prefix('[')?.strip_prefix(&fact.label.value)?;
+                let rest = line.strip_prefix('[')?.strip_prefix(fact.label.value.as_str())?;
                 let rest = after_label(rest.strip_prefix(']')?)?;
                 Some((Piece::Fact(facts), rest.strip_prefix(&fact.text.markdown)?))
             });
             let step = item.steps.get(steps).and_then(|step| {
-                let rest = after_label(line.strip_prefix(&step.label.value)?)?;
+                let rest = after_label(line.strip_prefix(step.label.value.as_str())?)?;
                 Some((Piece::Step(steps), after_step(rest, &step.text.markdown, &step.tags)?))
             });
             let Some((piece, rest)) = fact.or(step) else {

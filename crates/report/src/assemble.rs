@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proofgraph_model::evidence::{BlockerKind, Claim, Evidence, ItemEvidence};
 use proofgraph_model::{
-    CONFIG_FILE, Code, Diagnostic, ItemId, Library, Location, Page, Require, Severity, Span,
+    CONFIG_FILE, Code, Diagnostic, ItemId, Label, Library, Location, Page, Require, Severity, Span,
     Spanned,
 };
 use proofgraph_rules::{Graph, apply_policy};
@@ -194,7 +194,7 @@ impl Subject<'_> {
             .map(|(fact, decision)| self.part(&fact.label, Vec::new(), decision));
         let facts = facts.collect();
         let steps = item.steps.iter().zip(decisions).map(|(step, decision)| {
-            self.part(&step.label, step.cites().map(str::to_owned).collect(), decision)
+            self.part(&step.label, step.cites().map(Label::from).collect(), decision)
         });
         let rests_on = match evidence.items.get(&self.id) {
             Some(ItemEvidence::Blocked(_, cause)) => Vec::from_iter(cause.iter().map(|name| {
@@ -228,7 +228,7 @@ impl Subject<'_> {
         }
     }
 
-    fn part(&self, label: &Spanned<String>, cites: Vec<String>, decision: Decision) -> PartReport {
+    fn part(&self, label: &Spanned<Label>, cites: Vec<Label>, decision: Decision) -> PartReport {
         let claim =
             self.inputs.evidence.audit(self.id).and_then(|audit| audit.parts.get(&label.value));
         PartReport {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use proofgraph_model::evidence::{Blockers, Claim, Evidence, Fault, Form, ItemAudit, ItemEvidence};
-use proofgraph_model::{Binding, Code, ItemId, Kind, Library, fact_label, listed_up_to};
+use proofgraph_model::{Binding, Code, ItemId, Kind, Label, Library, fact_label, listed_up_to};
 
 use crate::lock::STATEMENT;
 use crate::review::{Drawn, Pairing, Review, Reviews, unshowable};
@@ -333,7 +333,7 @@ fn shortfall(
     }
     let last = &item.steps.last()?.label.value;
     let has_step =
-        |labels: &BTreeSet<String>| labels.iter().any(|label| fact_label(label).is_none());
+        |labels: &BTreeSet<Label>| labels.iter().any(|label| fact_label(label).is_none());
     let follows = audit.conclusions.iter().any(|labels| labels.contains(last))
         && audit.conclusions.iter().all(has_step);
     (!follows).then(|| format!("its conclusion does not come from its last step, {last}"))

@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use proofgraph_model::{Digest, Error, Result, files};
+use proofgraph_model::{Digest, Error, Label, Result, files};
 use serde::{Deserialize, Serialize};
 
 pub const LOCK_FILE: &str = "proofgraph.lock";
@@ -24,7 +24,7 @@ pub const STATEMENT: &str = "statement";
 pub struct Entry {
     pub item: String,
     /// [`STATEMENT`], or the label that a fact or step had. Entries are matched by content.
-    pub part: String,
+    pub part: Label,
     /// The entry's format. Entries in format 1 have none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub format: Option<u32>,
@@ -55,7 +55,7 @@ pub struct Entry {
     pub cites: Vec<Digest>,
     /// A hash of each fact and step that it draws on, by the label that it had.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub parts: BTreeMap<String, Digest>,
+    pub parts: BTreeMap<Label, Digest>,
     /// A hash of the prose of each definition or other item that it draws on, by the item's id.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub definitions: BTreeMap<String, Digest>,

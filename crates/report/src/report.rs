@@ -2,7 +2,7 @@
 //! it.
 
 use proofgraph_model::evidence::Blocker;
-use proofgraph_model::{Code, Edit, Kind, Location, Recorded, Severity, Span};
+use proofgraph_model::{Code, Edit, Kind, Label, Location, Recorded, Severity, Span};
 use proofgraph_rules::Marks;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -216,7 +216,7 @@ impl ItemReport {
 /// A fact or a step.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct PartReport {
-    pub label: String,
+    pub label: Label,
     pub status: Status,
     /// Why it is not green. For a failure, this is Lean's message.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -224,9 +224,9 @@ pub struct PartReport {
     #[serde(flatten)]
     pub location: Location,
     /// The labels in the prose's tags.
-    pub cites: Vec<String>,
+    pub cites: Vec<Label>,
     /// The labels that Lean used directly.
-    pub uses: Vec<String>,
+    pub uses: Vec<Label>,
     /// What is unfinished beneath it: labels of its own item, ids of items, names of Lean helpers.
     #[serde(serialize_with = "names")]
     #[schemars(with = "Vec<String>")]

@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use proofgraph_model::evidence::{Claim, Evidence, Form, Hole, ItemAudit, LeanPlaces, Shape};
-use proofgraph_model::{Binding, Item, ItemId, Library, Location, SourceFile, hypothesis_name};
+use proofgraph_model::{
+    Binding, Item, ItemId, Label, Library, Location, SourceFile, hypothesis_name,
+};
 use proofgraph_rules::{Graph, cited_closure};
 use serde::Serialize;
 
@@ -21,7 +23,7 @@ pub enum Action {
 pub struct Task {
     pub item: String,
     /// The fact or step. With none, the task is about the item's statement or its conclusion.
-    pub label: Option<String>,
+    pub label: Option<Label>,
     pub action: Action,
     /// How many unfinished items depend on its item, at any depth.
     pub unblocks: usize,
@@ -212,7 +214,7 @@ impl<'a> Analysis<'a> {
         let last = item.steps.last().map(|step| &step.label.value);
         let is_last = |task: &Task| task.hole.is_some() && task.label.as_ref() == last;
         let unstated = tasks.iter().find(|task| task.action == Action::State && is_last(task));
-        let waits_for: Vec<_> = unstated.and(last).into_iter().cloned().collect();
+        let waits_for: Vec<_> = unstated.and(last).into_iter().map(Label::to_string).collect();
         for mut conclusion in with_holes(None, Action::Prove, is_own_gap) {
             conclusion.waits_for.extend(waits_for.clone());
             tasks.push(conclusion);
@@ -256,7 +258,7 @@ impl<'a> Analysis<'a> {
         let statement = statement_prose(item);
         Task {
             item: item.id.clone(),
-            label: label.map(str::to_owned),
+            label: label.map(Label::from),
             action,
             unblocks: 0,
             waits_for,
@@ -302,7 +304,7 @@ fn cites(
         let claim = stated(audit.and_then(|audit| audit.parts.get(&label.value)));
         let name = hypothesis_name(&label.value);
         let lean = claim.map(|claim| format!("{name} : {}", claim.as_cited));
-        Premise { name: label.value.clone(), prose: text.markdown.trim().to_owned(), lean }
+        Premise { name: label.value.to_string(), prose: text.markdown.trim().to_owned(), lean }
     });
     sources.collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use proofgraph_model::{Item, ItemId, Library};
+use proofgraph_model::{Item, ItemId, Label, Library};
 use rayon::prelude::*;
 
 use crate::digraph::count_reached;
@@ -111,14 +111,14 @@ impl Graph {
 }
 
 /// The labels of the facts and steps that a step reaches through tags.
-pub fn cited_closure(item: &Item, label: &str) -> BTreeSet<String> {
+pub fn cited_closure(item: &Item, label: &str) -> BTreeSet<Label> {
     let steps: HashMap<_, _> =
         item.steps.iter().rev().map(|s| (s.label.value.as_str(), s)).collect();
     let mut reached = BTreeSet::new();
     let mut pending = vec![label];
     while let Some(label) = pending.pop() {
         let cited = steps.get(label).into_iter().flat_map(|step| step.cites());
-        pending.extend(cited.filter(|&cited| reached.insert(cited.to_owned())));
+        pending.extend(cited.filter(|&cited| reached.insert(cited.into())));
     }
     reached
 }

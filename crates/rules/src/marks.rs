@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use proofgraph_model::{Item, ItemId, Library, Recorded, Section, Spanned};
+use proofgraph_model::{Item, ItemId, Label, Library, Recorded, Section, Spanned};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -65,7 +65,7 @@ pub struct Marks {
     pub later: Option<Reach>,
     /// The facts and steps that link marked material, and the steps that cite those.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub labels: BTreeMap<String, Mark>,
+    pub labels: BTreeMap<Label, Mark>,
     /// The weakest that is recorded for its statement or that of anything beneath it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub weakest_statement: Option<Provenance>,
@@ -155,7 +155,7 @@ fn linked_unproved<'a>(library: &'a Library, item: &Item) -> Option<&'a str> {
     targets.find(used).filter(|_| !item.unproved).map(|target| target.id.as_str())
 }
 
-fn mark_labels(item: &Item, of_link: impl Fn(&str) -> Option<Mark>) -> BTreeMap<String, Mark> {
+fn mark_labels(item: &Item, of_link: impl Fn(&str) -> Option<Mark>) -> BTreeMap<Label, Mark> {
     let mut labels = BTreeMap::new();
     for (label, text) in item.parts() {
         let mark = text.links.iter().filter_map(|link| of_link(&link.value)).max();

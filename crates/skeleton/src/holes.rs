@@ -56,7 +56,7 @@ pub fn holes(text: &str) -> Vec<Hole> {
                 && regex!(r":=\s*(?:by\s+)?$").is_match(&code[home.start..range.start])
         });
         let anchor = home.map_or(range.start, |home| home.start);
-        Some(Hole { label: form.map(|form| form.label.to_owned()), shape, range, anchor, is_whole })
+        Some(Hole { label: form.map(|form| form.label.into()), shape, range, anchor, is_whole })
     };
     marks.filter_map(hole).collect()
 }

@@ -56,7 +56,7 @@ impl Trial {
             let prefix = format!("{}#", library[id].id);
             let labels = names().filter_map(|name| name.strip_prefix(&prefix));
             let parts = labels
-                .map(|label| (label.to_owned(), claim(&format!("{prefix}{label}"), label)))
+                .map(|label| (label.into(), claim(&format!("{prefix}{label}"), label)))
                 .collect();
             let name = library[id].id.as_str();
             let statement = Some(claim(name, self.restated.get(name).unwrap_or(&"")));
@@ -99,7 +99,7 @@ impl Trial {
         for item in self.report().items {
             names.extend((item.status == Status::Stale).then(|| item.id.clone()));
             let parts = item.parts().filter(|part| part.status == Status::Stale);
-            names.extend(parts.map(|part| part.label.clone()));
+            names.extend(parts.map(|part| part.label.to_string()));
         }
         names.join(" ")
     }

@@ -52,7 +52,7 @@ impl<'a> Trial<'a> {
         let pairings = reviews.pairings(id, audit);
         reviews.record(&mut trial.lock, (id, audit), [&pairings, &[]], &signoff);
         let mentioned = pairings[0].drawn.iter().filter(|part| part.is_mentioned);
-        trial.mentioned = mentioned.map(|part| part.prose.part.clone()).collect();
+        trial.mentioned = mentioned.map(|part| part.prose.part.to_string()).collect();
         trial.lock = Lock::parse(&trial.lock.text()).unwrap();
         trial.first = library;
         trial

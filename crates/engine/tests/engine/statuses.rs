@@ -120,7 +120,7 @@ fn a_verified_item_is_complete_only_if_lean_follows_its_written_proof() {
         |it| it.claim("lem-a#1.1").blockers.gap = true,
         |it| drop(it.audit("lem-a").parts.remove("1.1")),
         |it| drop(it.audit("lem-a").parts.insert("9.9".into(), claim("1 = 1"))),
-        |it| it.audit("lem-a").conclusions[0].retain(|label| label != "2.1"),
+        |it| it.audit("lem-a").conclusions[0].retain(|label| *label != "2.1"),
     ];
     for cause in cases {
         let mut scratch = Scratch::accepted(&["lem-a"]);

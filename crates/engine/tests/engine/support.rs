@@ -98,7 +98,7 @@ impl Scratch {
         };
         if !proof.is_empty() {
             let parts = [("F1", "∀ x, 0 ≤ x ^ 2"), ("1.1", "0 ≤ n ^ 2"), ("2.1", "0 < n ^ 2 + 1")];
-            audit.parts = parts.map(|(label, shown)| (label.to_owned(), claim(shown))).into();
+            audit.parts = parts.map(|(label, shown)| (label.into(), claim(shown))).into();
             audit.conclusions = vec![audit.parts.keys().cloned().collect()];
         }
         self.lean.insert(id.to_owned(), ItemEvidence::Audited(Box::new(audit)));

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use proofgraph_audit::Meaning;
+use proofgraph_model::Label;
 use proofgraph_model::evidence::{Blockers, Claim, Form};
 
 use super::claims::{Claims, form_of};
@@ -14,7 +15,7 @@ use super::shown::Texts;
 pub fn assemble_claims(
     claims: &Claims,
     texts: &mut Texts,
-) -> (Option<Claim>, BTreeMap<String, Claim>) {
+) -> (Option<Claim>, BTreeMap<Label, Claim>) {
     let mut fingerprints = Fingerprints::new(claims);
     let statement = (!claims.tags.is_empty()).then(|| statement(claims, &fingerprints, texts));
     if statement.as_ref().is_some_and(|claim| claim.form != Form::Placeholder) {
@@ -25,7 +26,7 @@ pub fn assemble_claims(
         by_label.entry(&claims.summary.sites[site].label).or_default().push((site, blockers));
     }
     let part =
-        |(label, sites): (&str, _)| (label.to_owned(), part(claims, sites, &fingerprints, texts));
+        |(label, sites): (&str, _)| (label.into(), part(claims, sites, &fingerprints, texts));
     (statement, by_label.into_iter().map(part).collect())
 }
 

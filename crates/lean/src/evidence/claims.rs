@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proofgraph_audit::{BlockRef, DirectUses, ItemTag, MarkSite, Meaning, ModuleSummary};
 use proofgraph_model::evidence::Form;
-use proofgraph_model::{ItemId, fact_label};
+use proofgraph_model::{ItemId, Label, fact_label};
 
 use super::graph::BlockGraph;
 
@@ -65,7 +65,7 @@ impl<'a> Claims<'a> {
     }
 
     /// The labels that a declaration's conclusion draws on, through the blocks of its own module.
-    pub fn conclusion(&self, tag: &'a ItemTag, module: usize) -> BTreeSet<String> {
+    pub fn conclusion(&self, tag: &'a ItemTag, module: usize) -> BTreeSet<Label> {
         let nodes = &self.graph.blocks.nodes;
         let mut bases: Vec<&DirectUses> = vec![&tag.basis];
         let (mut blocks, mut sites) = (BTreeSet::new(), BTreeSet::new());

@@ -338,7 +338,7 @@ impl EvidenceInputs<'_> {
             statement.written = Some(written(range.clone(), outline.proved_by(range.start)));
         }
         for form in outline.forms() {
-            audit.written_labels.insert(form.label.to_owned());
+            audit.written_labels.insert(form.label.into());
             if let Some(part) =
                 audit.parts.get_mut(form.label).filter(|part| part.written.is_none())
             {

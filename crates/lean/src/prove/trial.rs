@@ -2,7 +2,7 @@
 
 use proofgraph_lake::BuildOutcome;
 use proofgraph_model::evidence::{Claim, Form, ItemAudit, ItemEvidence, Shape};
-use proofgraph_model::{FileId, ItemId, Result, digest, fact_label};
+use proofgraph_model::{FileId, ItemId, Label, Result, digest, fact_label};
 use proofgraph_skeleton::{Filling, fill, holes};
 use proofgraph_store as store;
 
@@ -13,7 +13,7 @@ use crate::evidence::EvidenceInputs;
 /// A reason to refuse a copy.
 struct Objection {
     /// The fact or step that it is about.
-    label: Option<String>,
+    label: Option<Label>,
     why: String,
 }
 
@@ -102,7 +102,7 @@ impl Workbench<'_> {
         let (old, left) = (self.audit, holes(text));
         let mut objections = Vec::new();
         let mut object = |label: Option<&str>, why: String| {
-            objections.push(Objection { label: label.map(str::to_owned), why })
+            objections.push(Objection { label: label.map(Label::from), why })
         };
         for (failure, _) in &new.failures {
             let count =

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Code, Diagnostic, Digest, ItemId, Span};
+use crate::{Code, Diagnostic, Digest, ItemId, Label, Span};
 
 pub use format_1::Format1;
 pub use places::{Hole, LeanPlaces, Shape};
@@ -62,7 +62,7 @@ pub struct Failure {
     pub line: u32,
     pub column: u32,
     /// The label of the fact or step that failed. It is empty outside them.
-    pub label: String,
+    pub label: Label,
     pub message: String,
 }
 
@@ -82,9 +82,9 @@ pub struct ItemAudit {
     /// The item's declarations, taken together.
     pub statement: Option<Claim>,
     /// Each label, with all the places where it stands taken together.
-    pub parts: BTreeMap<String, Claim>,
+    pub parts: BTreeMap<Label, Claim>,
     /// The labels in the text of the file, whether or not Lean came to them.
-    pub written_labels: BTreeSet<String>,
+    pub written_labels: BTreeSet<Label>,
     /// The errors that the tactics recorded, each at its place in the Lean file.
     pub failures: Vec<(Failure, Span)>,
     /// Why the kernel rejects something in the item's own file.
@@ -95,7 +95,7 @@ pub struct ItemAudit {
     /// One of its theorems is a negation.
     pub has_denial: bool,
     /// The labels that each of its theorems draws on, at any depth.
-    pub conclusions: Vec<BTreeSet<String>>,
+    pub conclusions: Vec<BTreeSet<Label>>,
     /// The state of its witnesses, if each theorem that assumes anything has one or one is faulty.
     pub witness: Option<Blockers>,
     /// The items whose declarations it uses, directly or through helpers.
@@ -145,7 +145,7 @@ pub struct Claim {
     pub is_unreadable: bool,
     pub blockers: Blockers,
     /// The labels that its proof uses directly.
-    pub uses: BTreeSet<String>,
+    pub uses: BTreeSet<Label>,
     /// Its proof uses an assumption or a label.
     pub uses_hypothesis: bool,
     /// Where it is written.
@@ -168,7 +168,7 @@ pub struct Blockers {
     /// Its own proof has a `sorry`.
     pub gap: bool,
     /// Its item's other labels that it uses and that are not finished, at any depth.
-    pub labels: BTreeSet<String>,
+    pub labels: BTreeSet<Label>,
     /// The other items, and the helpers of no item, whose own proofs are not finished.
     pub rests_on: BTreeSet<Blocker>,
 }

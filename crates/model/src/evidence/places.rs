@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::{ItemId, Span};
+use crate::{ItemId, Label, Span};
 
 /// The places that explanations and tasks point to.
 #[derive(Default)]
@@ -34,7 +34,7 @@ pub enum Shape {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hole {
     /// The fact or step that it lies in.
-    pub label: Option<String>,
+    pub label: Option<Label>,
     pub shape: Shape,
     pub range: Range<usize>,
     /// Where the form or declaration starts that gets the comment naming its author.

@@ -46,7 +46,7 @@ pub fn read(item: &mut Item, body: &Body, mut blocks: &[Block], role: Role) {
             }
             (_, Role::Claim | Role::Prose) => {}
             (Some(Opening::Fact(length)), _) => item.facts.push(Fact {
-                label: body.spanned(start + 1..start + length - 1),
+                label: body.spanned(start + 1..start + length - 1).into(),
                 text: body.text(start + length..end),
             }),
             (Some(Opening::Given(length)), _) => {
@@ -130,7 +130,7 @@ fn add_step(item: &mut Item, body: &Body, blocks: &[Block], label: Spanned<Strin
     let tags = list.clone().map(|list| tags(body, list)).unwrap_or_default();
     let tag_list = list.map(|list| body.span(list));
     item.markup.steps.push(StepMarkup { span: body.span(whole), tag_list, continues });
-    item.steps.push(Step { label, text, tags });
+    item.steps.push(Step { label: label.into(), text, tags });
 }
 
 fn without_end_mark(body: &Body, range: Range<usize>) -> Range<usize> {
@@ -169,12 +169,12 @@ fn tags(body: &Body, list: Range<usize>) -> Vec<Spanned<Tag>> {
 
 fn citation(text: &str) -> Option<Tag> {
     if fact_label(text).is_some() {
-        return Some(Tag::Fact(text.to_owned()));
+        return Some(Tag::Fact(text.into()));
     }
     let (word, label) = text.split_once(char::is_whitespace)?;
     let label = label.trim_start();
     (word.eq_ignore_ascii_case("step") && step_label(label).is_some())
-        .then(|| Tag::Step(label.to_owned()))
+        .then(|| Tag::Step(label.into()))
 }
 
 fn tag(text: &str) -> Tag {

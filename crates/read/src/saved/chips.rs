@@ -111,8 +111,8 @@ pub fn step_row(line: &Plain) -> Option<StepRow> {
 fn citation(text: &str) -> Option<(Tag, usize)> {
     let found = regex!(r"^(?:[Ss]tep ?([0-9]+\.[0-9]+)|[A-Z][0-9]+)").captures(text)?;
     let tag = match found.get(1) {
-        Some(step) => Tag::Step(step.as_str().to_owned()),
-        None => Tag::Fact(found[0].to_owned()),
+        Some(step) => Tag::Step(step.as_str().into()),
+        None => Tag::Fact(found[0].into()),
     };
     Some((tag, found[0].len()))
 }

@@ -220,11 +220,11 @@ fn add_block(item: &mut Item, opener: &Opener, text: Text) -> String {
             format!("**Proof technique:** {markdown}")
         }
         Opener::Fact(label) => {
-            item.facts.push(Fact { label: label.clone(), text });
+            item.facts.push(Fact { label: label.clone().into(), text });
             format!("[{}] {markdown}", label.value)
         }
         Opener::Step(row) => {
-            item.steps.push(Step { label: row.label.clone(), text, tags: row.tags.clone() });
+            item.steps.push(Step { label: row.label.clone().into(), text, tags: row.tags.clone() });
             let tags: Vec<_> = row.tags.iter().map(|tag| written(&tag.value)).collect();
             let tags =
                 if tags.is_empty() { String::new() } else { format!(" [{}]", tags.join(", ")) };
@@ -236,7 +236,7 @@ fn add_block(item: &mut Item, opener: &Opener, text: Text) -> String {
 
 fn written(tag: &Tag) -> String {
     match tag {
-        Tag::Fact(label) => label.clone(),
+        Tag::Fact(label) => label.to_string(),
         Tag::Step(label) => format!("step {label}"),
         Tag::Word { word, note: None } => word.clone(),
         Tag::Word { word, note: Some(note) } if word == "assume-case" => format!("{word} {note}"),

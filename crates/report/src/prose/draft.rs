@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proofgraph_model::{Item, Original, Piece, Role, Section, Step, Tag, heading_name};
+use proofgraph_model::{Item, Label, Original, Piece, Role, Section, Step, Tag, heading_name};
 
 use super::markdown::{self, Wording};
 use super::parts::{ASIDES, Labels, part};
@@ -20,7 +20,7 @@ fn is_aside(item: &Item, section: &Section) -> bool {
 pub struct Draft<'a> {
     pub text: String,
     pub wording: Wording<'a>,
-    pub cites: BTreeSet<String>,
+    pub cites: BTreeSet<Label>,
     pub stated_with: Vec<String>,
     /// What a blueprint's statement quotes, and where in `text` that begins.
     pub excerpts: Vec<String>,
@@ -108,7 +108,7 @@ impl<'a> Draft<'a> {
         let mut shown = Vec::new();
         for tag in &step.tags {
             shown.push(match &tag.value {
-                Tag::Fact(label) => label.clone(),
+                Tag::Fact(label) => label.to_string(),
                 Tag::Step(label) => format!("step {label}"),
                 Tag::Word { word, note: None } => word.clone(),
                 Tag::Word { word, note: Some(note) } => format!("{word}: {note}"),

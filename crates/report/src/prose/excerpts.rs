@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use proofgraph_model::{ItemId, Library, fact_label};
+use proofgraph_model::{ItemId, Label, Library, fact_label};
 
 use super::draft::Draft;
 use super::markdown::Words;
@@ -12,7 +12,7 @@ use super::parts::{Labels, labels, within};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Source {
-    Part(ItemId, String),
+    Part(ItemId, Label),
     /// An index in the library's pages.
     Page(usize),
 }

@@ -1,7 +1,7 @@
 //! What some Markdown says once it is rendered, as one string. It is read with the parser that the
 //! site uses, and every event counts but those that are named here as layout.
 
-use proofgraph_model::{Owner, citations, digest, formula_wording};
+use proofgraph_model::{Label, Owner, citations, digest, formula_wording};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 use regex::regex;
 
@@ -34,10 +34,10 @@ pub struct Words {
     /// The target of each link.
     pub links: Vec<String>,
     /// The labels of its own item that it mentions.
-    pub mentions: Vec<String>,
+    pub mentions: Vec<Label>,
     pub foreign: Vec<Foreign>,
     /// The ends of each range of its own item's labels.
-    pub ranges: Vec<[String; 2]>,
+    pub ranges: Vec<[Label; 2]>,
     /// The indexes of the links whose proofs it cites in a way that names no single step for sure.
     pub proofs: Vec<usize>,
 }
@@ -46,7 +46,7 @@ pub struct Words {
 pub struct Foreign {
     /// The index of the link to that item.
     pub link: usize,
-    pub label: String,
+    pub label: Label,
     /// The words could also mean this item's, and it is among the mentions too.
     pub may_be_own: bool,
 }
@@ -56,7 +56,7 @@ pub struct Wording<'a> {
     /// Running text that has not been searched for labels yet.
     pending: String,
     pub words: Words,
-    pub places: Vec<String>,
+    pub places: Vec<Label>,
     /// The pending text comes directly after a link.
     follows_link: bool,
 }
@@ -87,7 +87,7 @@ impl<'a> Wording<'a> {
     /// Says that what comes next stands after this fact or step.
     pub fn place(&mut self, label: &str) {
         self.mark("after");
-        self.places.push(label.to_owned());
+        self.places.push(label.into());
     }
 
     /// Adds an entry of a tag list, which is shown as plain text.
@@ -200,17 +200,17 @@ impl<'a> Wording<'a> {
             let first = std::mem::replace(&mut before, label);
             match citation.owner {
                 _ if !citation.ends_range => {}
-                Owner::Own => words.ranges.push([first, label].map(str::to_owned)),
+                Owner::Own => words.ranges.push([first, label].map(Label::from)),
                 Owner::Linked | Owner::Either => words.proofs.push(words.links.len() - 1),
             }
             let may_be_own = citation.owner != Owner::Linked && self.labels.contains_key(label);
             if citation.owner != Owner::Own {
                 let link = words.links.len() - 1;
-                words.foreign.push(Foreign { link, label: label.to_owned(), may_be_own });
+                words.foreign.push(Foreign { link, label: label.into(), may_be_own });
             } else if !may_be_own {
                 continue;
             }
-            words.mentions.extend(may_be_own.then(|| label.to_owned()));
+            words.mentions.extend(may_be_own.then(|| label.into()));
             let mark = if may_be_own { "\0#\0" } else { "\0@\0" };
             words.text.extend([&text[done..citation.label.start], mark]);
             done = citation.label.end;

@@ -13,7 +13,7 @@ mod parts;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proofgraph_model::{Digest, Item, Library, digest, formula_wording, outline};
+use proofgraph_model::{Digest, Item, Label, Library, digest, formula_wording, outline};
 use regex::regex;
 
 use self::draft::{Draft, add_paragraph};
@@ -26,7 +26,7 @@ pub use self::format_1::Format1;
 #[derive(Debug)]
 pub struct Prose {
     /// [`STATEMENT`], or a label.
-    pub part: String,
+    pub part: Label,
     /// All that the fingerprint covers, as Markdown.
     pub text: String,
     /// The hash of the text, without what its links and labels lead to.
@@ -38,11 +38,11 @@ pub struct Prose {
     /// For a blueprint's statement, the ids in its `\uses`. The fingerprint leaves them out.
     pub uses: Vec<String>,
     /// The labels that its text mentions, in order.
-    pub mentions: Vec<String>,
+    pub mentions: Vec<Label>,
     /// For a statement, the label that each of its passages among the facts and steps follows.
-    pub places: Vec<String>,
+    pub places: Vec<Label>,
     /// The labels that its tags cite.
-    pub cites: BTreeSet<String>,
+    pub cites: BTreeSet<Label>,
     /// What `text` quotes from outside the item, as in "step 1.1 of `lem-other`".
     pub excerpts: Vec<String>,
     /// How many bytes of `text` stand in the item itself.
@@ -121,7 +121,7 @@ fn finish(
     words.links.extend(excerpts.links);
     names.extend(excerpts.names);
     Prose {
-        part: part.to_owned(),
+        part: part.into(),
         reaches_out: text.len() > own_length,
         text,
         fingerprint: digest(["prose", &words.text]),

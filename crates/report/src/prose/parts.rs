@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use proofgraph_model::{Item, Step, Text};
+use proofgraph_model::{Item, Label, Step, Text};
 
 /// The headings of remarks and of sources.
 pub const ASIDES: [&str; 11] = [
@@ -32,8 +32,8 @@ pub fn labels(item: &Item) -> Labels<'_> {
 }
 
 /// The labels that stand between the ends of some ranges.
-pub fn within(item: &Item, ranges: &[[String; 2]]) -> Vec<String> {
-    let between = |[first, last]: &[String; 2]| {
+pub fn within(item: &Item, ranges: &[[Label; 2]]) -> Vec<Label> {
+    let between = |[first, last]: &[Label; 2]| {
         let labels = item.parts().map(|part| &part.0.value);
         let rest: Vec<_> = labels.skip_while(|label| *label != first).skip(1).collect();
         let length = rest.iter().position(|label| *label == last).unwrap_or(0);

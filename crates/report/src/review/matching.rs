@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use proofgraph_model::evidence::{Claim, Form, ItemAudit};
-use proofgraph_model::{Digest, ItemId, Likeness, listed_up_to, pair_off};
+use proofgraph_model::{Digest, ItemId, Label, Likeness, listed_up_to, pair_off};
 
 use super::pairing::{Awaited, Pairing, Review, unshowable};
 use super::reviews::{Reviews, has_words};
@@ -97,7 +97,7 @@ impl Reviews<'_> {
     pub(super) fn names<'l>(
         &self,
         id: ItemId,
-        labels: impl IntoIterator<Item = &'l String>,
+        labels: impl IntoIterator<Item = &'l Label>,
     ) -> Vec<Digest> {
         let prose = labels.into_iter().filter_map(|label| self.prose_of(id, label));
         prose.map(|prose| prose.fingerprint.short(NAME_DIGITS)).collect()
@@ -157,7 +157,7 @@ impl Reviews<'_> {
 
     /// Whether an entry from another lock answers for all the prose that the pairing's own does.
     pub fn covers_as_much(&self, pairing: &Pairing, entry: &Entry, earlier: Earlier) -> bool {
-        let is_awaited = |label: &String| pairing.waits_for.parts.contains(label);
+        let is_awaited = |label: &Label| pairing.waits_for.parts.contains(label);
         self.has_prose(pairing.prose, entry)
             && (self.compare_context(pairing, entry, Some(earlier)).ok().as_ref())
                 .is_some_and(|awaited| awaited.parts.iter().all(is_awaited))

@@ -1,7 +1,7 @@
 //! A pairing of prose and Lean, with all that its reviewer is shown.
 
 use proofgraph_model::evidence::Claim;
-use proofgraph_model::{ItemId, Kind, fact_label};
+use proofgraph_model::{ItemId, Kind, Label, fact_label};
 
 use crate::lock::{Entry, STATEMENT};
 use crate::prose::Prose;
@@ -30,7 +30,7 @@ pub struct Pairing<'a> {
 pub struct Awaited {
     pub items: Vec<ItemId>,
     /// The labels of facts and steps.
-    pub parts: Vec<String>,
+    pub parts: Vec<Label>,
 }
 
 #[derive(Clone, Copy)]

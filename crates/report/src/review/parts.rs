@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, HashSet, VecDeque};
 
 use proofgraph_model::evidence::Form;
-use proofgraph_model::{Digest, ItemId, fact_label};
+use proofgraph_model::{Digest, ItemId, Label, fact_label};
 
 use super::pairing::Drawn;
 use super::reviews::Reviews;
@@ -54,7 +54,7 @@ impl Reviews<'_> {
     }
 
     /// What an entry records of some facts and steps.
-    pub(super) fn part_hashes(&self, id: ItemId, drawn: &[Drawn]) -> BTreeMap<String, Digest> {
+    pub(super) fn part_hashes(&self, id: ItemId, drawn: &[Drawn]) -> BTreeMap<Label, Digest> {
         drawn.iter().map(|it| (it.prose.part.clone(), self.hash(id, &[it.prose]))).collect()
     }
 
@@ -65,7 +65,7 @@ impl Reviews<'_> {
         id: ItemId,
         (of, drawn): (&Prose, &[Drawn]),
         entry: &Entry,
-    ) -> Result<Vec<String>, String> {
+    ) -> Result<Vec<Label>, String> {
         let mut lost: BTreeMap<_, _> = entry.parts.iter().map(|(l, h)| (h, l)).collect();
         let recorded: HashSet<_> = entry.parts.values().collect();
         let (mut awaited, mut new_facts) = (Vec::new(), 0);

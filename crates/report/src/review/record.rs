@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use proofgraph_model::evidence::ItemAudit;
-use proofgraph_model::{Digest, ItemId};
+use proofgraph_model::{Digest, ItemId, Label};
 
 use super::pairing::{Linked, Pairing, Review};
 use super::reviews::{Reviews, SHORT, has_words, key};
@@ -27,7 +27,7 @@ impl Reviews<'_> {
         cites.sort();
         Entry {
             item: self.library[item].id.clone(),
-            part: pairing.part.to_owned(),
+            part: pairing.part.into(),
             format: Some(FORMAT),
             verdict: review.verdict.or(Some(Verdict::Accepted)),
             prose: prose.fingerprint.clone(),
@@ -66,7 +66,7 @@ impl Reviews<'_> {
         let unrecorded =
             |it: &&Linked| it.is_reviewed && it.is_named && !recorded.contains(it.name);
         entry.definitions.extend(self.item_hashes(pairing.linked.iter().filter(unrecorded)));
-        let is_new = |label: &String| new.iter().any(|other| other.part == label);
+        let is_new = |label: &Label| new.iter().any(|other| other.part == label);
         match pairing.waits_for.parts.iter().all(is_new) {
             true => self.with_wordings(pairing, entry),
             false => entry,

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proofgraph_model::fact_label;
+use proofgraph_model::{Label, Spanned, fact_label};
 
 use super::common::*;
 use crate::finding::found;
 use crate::rule::{Rule, change};
-use crate::scope::{Name, Scope};
+use crate::scope::Scope;
 
 pub const RULES: &[Rule] =
     &[NO_GIVEN, LABEL_DUPLICATE, EMPTY, IN_NO_TAG, NUMBERING_GAP, NUMBERING_ORDER, WITHOUT_LINK];
@@ -63,7 +63,7 @@ const IN_NO_TAG: Rule = Rule::warning("fact-in-no-tag", "No step's tags cite a f
         {
             cited.get_mut(part).into_iter().for_each(|cited| *cited = true);
         }
-        for (index, Name { value: label, span }) in
+        for (index, Spanned { value: label, span }) in
             cx.item.facts.iter().map(|f| &f.label).enumerate()
         {
             if !cited[index] && cx.part(label) == Some(index) {
@@ -77,7 +77,7 @@ const IN_NO_TAG: Rule = Rule::warning("fact-in-no-tag", "No step's tags cite a f
     });
 
 /// Each fact's label, with its letter and number.
-fn numbered<'a>(cx: &Scope<'a>) -> impl Iterator<Item = (&'a Name, (char, u32))> {
+fn numbered<'a>(cx: &Scope<'a>) -> impl Iterator<Item = (&'a Spanned<Label>, (char, u32))> {
     cx.item.facts.iter().filter_map(|fact| Some((&fact.label, fact_label(&fact.label.value)?)))
 }
 

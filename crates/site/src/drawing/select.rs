@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use proofgraph_model::{ItemId, Library};
+use proofgraph_model::{ItemId, Label, Library};
 use proofgraph_rules::{Graph, cited_closure};
 
 use super::{Drawing, Edge, Node};
@@ -56,11 +56,11 @@ impl Site<'_> {
         let report = self.shows(id).then(|| self.item_report(id));
         let parts: Vec<_> = report.iter().flat_map(|report| report.parts()).collect();
         let places: HashMap<_, _> = parts.iter().zip(0..).map(|(p, at)| (&p.label, at)).collect();
-        let place = |label: &String| places.get(label).copied();
+        let place = |label: &Label| places.get(label).copied();
         let nodes = parts.iter().map(|part| Node {
             item: id,
-            name: part.label.clone(),
-            title: part.label.clone(),
+            name: part.label.to_string(),
+            title: part.label.to_string(),
             kind: None,
             look: part.status.into(),
             focus: false,

@@ -1,7 +1,7 @@
 //! An item as it is read: its chips, statement, facts and steps.
 
 use maud::{Markup, html};
-use proofgraph_model::{ItemId, Piece, Role, Section, Tag, outline};
+use proofgraph_model::{ItemId, Label, Piece, Role, Section, Tag, outline};
 use proofgraph_report::{PartReport, Status, counted};
 
 use super::chips::{chip, mark, recorded_row, sign};
@@ -117,7 +117,7 @@ impl Place<'_> {
         let steps = &self.site.library[id].steps;
         let step = &steps[at];
         let marks = &self.site.graph.marks(id).labels;
-        let cited = |label: &String, prefix: &str| {
+        let cited = |label: &Label, prefix: &str| {
             let mark = marks.get(label).map(|&mark| html! { " " (sign(mark)) });
             self.citation(id, label, html! { (prefix) (label) (mark.unwrap_or_default()) }, "tag")
         };

@@ -77,7 +77,7 @@ impl Place<'_> {
                     p.chips {
                         @for part in lagging {
                             span.counted {
-                                (self.citation(id, &part.label, &part.label, "cite"))
+                                (self.citation(id, &part.label, part.label.as_str(), "cite"))
                                 " " (chip(part.status))
                             }
                             " "
