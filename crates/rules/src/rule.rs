@@ -1,9 +1,9 @@
 //! What a rule is: a code, a default level, an explanation, an example and a check.
 
-use proofgraph_model::{Config, Format, Level, Page, Severity};
+use proofgraph_model::{Config, Format, Level, Markup, Page, Severity};
 
 use crate::finding::Findings;
-use crate::scope::{Context, FileScope, Scope};
+use crate::scope::{Context, Scope};
 
 /// One edit that turns the clean sample library in `sample/` into one that breaks a rule.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +27,7 @@ pub(crate) enum Check {
     Item(fn(&Scope, &mut Findings)),
     Page(fn(&Context, &Page, &mut Findings)),
     /// The check runs on each item and each page.
-    File(fn(&FileScope, &mut Findings)),
+    File(fn(&Context, &Markup, &mut Findings)),
 }
 
 #[derive(Clone, Copy)]
@@ -114,7 +114,7 @@ impl Rule {
         Self { check: Check::Page(check), ..self }
     }
 
-    pub(crate) const fn files(self, check: fn(&FileScope, &mut Findings)) -> Self {
+    pub(crate) const fn files(self, check: fn(&Context, &Markup, &mut Findings)) -> Self {
         Self { check: Check::File(check), ..self }
     }
 

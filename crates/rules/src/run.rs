@@ -7,7 +7,7 @@ use crate::finding::Findings;
 use crate::graph::Graph;
 use crate::rule::{Check, Rule, severity};
 use crate::rules::rules;
-use crate::scope::{Context, FileScope, Scope};
+use crate::scope::{Context, Scope};
 
 /// Everything that the rules find, at the configured levels, in the order of the files.
 pub fn check(library: &Library, graph: &Graph) -> Vec<Diagnostic> {
@@ -16,19 +16,17 @@ pub fn check(library: &Library, graph: &Graph) -> Vec<Diagnostic> {
     let (usual, prechecked) = (active(library, false), active(library, true));
     let items = library.items().par_iter().enumerate().flat_map_iter(|(index, item)| {
         let scope = Scope::new(context, ItemId(index as u32));
-        let file = FileScope { context, markup: &item.markup };
         let passed = item.recorded.precheck.as_deref() == Some("pass");
         run(if passed { &prechecked } else { &usual }, Some(&item.id), |check, out| match check {
             Check::Item(check) if !item.markup.incomplete => check(&scope, out),
-            Check::File(check) => check(&file, out),
+            Check::File(check) => check(context, &item.markup, out),
             _ => {}
         })
     });
     let pages = library.pages.par_iter().flat_map_iter(|page| {
-        let file = FileScope { context, markup: &page.markup };
         run(&usual, Some(&page.id), |check, out| match check {
             Check::Page(check) if !page.markup.incomplete => check(context, page, out),
-            Check::File(check) => check(&file, out),
+            Check::File(check) => check(context, &page.markup, out),
             _ => {}
         })
     });

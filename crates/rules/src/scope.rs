@@ -1,12 +1,11 @@
-//! What a rule looks at: the library, one item, or one file. Whatever several rules need is worked
-//! out here, once.
+//! What a rule looks at: the library or one item. What several rules need is worked out here, once.
 
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::OnceLock;
 
 use foldhash::fast::RandomState;
-use proofgraph_model::{Diagnostic, FileId, Item, ItemId, Library, Markup, Span, Spanned, Tag};
+use proofgraph_model::{Diagnostic, FileId, Item, ItemId, Library, Span, Spanned, Tag};
 
 use crate::finding::{found, hint};
 use crate::formula::Renderer;
@@ -168,21 +167,7 @@ impl<'a> Scope<'a> {
     }
 }
 
-/// The file of an item or a page.
-pub(crate) struct FileScope<'a> {
-    pub context: &'a Context<'a>,
-    pub markup: &'a Markup,
-}
-
 impl<'a> std::ops::Deref for Scope<'a> {
-    type Target = Context<'a>;
-
-    fn deref(&self) -> &Context<'a> {
-        self.context
-    }
-}
-
-impl<'a> std::ops::Deref for FileScope<'a> {
     type Target = Context<'a>;
 
     fn deref(&self) -> &Context<'a> {

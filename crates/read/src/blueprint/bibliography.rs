@@ -33,10 +33,8 @@ pub fn cited(
         let fault = |cause: String| Diagnostic::warning("tex-unsupported", cause).at(name.span);
         let path = folder.join(&file).canonicalize().ok().filter(|path| path.starts_with(folder));
         let Some(path) = path else { continue };
-        let text = files::read_text(&path, MAX_FILE_BYTES);
-        let text = text.map_err(|cause| fault(format!("cannot read {file}: {cause}")))?;
-        let database =
-            parse(&text).map_err(|cause| fault(format!("cannot read {file}: {cause}")))?;
+        let database = files::read_text(&path, MAX_FILE_BYTES).and_then(|text| parse(&text));
+        let database = database.map_err(|cause| fault(format!("cannot read {file}: {cause}")))?;
         let entries = keys.iter().filter_map(|key| database.get(key));
         works.extend(entries.map(|entry| work(entry, &database)));
     }

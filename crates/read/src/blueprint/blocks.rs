@@ -25,8 +25,7 @@ impl Walk<'_> {
                 self.indented("> ", "> ", &text);
             }
             "tabular" | "longtable" => {
-                cursor.optional();
-                cursor.argument();
+                cursor.argument_after_options();
                 self.table(cursor.rest);
             }
             "tikzcd" | "tikzpicture" => self.diagram(name, body),
@@ -37,8 +36,7 @@ impl Walk<'_> {
                 self.write(cursor.rest);
             }
             "minipage" | "multicols" | "thebibliography" => {
-                cursor.optional();
-                cursor.argument();
+                cursor.argument_after_options();
                 self.write(cursor.rest);
             }
             _ => self.write(body),

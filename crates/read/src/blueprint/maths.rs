@@ -89,9 +89,7 @@ impl Walk<'_> {
     /// Numbers one row, so that a label in it names the equation.
     fn number(&mut self, row: &[Token], numbered: bool) -> Option<String> {
         let tagged = row.iter().position(|token| token.command() == Some("tag")).map(|at| {
-            let mut cursor = Cursor::new(&row[at + 1..]);
-            cursor.flag('*');
-            tex::name(cursor.argument())
+            tex::name(Cursor::new(&row[at + 1..]).argument_after_star())
                 .replace("\\ast", "*")
                 .replace("\\star", "⋆")
                 .replace(['$', '\\', '{', '}'], "")
@@ -147,8 +145,7 @@ impl Walk<'_> {
         match name {
             "label" => self.label(cursor),
             "tag" | "vspace" => {
-                cursor.flag('*');
-                cursor.argument();
+                cursor.argument_after_star();
             }
             "nonumber" | "notag" | "ensuremath" | "xspace" => {}
             "\\" => {

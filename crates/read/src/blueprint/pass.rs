@@ -106,14 +106,12 @@ impl Walk<'_> {
         match name {
             "appendix" => self.counters.start_appendix(DIVISIONS[self.page_level]),
             "title" => {
-                cursor.optional();
-                self.found.title = Some(shortened(&self.phrase(cursor.argument())));
+                self.found.title = Some(shortened(&self.phrase(cursor.argument_after_options())));
             }
             _ if level.is_some() || name == "part" => {
                 let number =
                     if cursor.flag('*') { String::new() } else { self.counters.step(name) };
-                cursor.optional();
-                self.heading(level, number, cursor.argument(), span);
+                self.heading(level, number, cursor.argument_after_options(), span);
             }
             _ => return false,
         }

@@ -112,9 +112,9 @@ impl Walk<'_> {
             | "scshape" => {}
             "paragraph" | "subparagraph" | "caption" => {
                 cursor.flag('*');
-                cursor.optional();
                 self.paragraph();
-                self.emphasis(if command == "caption" { "*" } else { "**" }, cursor.argument());
+                let marks = if command == "caption" { "*" } else { "**" };
+                self.emphasis(marks, cursor.argument_after_options());
                 self.space();
             }
             "footnote" => {
@@ -124,13 +124,11 @@ impl Walk<'_> {
             }
             "ensuremath" => self.maths(cursor.argument(), false),
             "includegraphics" => {
-                cursor.optional();
                 self.text("Figure ");
-                self.code(&tex::name(cursor.argument()));
+                self.code(&tex::name(cursor.argument_after_options()));
             }
             "vspace" | "hspace" => {
-                cursor.flag('*');
-                cursor.argument();
+                cursor.argument_after_star();
                 self.space();
             }
             "\\" => {

@@ -13,8 +13,7 @@ impl Walk<'_> {
         match command {
             "label" => self.label(cursor),
             "ref" | "eqref" | "cref" | "Cref" | "autoref" | "nameref" | "pageref" => {
-                cursor.flag('*');
-                self.cross_references(command, cursor.argument());
+                self.cross_references(command, cursor.argument_after_star());
             }
             "hyperref" => {
                 let label = cursor.optional().and_then(|label| tex::names(label).pop());
@@ -47,9 +46,8 @@ impl Walk<'_> {
                 }
             }
             "bibitem" => {
-                cursor.optional();
                 self.paragraph();
-                let key = tex::name(cursor.argument());
+                let key = tex::name(cursor.argument_after_options());
                 self.text(&format!("[{key}] "));
                 self.found.listed.insert(key);
             }
@@ -59,8 +57,7 @@ impl Walk<'_> {
     }
 
     pub fn label(&mut self, cursor: &mut Cursor) {
-        cursor.optional();
-        let argument = cursor.argument();
+        let argument = cursor.argument_after_options();
         let Some(span) = tex::extent(argument) else { return };
         let label = tex::name(argument);
         if label.len() > MAX_NAME {

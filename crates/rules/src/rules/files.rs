@@ -51,8 +51,8 @@ const KEY_MISSPELT: Rule =
     Rule::warning("frontmatter-key-misspelt", "An unknown key looks like a known one.")
         .why("Unknown keys are allowed and ignored, so a misspelt one loses its value silently.")
         .example(&[change(GOLDBACH, "proved_here: false", "proved-here: false")])
-        .files(|cx, out| {
-            for field in cx.markup.fields.iter().filter(|field| !field.path.contains('.')) {
+        .files(|_, markup, out| {
+            for field in markup.fields.iter().filter(|field| !field.path.contains('.')) {
                 let key = field.path.as_str();
                 if HARMLESS.split(' ').chain(KEYS.split(' ')).any(|known| known == key) {
                     continue;
@@ -60,7 +60,7 @@ const KEY_MISSPELT: Rule =
                 let synonym =
                     matches!(key, "dependencies" | "depends_on" | "uses").then_some("deps");
                 let guess = synonym.or_else(|| suggest(key, KEYS.split(' ')));
-                if let Some(guess) = guess.filter(|guess| cx.markup.field(guess).is_none()) {
+                if let Some(guess) = guess.filter(|guess| markup.field(guess).is_none()) {
                     let fault = found(field.key, format!("the key `{key}` is ignored"));
                     out.push(hint(fault, Some(guess)));
                 }
@@ -79,10 +79,10 @@ const YAML_ESCAPE: Rule =
             r#""$n \times n$ is even if $n$ is""#,
         )])
         .fixable()
-        .files(|cx, out| {
+        .files(|cx, markup, out| {
             // This reads the text and not the YAML, which such an escape may have kept from
             // parsing.
-            let front = cx.markup.front_matter;
+            let front = markup.front_matter;
             let text = cx.text(front);
             let mut end = 0;
             for line in text.split_inclusive('\n') {

@@ -8,10 +8,10 @@ use rayon::prelude::*;
 
 use super::common::*;
 use crate::dollars::{Ambiguities, Slip, slips};
-use crate::finding::{Findings, found};
+use crate::finding::found;
 use crate::formula::FormulaError;
 use crate::rule::{Change, Rule, change};
-use crate::scope::{Context, FileScope};
+use crate::scope::Context;
 
 pub const RULES: &[Rule] = &[
     PARSE_ERROR,
@@ -96,8 +96,8 @@ fn parse_error(cx: &Context, formula: &Formula, fault: &FormulaError) -> Diagnos
 const WIKILINK_IN_MATH: Rule = Rule::error("wikilink-in-math", "A link stands inside a formula.")
     .why("It would be typeset as letters and minus signs. Brackets such as `R[[x]]` are fine.")
     .example(&[inline("write $n = 2k [[def-even]]$.")])
-    .files(|cx, out| {
-        for formula in &cx.markup.formulas {
+    .files(|cx, markup, out| {
+        for formula in &markup.formulas {
             let tex = formula.tex(&cx.library.sources);
             if !tex.as_bytes().contains(&b'[') {
                 continue;
@@ -118,12 +118,11 @@ const TEX_DELIMITER: Rule =
         .why("Markdown shows those as plain brackets. Use `$…$` or `$$…$$`.")
         .example(&[inline(r"write \(n = 2k\).")])
         .fixable()
-        .files(|cx, out| {
-            let mut delimiters = cx.markup.signs(Sign::TexDelimiter).peekable();
+        .files(|cx, markup, out| {
+            let mut delimiters = markup.signs(Sign::TexDelimiter).peekable();
             let Some(first) = delimiters.peek() else { return };
             let sources = &cx.library.sources;
-            let ambiguities =
-                Ambiguities::new(&sources[first.file].text, &slips(cx.markup, sources));
+            let ambiguities = Ambiguities::new(&sources[first.file].text, &slips(markup, sources));
             while let Some(open) = delimiters.next() {
                 let fault = found(open, format!("`{}` does not delimit a formula", cx.text(open)))
                     .help("use `$…$` or `$$…$$`; a plain bracket needs no backslash");
@@ -146,7 +145,7 @@ const TEX_DELIMITER: Rule =
         });
 
 /// Adds the repair that puts `$tex$` in the place of `span`, if that makes a formula of it.
-fn rewrap(cx: &FileScope, fault: Diagnostic, span: Span, tex: &str) -> Diagnostic {
+fn rewrap(cx: &Context, fault: Diagnostic, span: Span, tex: &str) -> Diagnostic {
     let text = &cx.library.sources[span.file].text;
     let apart = !text[..span.start as usize].ends_with(['$', '\\'])
         && !text[span.end as usize..].starts_with('$');
@@ -157,11 +156,10 @@ fn rewrap(cx: &FileScope, fault: Diagnostic, span: Span, tex: &str) -> Diagnosti
     fault
 }
 
-fn report(cx: &FileScope, wanted: Slip, message: &str, help: &str, out: &mut Findings) {
-    let found_slips = slips(cx.markup, &cx.library.sources).into_iter();
-    out.extend(
-        found_slips.filter(|slip| slip.0 == wanted).map(|slip| found(slip.1, message).help(help)),
-    );
+/// The places of one kind of slip.
+fn slipped(cx: &Context, markup: &Markup, wanted: Slip) -> impl Iterator<Item = Span> {
+    let all = slips(markup, &cx.library.sources).into_iter();
+    all.filter(move |slip| slip.0 == wanted).map(|slip| slip.1)
 }
 
 const UNCLOSED_DISPLAY: Rule = Rule::error(
@@ -173,16 +171,19 @@ const UNCLOSED_DISPLAY: Rule = Rule::error(
          or holds only `=`.",
 )
 .example(&[display("$$n^2 = 2(2k^2).")])
-.files(|cx, out| {
+.files(|cx, markup, out| {
     let help = "close it, with no blank line or list marker in between";
-    report(cx, Slip::OpenDisplay, "this `$$` has no partner", help, out);
+    let fault = |span| found(span, "this `$$` has no partner").help(help);
+    out.extend(slipped(cx, markup, Slip::OpenDisplay).map(fault));
 });
 
 const UNBALANCED_DOLLAR: Rule = Rule::error("unbalanced-inline-dollar", "A `$` has no partner.")
     .why(r"The formula would be shown as its source. A dollar sign that is meant is written `\$`.")
     .example(&[inline("write $n = 2k.")])
-    .files(|cx, out| {
-        report(cx, Slip::Lone, "this `$` has no partner", r"close the formula, or write `\$`", out);
+    .files(|cx, markup, out| {
+        let fault =
+            |span| found(span, "this `$` has no partner").help(r"close the formula, or write `\$`");
+        out.extend(slipped(cx, markup, Slip::Lone).map(fault));
     });
 
 const EDGE_SPACE: Rule = Rule::warning(
@@ -195,8 +196,8 @@ const EDGE_SPACE: Rule = Rule::warning(
 )
 .example(&[inline("write $ n = 2k $.")])
 .fixable()
-.files(|cx, out| {
-    let slips = slips(cx.markup, &cx.library.sources);
+.files(|cx, markup, out| {
+    let slips = slips(markup, &cx.library.sources);
     let Some((_, first)) = slips.first() else { return };
     let ambiguities = Ambiguities::new(&cx.library.sources[first.file].text, &slips);
     for &(_, span) in slips.iter().filter(|slip| slip.0 == Slip::EdgeSpace) {
@@ -212,13 +213,18 @@ const BLANK_LINE: Rule =
     Rule::error("blank-line-in-inline-math", "A blank line stands inside `$…$`.")
         .why("It ends the paragraph, and leaves both dollars without a partner.")
         .example(&[inline("write $n =\n\n2k$.")])
-        .files(|cx, out| {
-            let message = "a blank line cuts this formula";
-            report(cx, Slip::BlankLine, message, "remove the blank line", out);
+        .files(|cx, markup, out| {
+            let fault =
+                |span| found(span, "a blank line cuts this formula").help("remove the blank line");
+            out.extend(slipped(cx, markup, Slip::BlankLine).map(fault));
         });
 
 /// The displays whose TeX has an unescaped dollar, which is or is not in a `\tag`.
-fn with_dollar<'a>(cx: &'a FileScope, in_tag: bool) -> impl Iterator<Item = Span> + 'a {
+fn with_dollar<'a>(
+    cx: &'a Context,
+    markup: &'a Markup,
+    in_tag: bool,
+) -> impl Iterator<Item = Span> + 'a {
     let has_dollar = move |formula: &&Formula| {
         let tex = formula.tex(&cx.library.sources);
         let mut dollars =
@@ -227,23 +233,24 @@ fn with_dollar<'a>(cx: &'a FileScope, in_tag: bool) -> impl Iterator<Item = Span
             |before: &str| before.rsplit_once(r"\tag{").is_some_and(|(_, tag)| !tag.contains('}'));
         dollars.next().is_some_and(|before| tagged(before) == in_tag)
     };
-    cx.markup.formulas.iter().filter(|formula| formula.display).filter(has_dollar).map(|f| f.span)
+    markup.formulas.iter().filter(|formula| formula.display).filter(has_dollar).map(|f| f.span)
 }
 
 const NESTED_DOLLAR: Rule = Rule::error("nested-dollar-in-display", "A `$` stands inside `$$…$$`.")
     .why("Renderers disagree on where such a formula ends. Close the `\\text{…}` instead.")
     .example(&[display(r"$$n^2 = 2m \text{ with $m = 2k^2$}$$")])
-    .files(|cx, out| {
+    .files(|cx, markup, out| {
         const MESSAGE: &str = "this display holds a `$`";
-        report(cx, Slip::NestedInDisplay, MESSAGE, "remove the inner dollars", out);
-        out.extend(with_dollar(cx, false).map(|span| found(span, MESSAGE)));
+        let fault = |span| found(span, MESSAGE).help("remove the inner dollars");
+        out.extend(slipped(cx, markup, Slip::NestedInDisplay).map(fault));
+        out.extend(with_dollar(cx, markup, false).map(|span| found(span, MESSAGE)));
     });
 
 const DOLLAR_IN_TAG: Rule = Rule::error("dollar-in-tag", r"A `$` stands inside `\tag{…}`.")
     .why("It may end the display early. Write the tag without dollars.")
     .example(&[display(r"$$n^2 = 2(2k^2). \tag{$*$}$$")])
-    .files(|cx, out| {
-        out.extend(with_dollar(cx, true).map(|s| found(s, r"this `\tag` holds a `$`")))
+    .files(|cx, markup, out| {
+        out.extend(with_dollar(cx, markup, true).map(|s| found(s, r"this `\tag` holds a `$`")))
     });
 
 const MULTILINE_DISPLAY: Rule = Rule::warning(
@@ -253,8 +260,8 @@ const MULTILINE_DISPLAY: Rule = Rule::warning(
 .why("Some renderers break it, and all do if a line happens to start like a list or a quotation.")
 .example(&[display("$$n^2 =\n2(2k^2).$$")])
 .fixable()
-.files(|cx, out| {
-    for formula in cx.markup.formulas.iter().filter(|f| f.display && f.unescaped.is_none()) {
+.files(|cx, markup, out| {
+    for formula in markup.formulas.iter().filter(|f| f.display && f.unescaped.is_none()) {
         let written = cx.text(formula.inside());
         let tex = written.trim();
         if tex.contains('\n') {

@@ -11,26 +11,8 @@ use super::token::{Kind, Token, name};
 pub const MAX_CALL_TOKENS: usize = 200_000;
 
 /// A blueprint may define these to nothing for its PDF. Here they always keep their meaning.
-const RESERVED: [&str; 18] = [
-    "lean",
-    "leanok",
-    "mathlibok",
-    "notready",
-    "uses",
-    "proves",
-    "discussion",
-    "label",
-    "ref",
-    "cref",
-    "Cref",
-    "eqref",
-    "input",
-    "begin",
-    "end",
-    "chapter",
-    "section",
-    "item",
-];
+const RESERVED: &str = "lean leanok mathlibok notready uses proves discussion label ref cref Cref \
+    eqref input begin end chapter section item";
 
 /// Redefining one of these only changes how it is printed.
 const RESERVED_ENVIRONMENTS: [&str; 7] =
@@ -294,7 +276,7 @@ impl Definitions {
     }
 
     pub fn set(&mut self, name: Rc<str>, meaning: Meaning) {
-        if !RESERVED.contains(&&*name) {
+        if !RESERVED.split(' ').any(|reserved| reserved == &*name) {
             self.commands.insert(name, meaning);
         }
     }

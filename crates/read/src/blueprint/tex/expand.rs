@@ -135,15 +135,12 @@ impl Expander<'_> {
                 self.input.tokens.truncate(self.open_files.last().map_or(0, |file| file.1))
             }
             "begin" | "end" => self.environment(&*command == "end", token),
-            "iffalse" => self.branch(false, token.span),
+            "iffalse" | "else" => self.branch(false, token.span),
             "ifdefined" => {
                 let tested = self.input.command();
-                self.branch(
-                    tested.is_some_and(|name| self.definitions.commands.contains_key(&name)),
-                    token.span,
-                );
+                let is_defined = |name| self.definitions.commands.contains_key(&name);
+                self.branch(tested.is_some_and(is_defined), token.span);
             }
-            "else" => self.branch(false, token.span),
             "fi" => {}
             _ if is_conditional(&command) => {}
             _ if self.definitions.read(&command, &token, &mut self.input) => {}
@@ -259,16 +256,13 @@ impl Expander<'_> {
         let folders = [self.folder].into_iter().chain(beside);
         let files = folders.flat_map(|at| [at.join(format!("{path}.tex")), at.join(&path)]);
         let found = files.into_iter().find(|file| file.is_file());
-        match found {
-            Some(file) => self.include(&file, span),
-            None => self.diagnostics.push(
-                Diagnostic::warning("input-missing", format!("there is no file `{path}` to read"))
-                    .at(span)
-                    .help(
-                        "whatever it holds is not checked; if a tool generates it, run that first",
-                    ),
-            ),
-        }
+        let Some(file) = found else {
+            let help = "whatever it holds is not checked; if a tool generates it, run that first";
+            let message = format!("there is no file `{path}` to read");
+            let fault = Diagnostic::warning("input-missing", message);
+            return self.diagnostics.push(fault.at(span).help(help));
+        };
+        self.include(&file, span);
     }
 
     fn include(&mut self, file: &Path, at: Span) {

@@ -147,6 +147,18 @@ impl<'a> Cursor<'a> {
         Some(&inside.rest[..end])
     }
 
+    /// Takes an argument, and a star before it.
+    pub fn argument_after_star(&mut self) -> &'a [Token] {
+        self.flag('*');
+        self.argument()
+    }
+
+    /// Takes an argument, and any options in square brackets before it.
+    pub fn argument_after_options(&mut self) -> &'a [Token] {
+        self.optional();
+        self.argument()
+    }
+
     /// Takes a group or a single token.
     pub fn argument(&mut self) -> &'a [Token] {
         self.rest = self.after_spaces();
