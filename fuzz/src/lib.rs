@@ -90,8 +90,8 @@ fn spans(library: &Library, diagnostics: &[Diagnostic]) -> Vec<Span> {
     for item in library.items() {
         let names = item.aliases.iter().chain(&item.deps).chain(&item.lean_names);
         let headings = item.sections.iter().map(|section| &section.heading);
-        let labels = item.parts().map(|part| part.0);
-        spans.extend(names.chain(headings).chain(labels).map(|name| name.span).chain([item.span]));
+        spans.extend(item.parts().map(|(label, _)| label.span));
+        spans.extend(names.chain(headings).map(|name| name.span).chain([item.span]));
         spans.extend(item.steps.iter().flat_map(|step| &step.tags).map(|tag| tag.span));
         texts.extend(item.sections.iter().map(|section| &section.body));
         texts.extend(item.parts().map(|part| part.1).chain(&item.given));
