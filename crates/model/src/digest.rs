@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
     Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize, JsonSchema,
 )]
 #[serde(transparent)]
-#[schemars(inline)]
+#[schemars(inline, description = "")]
 pub struct Digest(String);
 
 /// The hash of some fields, each kept apart from its neighbours.

@@ -11,7 +11,7 @@ use crate::Spanned;
     Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize, JsonSchema,
 )]
 #[serde(transparent)]
-#[schemars(inline)]
+#[schemars(inline, description = "")]
 pub struct Label(String);
 
 impl Label {
