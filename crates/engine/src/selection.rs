@@ -1,9 +1,10 @@
 //! From the names and files that a user gives to the items that they stand for.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use proofgraph_model::{Binding, Error, ItemId, Library, Result};
+use proofgraph_report::lock::Lock;
 use proofgraph_skeleton::{ItemFiles, project_folder};
 
 /// The items of a page or the one item, or an error that suggests a name.
@@ -23,6 +24,22 @@ fn select(library: &Library, name: &str) -> Result<Vec<ItemId>> {
 pub fn narrow(library: &Library, names: &[String]) -> Result<Option<BTreeSet<ItemId>>> {
     let selected = names.iter().map(|name| select(library, name)).collect::<Result<Vec<_>>>()?;
     Ok((!names.is_empty()).then(|| selected.into_iter().flatten().collect()))
+}
+
+/// Some items, and all whose Lean has a say in whether their reviews are in force: those that their
+/// entries draw on, at any depth. Without these a narrowed check could be greener than a whole one.
+pub fn with_linked(library: &Library, lock: &Lock, only: &BTreeSet<ItemId>) -> BTreeSet<ItemId> {
+    let mut linked: HashMap<_, Vec<_>> = HashMap::new();
+    for entry in &lock.entries {
+        let names = entry.definitions.keys().chain(&entry.refers_to);
+        let ids = names.filter_map(|name| library.resolve(name));
+        linked.entry(library.resolve(&entry.item)).or_default().extend(ids);
+    }
+    let (mut all, mut waiting) = (only.clone(), Vec::from_iter(only.iter().copied()));
+    while let Some(id) = waiting.pop() {
+        waiting.extend(linked.remove(&Some(id)).into_iter().flatten().filter(|&id| all.insert(id)));
+    }
+    all
 }
 
 /// The items that a file of the library stands for. One that is no item's or page's own, such as a

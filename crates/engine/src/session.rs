@@ -171,7 +171,10 @@ impl<'a> Session<'a> {
                 compile_mathlib: effort.compile_mathlib,
                 working_tree: self.working_tree.clone(),
             },
-            only: self.only.clone(),
+            only: self
+                .only
+                .as_ref()
+                .map(|only| selection::with_linked(&self.library, &self.lock, only)),
         };
         let (graph, prose_files) = (self.run_rules(), self.library.sources.iter().count());
         self.progress.check_cancelled()?;

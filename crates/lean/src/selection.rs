@@ -20,21 +20,26 @@ pub fn of_items(
     let Some(only) = only else { return all };
     let mut roots: Vec<ModuleName> =
         only.iter().filter_map(|id| files.owned.get(id).cloned()).collect();
-    let needed: BTreeSet<_> = read_modules(project, &roots).into_iter().map(|m| m.name).collect();
-    let mut sees_needed: Vec<bool> = Vec::new();
-    for module in &all {
-        let imports_needed = module.imports.iter().any(|&import| sees_needed[import]);
-        let tags = regex!(r#"(?s)\battribute\s*\[[^@]*?\bitem\s*""#);
-        if imports_needed
-            && module.text.contains("attribute")
-            && tags.is_match(&Outline::new(&module.text).code)
-        {
-            roots.push(module.name.clone());
+    let tags = regex!(r#"(?s)\battribute\s*\[[^@]*?\bitem\s*""#);
+    let is_tagger = |module: &Module| {
+        module.text.contains("attribute") && tags.is_match(&Outline::new(&module.text).code)
+    };
+    let is_tagger: Vec<_> = all.iter().map(is_tagger).collect();
+    // What a tagger imports may in turn be tagged by another.
+    loop {
+        let (modules, known) = (read_modules(project, &roots), roots.len());
+        let needed: HashSet<_> = modules.iter().map(|module| &module.name).collect();
+        let mut sees_needed: Vec<bool> = Vec::new();
+        for (module, &is_tagger) in all.iter().zip(&is_tagger) {
+            let imports_needed = module.imports.iter().any(|&import| sees_needed[import]);
+            let is_needed = needed.contains(&module.name);
+            roots.extend((is_tagger && imports_needed && !is_needed).then(|| module.name.clone()));
+            sees_needed.push(imports_needed || is_needed && module.name.0[0] != "Proofgraph");
         }
-        let is_needed = module.name.0[0] != "Proofgraph" && needed.contains(&module.name);
-        sees_needed.push(imports_needed || is_needed);
+        if roots.len() == known {
+            return modules;
+        }
     }
-    read_modules(project, &roots)
 }
 
 /// The last component of a declaration's name. Inside a namespace, no more of it is written.
@@ -42,9 +47,18 @@ fn ending(name: &str) -> String {
     bare(name.rsplit('.').next().unwrap_or(name))
 }
 
-/// The [`ending`] of each declaration that is written out in a module.
+/// The [`ending`] of each declaration that is written out in a module, and of whatever looks like a
+/// field, a constructor, an alias or the name of a generated twin.
 fn declared_endings(text: &str) -> Vec<String> {
-    Outline::new(text).declarations().map(|(name, _)| ending(name)).collect()
+    let outline = Outline::new(text);
+    let others = regex!(
+        r"(?mx) (?: \| | \balias | \bto_(?:additive|dual) | \birreducible_def ) \s+ (?<named> [^\s:(\]]+ )
+        | ^ \ + (?: protected \ + )? \(? (?<field> [^\s:(]+ ) [^:\n]* :[^=]"
+    );
+    let others = others.captures_iter(&outline.code);
+    let others =
+        others.filter_map(|found| Some(found.name("named").or(found.name("field"))?.as_str()));
+    outline.declarations().map(|found| found.0).chain(others).map(ending).collect()
 }
 
 /// Of `all` the modules, those whose text seems to declare a name of the wanted items, with their

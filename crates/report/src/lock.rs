@@ -53,6 +53,11 @@ pub struct Entry {
     pub mentions: Vec<Digest>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cites: Vec<Digest>,
+    /// The nearest steps above and below it that set something up, named as in `cites`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after: Option<Digest>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before: Option<Digest>,
     /// A hash of each fact and step that it draws on, by the label that it had.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub parts: BTreeMap<Label, Digest>,
@@ -74,7 +79,7 @@ pub struct Entry {
     /// A hash of the entry in format 1 whose place this took. A merge may bring that entry back.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replaces: Option<Digest>,
-    /// Hashes of the Lean source and of the trusted code, which decide nothing but whether the
+    /// Hashes of the Lean source and of the pinned code, which decide nothing but whether the
     /// entry can be accepted again as part of an update.
     pub sources: Digest,
     pub pins: Digest,

@@ -3,15 +3,11 @@
 
 use maud::{Markup, PreEscaped, Render, html};
 use proofgraph_model::{Owner, citations, fact_label, step_label};
+use proofgraph_report::prose::{parse, revealed};
 use proofgraph_rules::formula::Renderer;
-use pulldown_cmark::{
-    Alignment, CodeBlockKind, Event, LinkType, Options, Parser, Tag, TextMergeWithOffset,
-};
+use pulldown_cmark::{Alignment, CodeBlockKind, Event, LinkType, Tag, TextMergeWithOffset};
 
 use crate::maths;
-
-const OPTIONS: Options =
-    Options::ENABLE_MATH.union(Options::ENABLE_WIKILINKS).union(Options::ENABLE_TABLES);
 
 /// One line of Markdown, with its formulas as MathML and as plain characters.
 pub(crate) struct Title {
@@ -99,7 +95,8 @@ impl<'a> Writer<'a> {
     }
 
     fn write(&mut self, markdown: &str) {
-        let events = Parser::new_ext(markdown, OPTIONS).into_offset_iter();
+        let markdown = &*revealed(markdown);
+        let events = parse(markdown).into_offset_iter();
         // A citation may run over the end of a line.
         let events = events.map(|(event, range)| match event {
             Event::SoftBreak => (Event::Text("\n".into()), range),

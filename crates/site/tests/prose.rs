@@ -78,6 +78,15 @@ fn links_show_titles_and_bad_formulas_their_source() {
     }
 }
 
+#[test]
+fn words_that_markdown_would_drop_are_shown() {
+    let html = card(
+        "So.\n\n[Hypothesis]: small\n\n| A |\n|---|\n| one | surplus |\n\n[w]\n\n[w]: https://example.org",
+    );
+    assert!(html.contains("[Hypothesis]: small") && html.contains("one | surplus"), "{html}");
+    assert!(html.contains("href=\"https://example.org\""), "{html}");
+}
+
 const PIECES: &str = "<planted>~<a planted=\"~\"~'~<~>~&~&lt;planted&gt;~$~$$~\\operatorname{~\\text{~}~x^2~\\~\
     [~]~[[~]]~[[lem-a|~](~)~![~https://example.org/~javascript:~`~```~*~**~|~\n|-|\n~\n~\n\n~\n\n> ~\n\n- ~\
     \n\n## Proof\n\n~\n\n[F1] ~\n\n1.1 ~ [F1]~step 1.1~∎~é~, ~ ";

@@ -151,14 +151,13 @@ fn labels_and_cycles_are_checked_without_lean() {
 #[test]
 fn only_builds_the_modules_of_one_node_and_says_of_it_what_the_whole_check_says() {
     let more = r"\begin{lemma}\label{lem:far}\lean{Far.away}\uses{def:double} Far. \end{lemma}
-        \begin{lemma}\label{lem:twin}\lean{twin} Twice declared. \end{lemma}
+        \begin{lemma}\label{lem:twin}\lean{Spec.twin} Twice declared. \end{lemma}
         \begin{lemma}\label{lem:made}\lean{made} Made by a macro. \end{lemma}";
     let project = with_project(&format!("{TEX}{more}"));
     let far = "import Sums.Basic\nnamespace Far\ntheorem away : double 0 = 0 := rfl\nend Far\n";
     project.write("Rootless/Far.lean", far);
-    for twin in ["Rootless/One.lean", "Rootless/Other.lean"] {
-        project.write(twin, "theorem twin : 1 = 1 := rfl\n");
-    }
+    project.write("Rootless/One.lean", "theorem Spec.twin : 1 = 1 := rfl\n");
+    project.write("Rootless/Other.lean", "structure Spec : Prop where\n  twin : 1 = 1\n");
     let made =
         "macro \"make\" name:ident : command => `(theorem $name : 2 = 2 := rfl)\nmake made\n";
     project.write("Rootless/Made.lean", made);
@@ -180,4 +179,19 @@ fn only_builds_the_modules_of_one_node_and_says_of_it_what_the_whole_check_says(
         project.check_with(&["--only", "lem:far"]).get("lem:far"),
         project.check().get("lem:far")
     );
+}
+
+#[test]
+fn a_name_that_moves_to_another_node_takes_no_acceptance_along() {
+    let tex = r"\chapter{A}\begin{definition}\label{even}\lean{Par} Even.\end{definition}
+        \begin{lemma}\label{three}\lean{three}\uses{even} $3$ is even.\end{lemma}";
+    let project = with_project(tex);
+    let lean = "def Par (n : Nat) := n % 2 = 0\ntheorem three : Par 3 := sorry\n";
+    project.write("Sums/Basic.lean", lean).accept().exits(0);
+    let lean = "def Even (n : Nat) := n % 2 = 0\ndef Par (n : Nat) := n % 2 = 1\n\
+        theorem three : Par 3 := rfl\n";
+    let odd = r"\begin{definition}\label{odd}\lean{Par} Odd.\end{definition}";
+    project.write("Sums/Basic.lean", lean).write(CONTENT, tex.replace("Par", "Even") + odd);
+    project.run(&["accept", "--only", "even", "--only", "odd", "--by", "a test"]).exits(0);
+    project.check().has("even=defined odd=defined three=stale");
 }

@@ -210,6 +210,9 @@ fn a_range_or_a_loose_citation_covers_all_that_it_could_mean() {
         ("step 1.2 in [[lem-main]]", "lem-user"),
         ("[[lem-main|the lemma]]'s step 1.2", "lem-user"),
         ("([[lem-main]], step 1.2 there)", "lem-user"),
+        ("step 1.2 of Lemma [[lem-main]]", "lem-user"),
+        ("[[lem-main]], step 1.2", "lem-user"),
+        ("[[lem-main|step 1.2 of the lemma]]", "lem-user"),
         ("step 1.1 of [[lem-main]]", ""),
         ("case 2 of [[lem-main]]", ""),
     ] {

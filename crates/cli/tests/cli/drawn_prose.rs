@@ -215,8 +215,8 @@ fn links_that_are_shown_differently_are_hashed_differently() {
         "[number](other than zero)",
         "[number](other 'than zero')",
         "[number][r]\n\n[r]: other \"than zero\"",
-        "[a \\[b][r]\n\n[r]: c",
-        "\\[a [b][r]\n\n[r]: c",
+        "[a \\[b][r]\n\n[r]: https://example.org",
+        "\\[a [b][r]\n\n[r]: https://example.org",
         "[a](https://example.org \"b\")",
         "\\[a](https://example.org b)",
     ];

@@ -129,6 +129,23 @@ fn what_changes_a_meaning_goes_stale() {
 }
 
 #[test]
+fn a_narrowed_check_sees_the_lean_of_a_definition_that_only_the_prose_links() {
+    let library = Scratch::new();
+    library.item("def-even", &[], &[], "@[item] def Ev (n : Nat) : Prop := n % 2 = 0");
+    library.item("lem-four", &[], &[], "@[item] theorem four : 4 % 2 = 0 := rfl");
+    library.stating("def-even", "A multiple of $2$.", "").stating(
+        "lem-four",
+        "$4$ is [[def-even]].",
+        "",
+    );
+    library.accept().exits(0);
+    library.edit("items/def-even.md", "A multiple of", "Divisible by").accept().exits(0);
+    library.check_with(&["--only", "lem-four"]).has("lem-four=verified");
+    library.edit("lean/Items/def-even.lean", "% 2", "% 3");
+    library.check_with(&["--only", "lem-four"]).has("lem-four=stale");
+}
+
+#[test]
 fn accept_refuses_what_says_nothing() {
     let library = Scratch::new();
     let refused = [

@@ -24,6 +24,7 @@ mod gate_git;
 mod gate_lock;
 mod gate_trees;
 mod graph;
+mod implied_prose;
 mod incremental;
 mod kernels;
 mod layouts;

@@ -2,11 +2,12 @@
 //! the same before and after, so none is run: each claim has a fixed fingerprint.
 //! `PROPTEST_RNG_SEED` makes another run.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::ops::Range;
 
 use proofgraph_model::evidence::{Claim, Evidence, ItemAudit, ItemEvidence};
-use proofgraph_model::{Library, Tag};
+use proofgraph_model::{Library, Step, Tag};
 use proofgraph_report::lock::{Lock, STATEMENT};
 use proofgraph_report::review::{Review, Reviews, Signoff};
 use proptest::prelude::{Rng, RngExt};
@@ -36,14 +37,16 @@ struct Trial<'a> {
     first: Library,
     /// The labels that the statement's text leads to. It answers for those facts and steps too.
     mentioned: Vec<String>,
+    /// Each label, with that of a step which constructs or chooses and which its text mentions.
+    set_ups: Vec<(String, String)>,
 }
 
 impl<'a> Trial<'a> {
     fn new(id: &'a str, text: &'a str) -> Self {
         let folder = TempDir::new().unwrap();
         fs::create_dir(folder.path().join("items")).unwrap();
-        let (lock, first, mentioned) = Default::default();
-        let mut trial = Self { folder, id, text, lock, first, mentioned };
+        let (lock, first, mentioned, set_ups) = Default::default();
+        let mut trial = Self { folder, id, text, lock, first, mentioned, set_ups };
         let (library, evidence) = trial.load(text);
         let (id, none) = (library.resolve(id).unwrap(), Lock::default());
         let (reviews, audit) =
@@ -53,6 +56,11 @@ impl<'a> Trial<'a> {
         reviews.record(&mut trial.lock, (id, audit), [&pairings, &[]], &signoff);
         let mentioned = pairings[0].drawn.iter().filter(|part| part.is_mentioned);
         trial.mentioned = mentioned.map(|part| part.prose.part.to_string()).collect();
+        let sets_up = |step: &&Step| step.has_tag("construct") || step.has_tag("choose");
+        for step in library[id].steps.iter().filter(sets_up).map(|step| &step.label.value) {
+            let users = pairings[1..].iter().filter(|it| it.prose.mentions.contains(step));
+            trial.set_ups.extend(users.map(|it| (it.part.to_owned(), step.to_string())));
+        }
         trial.lock = Lock::parse(&trial.lock.text()).unwrap();
         trial.first = library;
         trial
@@ -153,7 +161,7 @@ impl<'a> Trial<'a> {
         let is_own =
             |place: &Range<usize>| !regex!(r"^\$|\[\[$").is_match(&self.text[place.clone()]);
         places.extend(self.places(cited).into_iter().filter(is_own));
-        let mut starts = std::collections::BTreeSet::new();
+        let mut starts = BTreeSet::new();
         for place in places {
             for label in regex!(r"[A-Z]\d+|\d+\.\d+").find_iter(&self.text[place.clone()]) {
                 if item.parts().any(|part| part.0.value == label.as_str()) {
@@ -200,10 +208,13 @@ pub fn try_edits(library: &Library, stride: usize, changes: usize) -> usize {
             let cost = trial.unaccepted(&trial.spliced(range.clone(), &with));
             count += 1;
             let is_right = match trial.part_at(&range).filter(|_| !with.contains('\n')) {
-                Some(label) if trial.mentioned.iter().any(|it| it == label) => {
-                    cost == [STATEMENT, label]
+                Some(label) => {
+                    let users = trial.set_ups.iter().filter(|it| it.1 == label).map(|it| &*it.0);
+                    let mut expected = BTreeSet::from_iter(users.chain([label]));
+                    expected
+                        .extend(trial.mentioned.iter().any(|it| it == label).then_some(STATEMENT));
+                    expected == cost.iter().map(String::as_str).collect()
                 }
-                Some(label) => cost == [label],
                 None if item.parts().next().is_none() => {
                     cost.first().is_some_and(|p| p == STATEMENT)
                 }

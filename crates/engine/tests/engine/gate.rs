@@ -109,6 +109,26 @@ fn what_a_change_accepts_is_shown_with_how_it_changed() {
 }
 
 #[test]
+fn a_claim_that_turns_green_on_a_changed_definition_is_shown_again() {
+    let mut scratch = Scratch::of(&["def-a", "thm-green", "thm-open"]);
+    let definition = scratch.check().library.resolve("def-a").unwrap();
+    for user in ["thm-green", "thm-open"] {
+        scratch.claim(user).defined_by.insert(definition);
+    }
+    scratch.claim("thm-open").blockers.gap = true;
+    scratch.accept();
+    let base = scratch.snapshot();
+    let shown = |scratch: &Scratch| {
+        Vec::from_iter(judge(scratch, &base).1.acceptances.into_iter().map(|it| it.item))
+    };
+    scratch.claim("thm-open").blockers.gap = false;
+    assert_eq!(shown(&scratch), [""; 0]);
+    *scratch.claim("def-a") = claim("def a := the arguments swapped");
+    scratch.accept();
+    assert_eq!(shown(&scratch), ["def-a", "thm-open"]);
+}
+
+#[test]
 fn an_entry_for_lean_that_is_not_there_is_an_error() {
     let (passed, gate) = after(|it| {
         it.add("thm-c");

@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use proofgraph_audit::{MarkSite, Meaning};
 use proofgraph_model::evidence::{Claim, Form};
-use proofgraph_model::{Binding, Digest, digest};
+use proofgraph_model::{Digest, digest};
 
 use super::claims::{Claims, form_of};
 
@@ -119,11 +119,8 @@ impl<'a> Fingerprints<'a> {
             };
             hashes.of_node.insert(node, hash);
         }
-        // A blueprint's names are those of one Lean environment, so the name says it all.
-        if graph.library.binding() != Binding::Declarations {
-            elsewhere.sort_by_key(|found| found.0);
-            claim.refers_to = elsewhere.into_iter().map(|found| found.1).collect();
-        }
+        elsewhere.sort_by_key(|found| found.0);
+        claim.refers_to = elsewhere.into_iter().map(|found| found.1).collect();
         hashes
     }
 

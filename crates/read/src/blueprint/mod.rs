@@ -9,6 +9,7 @@ mod bibliography;
 mod blocks;
 mod contents;
 mod diagram;
+mod holders;
 mod maths;
 mod nodes;
 mod numbering;
@@ -28,6 +29,7 @@ use proofgraph_model::{Diagnostic, Format, Library, Paths, Result, WithPath};
 
 use self::blocks::MAX_CELLS;
 use self::contents::Contents;
+use self::original::Readings;
 use self::tex::{Kind, Macros, Token};
 use crate::loaded::Loaded;
 use crate::markdown;
@@ -51,7 +53,13 @@ pub(crate) fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
         *lean = PathBuf::new();
     }
     let mut diagnostics = Vec::new();
-    let (preamble, body) = read(&mut library, &entry, Macros::All, &mut diagnostics)?;
+    let Library { root, sources, .. } = &mut library;
+    let all = tex::expand(root, &entry, Macros::All, sources, &mut diagnostics)?;
+    let mut expand = |macros| tex::expand(root, &entry, macros, sources, &mut Vec::new());
+    let written = expand(Macros::Authors)?;
+    let again = expand(Macros::PreludeIn(written.clone()))?;
+    let agrees = again.iter().map(|it| &it.kind).eq(all.iter().map(|it| &it.kind));
+    let (preamble, body) = fold(all, &mut diagnostics);
 
     let folder = entry.parent().unwrap_or(&entry);
     let pass = |known: &Contents| pass::run(&preamble, &body, folder, known);
@@ -67,8 +75,9 @@ pub(crate) fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
     contents.connect();
     let Contents { title, mut categories, pages, mut nodes, listed, diagnostics: found, .. } =
         contents;
-    let (_, written) = read(&mut library, &entry, Macros::Authors, &mut Vec::new())?;
-    original::add(&mut nodes, &listed, &written, &body).with_path("read", &entry)?;
+    let [written, again] = [written, again].map(|tokens| fold(tokens, &mut Vec::new()).1);
+    let readings = Readings { written: &written, shown: &body, again: (!agrees).then_some(&again) };
+    original::add(&mut nodes, &listed, readings).with_path("read", &entry)?;
     diagnostics.extend(found);
     let used: HashSet<_> = pages.iter().map(|page| &page.category).collect();
     categories.retain(|category| used.contains(&category.id));
@@ -80,18 +89,11 @@ pub(crate) fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
 }
 
 /// The folded tokens of the preamble and of the contents.
-fn read(
-    library: &mut Library,
-    entry: &Path,
-    macros: Macros,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Result<(Vec<Token>, Vec<Token>)> {
-    let Library { root, sources, .. } = library;
-    let mut preamble = tex::expand(root, entry, macros, sources, diagnostics)?;
+fn fold(mut preamble: Vec<Token>, diagnostics: &mut Vec<Diagnostic>) -> (Vec<Token>, Vec<Token>) {
     let start = preamble.iter().position(|token| token.kind == Kind::Begin("document".into()));
     let mut body = preamble.split_off(start.unwrap_or(0));
     if let Some(end) = body.iter().position(|token| token.kind == Kind::End("document".into())) {
         body.truncate(end + 1);
     }
-    Ok((tex::fold(preamble, &mut Vec::new()), tex::fold(body, diagnostics)))
+    (tex::fold(preamble, &mut Vec::new()), tex::fold(body, diagnostics))
 }

@@ -4,17 +4,18 @@
 //! are shown. Every token counts unless it is named here. Stored locks depend on every character of
 //! the result, so a new reader has to keep it.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use proofgraph_model::{FileId, Item, Original, formula_wording};
 use regex::regex;
 
+use super::holders::{Holder, Index, TARGET, heading_rank, is_formula, tag_name};
 use super::tex::{self, Cursor, Kind, Token, source};
 use crate::escape;
 
 /// Commands that say nothing to a reader of the statement, with no argument and with one.
 const MARKS: [&str; 5] = ["leanok", "mathlibok", "notready", "nonumber", "notag"];
-const NAMES: [&str; 5] = ["label", "lean", "uses", "proves", "discussion"];
+const NAMES: [&str; 6] = ["vspace", "label", "lean", "uses", "proves", "discussion"];
 /// Commands that are white space.
 const LAYOUT: &str =
     "noindent indent smallskip medskip bigskip newline newpage clearpage centering";
@@ -22,40 +23,49 @@ const REFERENCES: [&str; 7] = ["ref", "eqref", "cref", "Cref", "autoref", "namer
 const CITATIONS: [&str; 5] = ["cite", "citep", "citet", "parencite", "textcite"];
 /// The most bytes that statements cite, counted once for each statement.
 const MAX_CITED_BYTES: usize = 32 << 20;
-/// What a `\hypertarget`'s name has in front among the labels. No label begins with a space.
-const TARGET: &str = " ";
-/// The most tokens between the two references of a range.
-const RANGE_WORDS: usize = 30;
-/// The sectioning commands, from the highest to the lowest.
-const HEADINGS: [&str; 7] =
-    ["part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph"];
 
-/// Gives each node its [`Original`]. `written` is the document with only the author's macros
-/// expanded. `shown` has all expanded, and serves for a node that is not found in the former.
-/// `works` are the keys that the bibliography lists.
-pub fn add(
-    nodes: &mut [Item],
-    works: &HashSet<String>,
-    written: &[Token],
-    shown: &[Token],
-) -> Result<(), String> {
+/// The document, expanded in several ways.
+pub struct Readings<'a> {
+    /// With only the author's macros expanded.
+    pub written: &'a [Token],
+    /// With all expanded. It also serves for a node that is not found in the former.
+    pub shown: &'a [Token],
+    /// `written` with the rest expanded, if that is not `shown`.
+    pub again: Option<&'a [Token]>,
+}
+
+/// Gives each node its [`Original`]. `works` are the keys that the bibliography lists.
+///
+/// What is written has to determine what is shown. Where expanding it in two rounds gives something
+/// else than in one, it does not, and so what is shown counts as well.
+pub fn add(nodes: &mut [Item], works: &HashSet<String>, readings: Readings) -> Result<(), String> {
     let names =
         nodes.iter().flat_map(|node| node.aliases.iter().map(|a| &a.value).chain([&node.id]));
     let names: HashSet<_> = names.cloned().collect();
-    let results = nodes.iter().filter(|node| node.kind.is_result());
-    let results: HashSet<_> = results.map(|node| (node.span.file, node.span.start)).collect();
-    let indexes = [written, shown].map(Index::of);
-    let mut room = MAX_CITED_BYTES;
+    let starts =
+        nodes.iter().map(|node| ((node.span.file, node.span.start), node.kind.is_result()));
+    let starts: HashMap<_, _> = starts.collect();
+    let [written, shown] = [readings.written, readings.shown].map(Index::of);
+    let again = readings.again.map(Index::of);
+    let mut rooms = [MAX_CITED_BYTES; 3];
     for node in nodes {
-        let start = (node.span.file, node.span.start);
-        node.original = indexes.iter().find_map(|index| {
-            let environments = index.environments.get(&start)?;
+        let read = |index: &Index, room: &mut usize| {
+            let environments = index.environments.get(&(node.span.file, node.span.start))?;
             let (links, cited, numbers) = Default::default();
             let writer =
-                Writer { index, nodes: &names, results: &results, works, links, cited, numbers };
-            Some(Box::new(writer.statement(environments, &mut room)))
-        });
-        if room == 0 {
+                Writer { index, nodes: &names, starts: &starts, works, links, cited, numbers };
+            Some(writer.statement(environments, room))
+        };
+        let mut original = read(&written, &mut rooms[0]).or_else(|| read(&shown, &mut rooms[0]));
+        if let Some((again, original)) = again.as_ref().zip(original.as_mut())
+            && let Some(as_shown) = read(&shown, &mut rooms[1])
+            && read(again, &mut rooms[2]).is_none_or(|it| it.wording != as_shown.wording)
+        {
+            original.wording += &format!(" \\@shown {}", as_shown.wording);
+            original.links.extend(as_shown.links);
+        }
+        node.original = original.map(Box::new);
+        if rooms.contains(&0) {
             let limit = MAX_CITED_BYTES >> 20;
             return Err(format!("its statements cite more than {limit} MiB of TeX in all"));
         }
@@ -63,188 +73,12 @@ pub fn add(
     Ok(())
 }
 
-#[derive(Default)]
-struct Index<'a> {
-    /// The environments by where they begin. Those that one macro makes share a place.
-    environments: BTreeMap<(FileId, u32), Vec<&'a Token>>,
-    /// The holder of each label, and how many rows and list items begin in it before the label.
-    labels: HashMap<String, (Holder<'a>, usize)>,
-    /// Every environment and division in the order of the document, and the place of each in that.
-    order: Vec<Holder<'a>>,
-    places: HashMap<*const [Token], usize>,
-    /// The formulas that have each `\tag`.
-    tags: HashMap<String, Vec<Holder<'a>>>,
-}
-
-/// What a label names.
-#[derive(Clone, Copy)]
-enum Holder<'a> {
-    /// The innermost environment or formula that has it.
-    Block(&'a Token),
-    /// If there is none, all from the heading before it to the next that is as high.
-    Division(&'a [Token]),
-}
-
-impl<'a> Holder<'a> {
-    fn kind(self) -> &'a str {
-        match self {
-            Self::Block(token) if is_formula(token) => "a formula",
-            Self::Block(Token { kind: Kind::Environment(name, _), .. }) => name,
-            _ => "a division",
-        }
-    }
-
-    fn tokens(self) -> &'a [Token] {
-        match self {
-            Self::Block(token) => std::slice::from_ref(token),
-            Self::Division(tokens) => tokens,
-        }
-    }
-}
-
-fn tag_name(written: &str) -> String {
-    written.replace([' ', '$', '{', '}', '(', ')'], "")
-}
-
-/// The label of the next reference, if the words before it make it the end of a range.
-fn range_end(mut cursor: Cursor) -> Option<String> {
-    let is_reference = |token: &Token| token.command().is_some_and(|it| REFERENCES.contains(&it));
-    let at = cursor.rest.iter().take(RANGE_WORDS).position(is_reference)?;
-    let joint = regex!(r"^[\s~),]*(?:-+|–|—|to|through|\\[lc]?dots)[\s~(,]*(?:\p{L}+[\s~(]*)?$");
-    joint.is_match(&tex::name(&cursor.rest[..at])).then_some(())?;
-    cursor.rest = &cursor.rest[at + 1..];
-    cursor.flag('*');
-    Some(tex::name(cursor.argument()))
-}
-
-fn heading_rank(token: &Token) -> Option<usize> {
-    token.command().and_then(|name| HEADINGS.iter().position(|heading| *heading == name))
-}
-
-/// The division that begins with the first of these tokens, which is a heading of this rank.
-fn division(tokens: &[Token], rank: usize) -> &[Token] {
-    let ends = |token: &Token| heading_rank(token).is_some_and(|other| other <= rank);
-    &tokens[..tokens[1..].iter().position(ends).map_or(tokens.len(), |length| length + 1)]
-}
-
-impl<'a> Index<'a> {
-    fn of(tokens: &'a [Token]) -> Self {
-        let mut index = Self::default();
-        index.read(tokens, Holder::Division(tokens), false, &mut 0);
-        index
-    }
-
-    fn place(&mut self, holder: Holder<'a>) {
-        self.places.insert(holder.tokens(), self.order.len());
-        self.order.push(holder);
-    }
-
-    fn place_of(&self, holder: Holder) -> Option<usize> {
-        self.places.get(&std::ptr::from_ref(holder.tokens())).copied()
-    }
-
-    /// What stands between the holders of two labels, and is of the kind of either.
-    fn between(&self, labels: [&str; 2]) -> Option<Vec<Holder<'a>>> {
-        let [first, last] = labels.map(|label| self.labels.get(label).map(|found| found.0));
-        let (first, last) = (first?, last?);
-        let inside = self.order.get(self.place_of(first)? + 1..self.place_of(last)?)?;
-        let is_alike = |holder: &&Holder| [first.kind(), last.kind()].contains(&holder.kind());
-        Some(inside.iter().filter(is_alike).copied().collect())
-    }
-
-    /// The formula that `(name)` means in a statement: the last with that tag before it, or else the
-    /// first. There is none if the statement has that tag itself.
-    fn tagged(
-        &self,
-        name: &str,
-        statement: &Token,
-        own: &HashSet<*const Token>,
-    ) -> Option<Holder<'a>> {
-        let (all, here) = (self.tags.get(name)?, self.place_of(Holder::Block(statement)));
-        let before = all.partition_point(|&holder| self.place_of(holder) < here);
-        let is_own = all.get(before).is_some_and(|next| own.contains(&next.tokens().as_ptr()));
-        (!is_own).then(|| all[before.saturating_sub(1)])
-    }
-
-    /// A label in a formula names the whole formula, however deep it stands. `rows` counts the rows
-    /// and list items of the holder so far, at any depth.
-    fn read(
-        &mut self,
-        tokens: &'a [Token],
-        mut holder: Holder<'a>,
-        in_formula: bool,
-        rows: &mut usize,
-    ) {
-        for (at, token) in tokens.iter().enumerate() {
-            if let (Holder::Division(_), Some(rank)) = (holder, heading_rank(token)) {
-                holder = Holder::Division(division(&tokens[at..], rank));
-                self.place(holder);
-            } else if matches!(
-                token.kind,
-                Kind::Environment(..) | Kind::Maths { display: true, .. }
-            ) && !in_formula
-            {
-                self.place(Holder::Block(token));
-            }
-            let mut inner_rows = 0;
-            match &token.kind {
-                Kind::Command(name) if matches!(&**name, "\\" | "cr" | "item") => *rows += 1,
-                Kind::Command(name) if &**name == "label" => {
-                    let mut cursor = Cursor::new(&tokens[at + 1..]);
-                    cursor.optional();
-                    let before = if matches!(holder, Holder::Block(_)) { *rows } else { 0 };
-                    self.labels.entry(tex::name(cursor.argument())).or_insert((holder, before));
-                }
-                Kind::Command(name) if &**name == "hypertarget" => {
-                    let name = tex::name(Cursor::new(&tokens[at + 1..]).argument());
-                    self.labels.entry(format!("{TARGET}{name}")).or_insert((holder, 0));
-                }
-                Kind::Command(name) if &**name == "tag" => {
-                    let mut cursor = Cursor::new(&tokens[at + 1..]);
-                    cursor.flag('*');
-                    self.tags
-                        .entry(tag_name(&tex::name(cursor.argument())))
-                        .or_default()
-                        .push(holder);
-                }
-                _ if in_formula => self.read(token.children(), holder, true, rows),
-                Kind::Environment(name, body) => {
-                    if &**name != "proof" {
-                        let start = (token.span.file, token.span.start);
-                        self.environments.entry(start).or_default().push(token);
-                    }
-                    let divides =
-                        |token: &Token| matches!(token.command(), Some("chapter" | "section"));
-                    let inner = match &**name == "document" || body.iter().any(divides) {
-                        true => Holder::Division(body),
-                        false => Holder::Block(token),
-                    };
-                    self.read(body, inner, is_formula(token), &mut inner_rows);
-                }
-                Kind::Maths { body, .. } => {
-                    self.read(body, Holder::Block(token), true, &mut inner_rows)
-                }
-                _ => self.read(token.children(), holder, false, rows),
-            }
-            *rows += inner_rows;
-        }
-    }
-}
-
-fn is_formula(token: &Token) -> bool {
-    let displays = "equation displaymath align flalign eqnarray alignat gather multline";
-    match &token.kind {
-        Kind::Environment(name, _) => displays.split(' ').any(|d| d == name.trim_end_matches('*')),
-        kind => matches!(kind, Kind::Maths { .. }),
-    }
-}
-
 struct Writer<'a> {
     index: &'a Index<'a>,
     /// The labels that name nodes.
     nodes: &'a HashSet<String>,
-    /// Where each node that is a result begins.
-    results: &'a HashSet<(FileId, u32)>,
+    /// Where each node begins, and whether it is a result.
+    starts: &'a HashMap<(FileId, u32), bool>,
     works: &'a HashSet<String>,
     links: Vec<String>,
     /// All that is cited, each with the label that first led to it.
@@ -256,27 +90,20 @@ struct Writer<'a> {
 impl<'a> Writer<'a> {
     /// Writes a statement and all that it cites, until the bytes left in `room` are used up.
     fn statement(mut self, environments: &[&Token], room: &mut usize) -> Original {
-        let mut text = String::new();
-        for environment in environments {
-            let mut cursor = Cursor::new(environment.children());
-            let _title = cursor.optional();
-            text += &self.write(cursor.rest);
-        }
-        let mut cited = Vec::new();
-        let (mut done, mut own) = (0, HashSet::new());
+        let mut own = HashSet::from_iter(environments.iter().map(|&it| std::ptr::from_ref(it)));
         environments.iter().for_each(|environment| note_blocks(environment.children(), &mut own));
-        for found in regex!(r"(?:^|[\s$])\(([^()]{1,30})\)").captures_iter(&text.clone()) {
-            let name = tag_name(&found[1]);
-            if let Some(holder) = self.index.tagged(&name, environments[0], &own) {
-                text += &format!(" \\@tagged{{{}}}", self.cite(format!("({name})"), holder));
-            }
-        }
+        let mut text: String = environments.iter().map(|it| self.write(untitled(it))).collect();
+        text += &self.implied_by(&text, environments[0], &own);
+        let (mut cited, mut done) = (Vec::new(), 0);
         while let Some((label, holder)) = self.cited.get(done).filter(|_| *room > 0).cloned() {
             let tokens = match holder {
+                Holder::Block(token) if self.start_of(token).is_some() => untitled(token).to_vec(),
                 Holder::Block(token) => vec![token.clone()],
                 Holder::Division(tokens) => self.setting(tokens),
             };
-            text += &format!(" \\@cited {}", self.write(&tokens));
+            let passage = self.write(&tokens);
+            let implied = self.implied_by(&passage, environments[0], &own);
+            text += &format!(" \\@cited {passage}{implied}");
             let quoted = source(&tokens);
             *room = room.saturating_sub(quoted.len().max(holder.tokens().len()));
             if !own.contains(&holder.tokens().as_ptr()) {
@@ -284,22 +111,68 @@ impl<'a> Writer<'a> {
             }
             done += 1;
         }
-        let wording = escape::one_line(&text);
+        // The links are recorded in their order, so their numbers served only for finding ranges.
+        let wording = escape::one_line(&regex!(r"(\\@ ?node)\{\d+\}").replace_all(&text, "$1 "));
         Original { wording, links: self.links, cited }
     }
 
-    /// What "as in Section 2" can lean on: all of a division but its titles, results and proofs.
+    /// Whether the node that begins with this token, if one does, is a result.
+    fn start_of(&self, token: &Token) -> Option<bool> {
+        let start = self.starts.get(&(token.span.file, token.span.start));
+        start.copied().filter(|_| matches!(token.kind, Kind::Environment(..)))
+    }
+
+    /// Cites what a written passage leads to without a command: each `(H)` for a `\tag{H}`, and all
+    /// that lies between two references that make a range. It goes by the text, so that fonts, groups
+    /// and formulas around them make no difference.
+    fn implied_by(&mut self, text: &str, statement: &Token, own: &HashSet<*const Token>) -> String {
+        let references = regex!(
+            r"\\@\ ?(?:cites\{(?<cited>\d+),\d+\}|node\{(?<link>\d+)\})|\B\((?<tags>[^()@]{1,60})\)"
+        );
+        let (mut implied, mut found) = (String::new(), Vec::new());
+        for reference in references.captures_iter(text) {
+            let number = |group| reference.name(group)?.as_str().parse::<usize>().ok();
+            let cited = number("cited").and_then(|at| Some(self.cited.get(at)?.1));
+            let node = number("link").and_then(|at| self.index.labels.get(self.links.get(at)?));
+            let holder = cited.or(node.map(|found| found.0));
+            found.extend(holder.map(|holder| (reference.get_match().range(), holder)));
+            let Some(tags) = reference.name("tags") else { continue };
+            let is_one = self.index.tagged(&tag_name(tags.as_str()), statement, own).is_some();
+            let names = if is_one { regex!(".+") } else { regex!(r"[^\s,;–—-]+") };
+            for name in names.find_iter(tags.as_str()) {
+                let (range, name) = (name.range(), tag_name(name.as_str()));
+                if let Some(holder) = self.index.tagged(&name, statement, own) {
+                    implied += &format!(" \\@tagged{{{}}}", self.cite(format!("({name})"), holder));
+                    found.push((tags.start() + range.start..tags.start() + range.end, holder));
+                }
+            }
+        }
+        let decoration = regex!(r"[${}()]|\\(?:text(?:bf|it|rm|up)?|emph|q?quad)\b|\\[,;:! ]");
+        let joint = regex!(
+            r"^[\s,]*(?:-+|–|—|to|through|\.\.\.|\\(?:[lc]?dots[a-z]?|texte[nm]dash))[\s,]*(?:\p{L}+\s*)?$"
+        );
+        for pair in found.windows(2) {
+            if joint.is_match(&decoration.replace_all(&text[pair[0].0.end..pair[1].0.start], " ")) {
+                for holder in self.index.between(pair[0].1, pair[1].1).unwrap_or_default() {
+                    implied +=
+                        &format!(" \\@between{{{}}}", self.cite("a range".to_owned(), holder));
+                }
+            }
+        }
+        implied
+    }
+
+    /// What "as in Section 2" can lean on: all of a division but its titles, results, proofs and
+    /// remarks.
     fn setting(&self, division: &[Token]) -> Vec<Token> {
         let (mut kept, mut cursor) = (Vec::new(), Cursor::new(division));
         while let Some(token) = cursor.take() {
-            let is_proof = matches!(&token.kind, Kind::Environment(name, _) if &**name == "proof");
-            let is_result = matches!(token.kind, Kind::Environment(..))
-                && self.results.contains(&(token.span.file, token.span.start));
+            let is_aside = matches!(Holder::Block(token).kind(), "proof" | "remark");
             if heading_rank(token).is_some() {
                 cursor.flag('*');
                 cursor.optional();
                 cursor.argument();
-            } else if !is_proof && !is_result {
+            } else if !is_aside && self.start_of(token) != Some(true) {
                 kept.push(token.clone());
             }
         }
@@ -360,15 +233,12 @@ impl<'a> Writer<'a> {
                     "cref" | "Cref" => tex::names(argument).into_iter().map(|l| l.value).collect(),
                     _ => vec![tex::name(argument)],
                 };
-                let range = labels.last().cloned().zip(range_end(*cursor));
-                let cited: String = labels.into_iter().map(|label| self.reference(label)).collect();
-                cited + &range.map_or_else(String::new, |(first, last)| self.range(&first, &last))
+                labels.into_iter().map(|label| self.reference(label)).collect()
             }
             "crefrange" | "Crefrange" => {
                 cursor.flag('*');
                 let [first, last] = [cursor.argument(), cursor.argument()].map(tex::name);
-                let inside = self.range(&first, &last);
-                format!("\\@range {}{inside}{}", self.reference(first), self.reference(last))
+                format!("\\@range {}--{}", self.reference(first), self.reference(last))
             }
             "hyperlink" => self.reference(format!("{TARGET}{}", tex::name(cursor.argument()))),
             "hyperref" => {
@@ -393,21 +263,16 @@ impl<'a> Writer<'a> {
 
     /// A reference stands for what it leads to, and not for its label or its number.
     fn reference(&mut self, label: String) -> String {
-        if self.nodes.contains(&label) {
+        let found = self.index.labels.get(&label);
+        // The id of a node without a label is its Lean name, which a formula may have as its label.
+        if self.nodes.contains(&label) && found.is_none_or(|it| it.0.kind() != "a formula") {
             self.links.push(label);
-            return "\\@node ".to_owned();
+            return format!("\\@node{{{}}}", self.links.len() - 1);
         }
-        let Some(&(holder, before)) = self.index.labels.get(&label) else {
+        let Some(&(holder, before)) = found else {
             return format!("\\@place{{{label}}}");
         };
         format!("\\@cites{{{},{before}}}", self.cite(label, holder))
-    }
-
-    /// Cites what stands between the ends of a range.
-    fn range(&mut self, first: &str, last: &str) -> String {
-        let inside = self.index.between([first, last]).unwrap_or_default().into_iter();
-        let name = format!("{first} to {last}");
-        inside.map(|holder| format!("\\@between{{{}}}", self.cite(name.clone(), holder))).collect()
     }
 
     /// The number of a holder among all that the statement cites.
@@ -425,4 +290,14 @@ fn note_blocks(tokens: &[Token], found: &mut HashSet<*const Token>) {
         found.insert(token);
         note_blocks(token.children(), found);
     }
+}
+
+/// The body of a node without its title. A title with a `]` in braces stays, since a macro may lift
+/// that out, and so end the title early.
+fn untitled(node: &Token) -> &[Token] {
+    fn has_bracket(tokens: &[Token]) -> bool {
+        tokens.iter().any(|token| token.is(']') || has_bracket(token.children()))
+    }
+    let mut cursor = Cursor::new(node.children());
+    if cursor.optional().is_some_and(has_bracket) { node.children() } else { cursor.rest }
 }

@@ -6,13 +6,15 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use proofgraph_model::ItemId;
+
 use super::matching::{Matching, Pair};
 use super::snapshot::{ClaimState, InForce, ItemState, LockKey};
 use super::{NewAcceptance, Novelty, Reading, cover};
-use crate::Inputs;
 use crate::linked_prose::linked_prose;
 use crate::lock::STATEMENT;
 use crate::review::{Linked, Pairing, Reviews};
+use crate::{Inputs, Status};
 
 /// `inputs` are those of the change.
 pub fn acceptances(matching: &Matching, inputs: &Inputs) -> Vec<NewAcceptance> {
@@ -45,8 +47,8 @@ fn of_item<'a, 'r>(
     let Some(item) = pair.1 else { return Vec::new() };
     let mut pairings: HashMap<_, _> = pairings.into_iter().map(|it| (it.part, it)).collect();
     let mut known: HashMap<_, Vec<&InForce>> = HashMap::new();
-    let trusted = pair.0.iter().filter(|item| !matching.alters_unsure(&item.id));
-    for old in trusted.flat_map(|item| item.claims()).filter_map(|part| part.acceptance.as_ref()) {
+    let judged = pair.0.iter().filter(|item| !matching.alters_unsure(&item.id));
+    for old in judged.flat_map(|item| item.claims()).filter_map(|part| part.acceptance.as_ref()) {
         known.entry((&old.entry.prose, &old.entry.lean)).or_default().push(old);
     }
     // The lock follows any alias, but one that was added to an existing item renames nothing.
@@ -62,7 +64,22 @@ fn of_item<'a, 'r>(
         let InForce { reviewers, entry } = new.acceptance.as_ref()?;
         let pairing = pairings.remove(&*new.label)?;
         let alike = known.get(&(&entry.prose, &entry.lean)).map_or(&[][..], Vec::as_slice);
-        let has_lean = |old: &&&InForce| are_same(&old.entry.refers_to, &entry.refers_to);
+        // A definition's new Lean may be faithful, and yet give its arguments other roles. So a claim
+        // that turns green on it is shown again.
+        let is_redefined = |&id: &ItemId| {
+            let Some(&(Some(old), Some(new))) = matching.items.get(&*matching.library[id].id)
+            else {
+                return false;
+            };
+            old.statement.fingerprint() != new.statement.fingerprint()
+        };
+        let turns_green = new.status.is_green()
+            && old.is_some_and(|old| {
+                matches!(old.status, Status::Open | Status::Conditional | Status::Assumed)
+            });
+        let is_settled = !(turns_green && pairing.claim.defined_by.iter().any(is_redefined));
+        let has_lean =
+            |old: &&&InForce| is_settled && are_same(&old.entry.refers_to, &entry.refers_to);
         let has_prose = |old: &&&InForce| {
             are_same(&old.entry.links, &entry.links)
                 && reviews.covers_as_much(&pairing, &old.entry, &earlier)

@@ -1,7 +1,10 @@
 //! What some Markdown says once it is rendered, as one string. It is read with the parser that the
 //! site uses, and every event counts but those that are named here as layout.
 
-use proofgraph_model::{Label, Owner, citations, digest, formula_wording};
+use std::borrow::Cow;
+use std::ops::Range;
+
+use proofgraph_model::{Label, Owner, apply_edits, citations, digest, formula_wording};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 use regex::regex;
 
@@ -10,6 +13,48 @@ use super::parts::Labels;
 pub fn parse(markdown: &str) -> Parser<'_> {
     let options = Options::ENABLE_MATH | Options::ENABLE_WIKILINKS | Options::ENABLE_TABLES;
     Parser::new_ext(markdown, options)
+}
+
+/// The Markdown with a backslash wherever the parser would drop some words unseen: in the cells
+/// beyond a table's last column, and in a line such as `[Hypothesis]: $n>7$`, which it takes for the
+/// definition of a link. A reviewer is shown those words, so the fingerprint and the site need them.
+pub fn revealed(markdown: &str) -> Cow<'_, str> {
+    if !markdown.contains("]:") && !regex!(r"\|.*\|").is_match(markdown) {
+        return markdown.into();
+    }
+    let (mut places, mut leaves, mut cell_end) = (Vec::new(), Vec::new(), 0);
+    for (event, range) in parse(markdown).into_offset_iter() {
+        match event {
+            Event::End(TagEnd::TableCell) => cell_end = range.end,
+            Event::End(TagEnd::TableRow) => {
+                let rest = markdown.get(cell_end..range.end).unwrap_or_default();
+                let bars = regex!(r"\\.|\|")
+                    .find_iter(rest.trim_end_matches(['|', ' ', '\t', '\r', '\n']));
+                places.extend(bars.filter(|it| it.len() == 1).map(|bar| cell_end + bar.start()));
+            }
+            Event::Start(
+                Tag::Paragraph | Tag::CodeBlock(_) | Tag::HtmlBlock | Tag::Heading { .. },
+            )
+            | Event::Start(Tag::Table(_) | Tag::Link { .. })
+            | Event::Text(_)
+            | Event::Code(_)
+            | Event::InlineMath(_)
+            | Event::DisplayMath(_) => {
+                if leaves.last().is_none_or(|last: &Range<usize>| last.end < range.end) {
+                    leaves.push(range);
+                }
+            }
+            _ => {}
+        }
+    }
+    for found in regex!(r"\[(?:[^\[\]\\]|\\.)+\]:\s*<?(https?://|mailto:)?").captures_iter(markdown)
+    {
+        let at = found.get_match().start();
+        let leaf = leaves.get(leaves.partition_point(|leaf| leaf.end <= at));
+        places
+            .extend((found.get(1).is_none() && leaf.is_none_or(|it| at < it.start)).then_some(at));
+    }
+    apply_edits(markdown, places.into_iter().map(|at| (at..at, "\\".to_owned())).collect()).into()
 }
 
 /// A section's text from the first heading that is as high as the section's own. A reader takes
@@ -102,6 +147,7 @@ impl<'a> Wording<'a> {
     }
 
     pub fn markdown(&mut self, markdown: &str) {
+        let markdown = &*revealed(markdown);
         // What closes each open link, and the text of the open block of code.
         let (mut closers, mut code) = (Vec::new(), None);
         for (event, range) in parse(markdown).into_offset_iter() {
@@ -141,6 +187,9 @@ impl<'a> Wording<'a> {
                         self.inline(&mark);
                     }
                     Some(Closer::Label) => {
+                        if regex!(r"(?i)\b(?:steps?|cases?)\W+\d+\.\d").is_match(&markdown[range]) {
+                            self.words.proofs.push(self.words.links.len() - 1);
+                        }
                         self.inline("]]");
                         self.follows_link = true;
                     }
@@ -191,7 +240,10 @@ impl<'a> Wording<'a> {
         let words = &mut self.words;
         let text = std::mem::take(&mut self.pending).replace('\0', "\u{fffd}");
         let after_link = regex!(r"(?i)^(?:['’]s\s+steps?\s+\d|\W*steps?\s[^\p{L}]+there\b)");
-        if std::mem::take(&mut self.follows_link) && after_link.is_match(&text) {
+        // In "by [[lem-other]], step 1.1 holds" the step is the item's own, if it has one.
+        let next = regex!(r"(?i)^\W*(?:steps?|cases?)\s+(\d+\.\d+)").captures(&text);
+        let is_theirs = next.is_some_and(|found| !self.labels.contains_key(&found[1]));
+        if std::mem::take(&mut self.follows_link) && (is_theirs || after_link.is_match(&text)) {
             words.proofs.extend(words.links.len().checked_sub(1 + usize::from(link_follows)));
         }
         let (mut done, mut before) = (0, "");
@@ -219,7 +271,9 @@ impl<'a> Wording<'a> {
         // The number may be in a formula, in emphasis or in code, which the grammar does not read.
         let loose = regex!(
             r"(?xi) \b (?:steps?|cases?) (?: [^\p{L}@] | and | or | to | through | steps? )*
-            (?: \d\.\d | \x00\#\x00 ) [^\p{L}@]* (?:of|in|from) (?: \s+the\s+proof\s+of )? [^\p{L}@]* $"
+            (?: \d\.\d | \x00\#\x00 ) [^\p{L}@]* (?:of|in|from) (?: \s+the\s+proof\s+of )?
+            (?: (?: \s+the )? \s+ (?: lemma | theorem | proposition | corollary | (?:counter)?example | result | item ) )?
+            [^\p{L}@]* $"
         );
         let tail = words.text.floor_char_boundary(words.text.len().saturating_sub(TAIL));
         if link_follows && loose.is_match(&words.text[tail..]) {

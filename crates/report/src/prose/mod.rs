@@ -21,6 +21,7 @@ use self::parts::{labels, part, within};
 use crate::lock::STATEMENT;
 
 pub use self::format_1::Format1;
+pub use self::markdown::{parse, revealed};
 
 /// The prose of a statement, a fact or a step.
 #[derive(Debug)]

@@ -73,6 +73,7 @@ impl Reviews<'_> {
                     parts,
                     is_reviewed,
                     is_named: false,
+                    is_in_lean: claim.defined_by.contains(&id),
                     is_shown: !is_reviewed,
                 });
             }
@@ -86,12 +87,15 @@ impl Reviews<'_> {
         linked
     }
 
-    /// Where a linked item leads in turn. A definition that has a review of its own ends the chain.
-    /// A result passes on what its claim draws on, since "the hypotheses of" it may lie there.
+    /// Where a linked item leads in turn. A definition that has a review of its own ends the chain if
+    /// the Lean rests on it, for then the Lean changes with its meaning. Any other passes on what its
+    /// words link. A result passes on what its claim draws on, since "the hypotheses of" it may lie there.
     fn onward<'r>(&self, linked: &Linked<'r>) -> Vec<Lead<'r>> {
         let mut leads = leads(linked.prose, &linked.parts, false);
         if self.has_own_review(linked.id) {
-            leads.retain(|lead| lead.is_stated && linked.is_named && !linked.kind.defines());
+            let goes_on =
+                |lead: &Lead| !linked.kind.defines() || lead.is_named && !linked.is_in_lean;
+            leads.retain(|lead| lead.is_stated && linked.is_named && goes_on(lead));
         }
         leads
     }
@@ -191,7 +195,7 @@ impl Reviews<'_> {
             let is_own_link = |lead: &Lead| lead.is_named && self.id_of(lead.name) == name;
             let is_spared = match recorded.get(&id) {
                 Some(hash) if self.had_hash(id, &it.texts(), hash) => continue,
-                Some(hash) => self.spares_its_user(it, claim, hash, earlier),
+                Some(hash) => self.spares_its_user(it, hash, earlier),
                 // A definition or a `\uses` may come into the chain under a review of its own.
                 None => kind.defines() || !own.iter().any(is_own_link),
             };

@@ -110,6 +110,7 @@ impl Reviews<'_> {
 
     /// Whether its labels lead where they did. A fact or step that was edited or added costs no
     /// review to those that cite it in their tags, nor, if it has Lean, to those that mention it.
+    /// A step that sets something up is an exception, since their words may speak of that.
     fn cites_the_same(&self, &Pairing { item, prose, .. }: &Pairing, entry: &Entry) -> bool {
         let exists =
             |name: &Digest| self.prose(item).iter().any(|p| p.fingerprint.starts_with(name));
@@ -117,13 +118,22 @@ impl Reviews<'_> {
         let leads_alike = |(at, (now, then)): (usize, (&Prose, &Digest))| {
             let was = |prose: &Prose| self.had_hash(item, &[prose], then);
             // The fact or step that a passage merely follows may be edited freely.
-            let may_differ = at >= prose.mentions.len() || self.part_has_lean(item, &now.part);
+            let may_differ = at >= prose.mentions.len()
+                || self.part_has_lean(item, &now.part)
+                    && (!self.sets_up(item, &now.part)
+                        || entry.cites.iter().any(|name| now.fingerprint.starts_with(name)));
             was(now) || may_differ && !self.prose(item)[1..].iter().any(was)
         };
         let now: BTreeSet<_> = self.names(item, &prose.cites).into_iter().collect();
         let then: BTreeSet<_> = entry.cites.iter().cloned().collect();
         let added = now.difference(&then).filter(|name| is_known(name)).count();
+        let unseen = prose
+            .cites
+            .iter()
+            .filter(|label| !self.part_has_lean(item, label) && self.sets_up(item, label));
         prose.mentions.len() + prose.places.len() == entry.mentions.len()
+            && (then.is_subset(&now)
+                || self.names(item, unseen).iter().all(|name| then.contains(name)))
             && self.pointed_at(item, prose).zip(&entry.mentions).enumerate().all(leads_alike)
             && !then.difference(&now).any(exists)
             && added <= then.difference(&now).count()
@@ -147,6 +157,10 @@ impl Reviews<'_> {
             .map_err(Objection::Changed)?;
         if !self.cites_the_same(pairing, entry) {
             return Err(Objection::Changed("the facts and steps that it cites changed".to_owned()));
+        } else if self.has_moved(pairing.item, pairing.part, entry) {
+            let what =
+                "it came to stand on the other side of a step that defines, chooses or assumes";
+            return Err(Objection::Changed(what.to_owned()));
         }
         let mut covered = pairing.drawn.clone();
         covered.retain(|part| !parts.contains(&part.prose.part));

@@ -3,6 +3,7 @@
 mod hashes;
 mod linked;
 mod matching;
+mod order;
 mod pairing;
 mod parts;
 mod record;

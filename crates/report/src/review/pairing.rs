@@ -65,6 +65,8 @@ pub struct Linked<'a> {
     pub is_reviewed: bool,
     /// Some words link it, and not only a blueprint's `\uses`.
     pub is_named: bool,
+    /// It has Lean of its own, and the Lean of the pairing rests on that.
+    pub is_in_lean: bool,
     /// The reviewer of the prose that draws on it has to read it.
     pub is_shown: bool,
 }

@@ -25,6 +25,7 @@ impl Reviews<'_> {
         let &Pairing { item, prose, claim, .. } = pairing;
         let mut cites = self.names(item, &prose.cites);
         cites.sort();
+        let [after, before] = self.neighbours(item, pairing.part);
         Entry {
             item: self.library[item].id.clone(),
             part: pairing.part.into(),
@@ -34,6 +35,8 @@ impl Reviews<'_> {
             links: prose.links.iter().map(|name| self.id_of(name).to_owned()).collect(),
             mentions: self.pointed_at(item, prose).map(|prose| self.hash(item, &[prose])).collect(),
             cites,
+            after,
+            before,
             lean: claim.fingerprint.clone(),
             refers_to: claim.refers_to.iter().map(|&id| self.library[id].id.clone()).collect(),
             sources: audit.sources.short(SHORT),

@@ -8,7 +8,6 @@
 
 use std::collections::HashSet;
 
-use proofgraph_model::evidence::Claim;
 use proofgraph_model::{Digest, ItemId, digest};
 
 use super::pairing::{Linked, texts};
@@ -27,12 +26,11 @@ impl Reviews<'_> {
     pub(super) fn spares_its_user(
         &self,
         linked: &Linked,
-        claim: &Claim,
         recorded: &Digest,
         earlier: Option<Earlier>,
     ) -> bool {
-        let &Linked { id, name, kind, prose, is_reviewed, is_named, .. } = linked;
-        if !is_named || kind.defines() && claim.defined_by.contains(&id) {
+        let &Linked { id, name, kind, prose, is_reviewed, is_named, is_in_lean, .. } = linked;
+        if !is_named || kind.defines() && is_in_lean {
             return true;
         }
         let acceptances: Vec<_> = match earlier {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use proofgraph_model::evidence::Form;
 use proofgraph_model::{Item, ItemId};
 
 use super::terminal::{BOLD, DIM, inert, inline};
@@ -35,6 +36,10 @@ pub fn render(
             && old.says != pairing.says()
         {
             lean += &format!("\naccepted before: {}", old.says);
+            if pairing.part == STATEMENT && pairing.claim.form == Form::Defined {
+                lean +=
+                    "\nIts users are not reviewed again, so each argument has to keep its role.";
+            }
         }
         let prose = prose.replace('\t', "    ").replace("\n\n", "\n");
         text += &side_by_side(&inert(&prose), &inert(&lean), width);

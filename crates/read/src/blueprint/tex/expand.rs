@@ -22,11 +22,13 @@ const MAX_INPUT_DEPTH: usize = 100;
 const PRELUDE: &str = include_str!("prelude.tex");
 
 /// Which macros are expanded.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(PartialEq)]
 pub enum Macros {
     All,
     /// The author's, and not those of the reader's prelude.
     Authors,
+    /// The prelude's, in what [`Self::Authors`] gave. That should give what [`Self::All`] does.
+    PreludeIn(Vec<Token>),
 }
 
 /// The tokens of the file `entry` and of all that it reads. `root` is a canonical path, and no
@@ -53,13 +55,17 @@ pub fn expand(
         call: None,
         total: 0,
     };
-    expander.open(entry)?;
+    let keeps_prelude = macros == Macros::Authors;
+    match macros {
+        Macros::PreludeIn(tokens) => expander.input.put_back(tokens),
+        Macros::All | Macros::Authors => expander.open(entry)?,
+    }
     let document = std::mem::take(&mut expander.input.tokens);
     expander.input.put_back(lex(PRELUDE, FileId::default()));
     while let Some(token) = expander.input.tokens.pop() {
         expander.step(token);
     }
-    if macros == Macros::Authors {
+    if keeps_prelude {
         expander.definitions.keep_as_written();
     }
     expander.input.tokens = document;
