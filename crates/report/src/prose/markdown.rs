@@ -39,10 +39,10 @@ pub fn revealed(markdown: &str) -> Cow<'_, str> {
             | Event::Text(_)
             | Event::Code(_)
             | Event::InlineMath(_)
-            | Event::DisplayMath(_) => {
-                if leaves.last().is_none_or(|last: &Range<usize>| last.end < range.end) {
-                    leaves.push(range);
-                }
+            | Event::DisplayMath(_)
+                if leaves.last().is_none_or(|last: &Range<usize>| last.end < range.end) =>
+            {
+                leaves.push(range);
             }
             _ => {}
         }
