@@ -38,7 +38,10 @@ pub fn compare(clone: &Path, rev: &str, state: &Path) -> PinState {
     let own = index.parent().unwrap_or(&index);
     let git = |arguments: &[&str]| {
         let mut git = Command::new("git");
-        git.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        // With `env_clear`, Rust would start git by copying this whole process, to search `PATH`.
+        for (name, _) in std::env::vars_os().filter(|(name, _)| name != "PATH") {
+            git.env_remove(name);
+        }
         git.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_DIR", own).env("GIT_WORK_TREE", clone);
         git.args(["-c", "core.autocrlf=input", "-c", "core.fileMode=false"]);
         git::text(git.current_dir(clone).args(arguments)).ok()

@@ -50,6 +50,18 @@ impl Watch {
         Ok(Self { limits, group, main, system, first_seen, last_look: now, last_busy: now })
     }
 
+    /// The id of every process on the machine. On Linux, listing `/proc` is far cheaper than asking
+    /// `sysinfo`, which reads several files about each.
+    fn all_processes(&mut self) -> Vec<Pid> {
+        if cfg!(target_os = "linux") {
+            let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
+            return entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+        }
+        let wanted = ProcessRefreshKind::nothing().without_tasks();
+        self.system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
+        self.system.processes().keys().copied().collect()
+    }
+
     /// The main process lives as long as its work takes. Its time counts while it has no children
     /// and has been `silent`.
     pub fn enforce(&mut self, silent: Duration) -> Vec<Overrun> {
@@ -58,16 +70,20 @@ impl Watch {
         }
         let now = Instant::now();
         self.last_look = now;
-        let wanted = ProcessRefreshKind::nothing().without_tasks();
-        self.system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
-        let in_group = |pid: &Pid| {
+        let mut members = self.all_processes();
+        members.retain(|pid| {
             let found = nix::unistd::getpgid(Some(nix::unistd::Pid::from_raw(pid.as_u32() as i32)));
             pid.as_u32() != self.group
                 && found.is_ok_and(|group| group.as_raw() as u32 == self.group)
-        };
-        let members: Vec<Pid> = self.system.processes().keys().copied().filter(in_group).collect();
+        });
+        for &pid in &members {
+            self.first_seen.entry(pid).or_insert(now);
+        }
+        // Those that have ended are looked at once more, so that `system` forgets them.
+        let seen = Vec::from_iter(self.first_seen.keys().copied());
+        let wanted = ProcessRefreshKind::nothing().without_tasks();
         let wanted = wanted.with_memory().with_cmd(UpdateKind::Always);
-        self.system.refresh_processes_specifics(ProcessesToUpdate::Some(&members), true, wanted);
+        self.system.refresh_processes_specifics(ProcessesToUpdate::Some(&seen), true, wanted);
         self.first_seen.retain(|pid, _| members.contains(pid));
         let alive = members.iter().filter_map(|pid| self.system.process(*pid));
         let alive: Vec<_> = alive.filter(|p| p.status() != ProcessStatus::Zombie).collect();
@@ -79,7 +95,7 @@ impl Watch {
         for process in alive {
             let age = match process.pid() {
                 pid if pid == self.main => silent.min(now - self.last_busy),
-                pid => now - *self.first_seen.entry(pid).or_insert(now),
+                pid => now - self.first_seen[&pid],
             };
             let limit = if age > Duration::from_secs(seconds) {
                 format!("it passed the time limit of {seconds} s (`limits.seconds`)")
