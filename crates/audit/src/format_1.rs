@@ -11,7 +11,7 @@ use crate::error::{MALFORMED, Result};
 use crate::lines::{Lines, level_text, name_text};
 use crate::marks::Known;
 use crate::shapes::Shapes;
-use crate::walk::{Binding, Spine, Subterm, Walk, Walker};
+use crate::walk::{Spine, Subterm, Variable, Walk, Walker};
 
 /// As Lean's `String.quote` writes it.
 fn quote(text: &str) -> String {
@@ -141,9 +141,9 @@ impl Writer<'_, '_> {
         let line = match *self.walk.node(at)? {
             Node::Var(index) => {
                 let number = match self.walk.lookup(at.scope, index)? {
-                    Binding::Bound(binder) => self.depths.get(binder as usize).copied(),
-                    Binding::Local(local) => self.variables.iter().position(|&own| own == local),
-                    Binding::Argument(_) => None,
+                    Variable::Bound(binder) => self.depths.get(binder as usize).copied(),
+                    Variable::Local(local) => self.variables.iter().position(|&own| own == local),
+                    Variable::Argument(_) => None,
                 };
                 format!("var {}", number.ok_or(MALFORMED)?)
             }
@@ -176,7 +176,7 @@ impl Writer<'_, '_> {
 
     fn body(&mut self, at: Subterm, value: Option<Subterm>, depth: usize) -> Result<Subterm> {
         self.depths.push(depth);
-        self.walk.body(at, Binding::Bound(self.depths.len() as u32 - 1), value)
+        self.walk.body(at, Variable::Bound(self.depths.len() as u32 - 1), value)
     }
 
     /// `parts` are the binder's type and any value.

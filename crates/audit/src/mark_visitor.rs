@@ -19,7 +19,7 @@ use crate::route::{Route, RouteBuilder};
 use crate::scan::Uses;
 use crate::summary::{Local, MarkSite, Meaning, ModuleSummary};
 use crate::view::ModuleView;
-use crate::walk::{Binding, Spine, Subterm, Walk, Walker, children, telescope, unapplied};
+use crate::walk::{Spine, Subterm, Variable, Walk, Walker, children, telescope, unapplied};
 use crate::{format_1, meaning, statement};
 
 /// A local of the route.
@@ -90,7 +90,7 @@ impl<'f, 'a> MarkVisitor<'f, 'a> {
     fn uses_of(&mut self, at: Subterm) -> Result<Uses> {
         let (mut uses, loose) = Uses::of(self.walk, &self.view.known, at)?;
         for index in loose {
-            let Binding::Local(local) = self.walk.lookup(at.scope, index)? else {
+            let Variable::Local(local) = self.walk.lookup(at.scope, index)? else {
                 return Err(MALFORMED);
             };
             uses.add(&self.locals[local].uses);
@@ -175,7 +175,7 @@ impl<'f, 'a> MarkVisitor<'f, 'a> {
                 constant.map(|constant| branches(&constant.ty, constant.ty.root()))
             }
             Node::Var(index) => match self.walk.lookup(head.scope, index)? {
-                Binding::Local(local) => {
+                Variable::Local(local) => {
                     Some(branches(self.walk.term(*head), self.locals[local].ty.node))
                 }
                 _ => None,
@@ -229,7 +229,7 @@ impl<'f, 'a> MarkVisitor<'f, 'a> {
         let local = self.route.local(self.walk, binder, value, after, is_shown)?;
         self.locals.push(Entered { ty, uses, is_proof, shown });
         self.scope.push(local);
-        self.walk.body(binder, Binding::Local(local), value)
+        self.walk.body(binder, Variable::Local(local), value)
     }
 
     /// Follows the body of the innermost local's binder, after which that local is out of scope.
@@ -244,10 +244,10 @@ impl<'f, 'a> MarkVisitor<'f, 'a> {
         let site = MarkSite {
             form: mark.form.to_owned(),
             label: mark.label.into(),
-            is_true: statement::is_trivial(known, term, mark.claim.node),
+            is_trivial: statement::is_trivial(known, term, mark.claim.node),
             is_unreadable: is_constant(term, mark.claim.node, known.unreadable),
             scope: self.scope.iter().filter_map(|&local| self.locals[local].shown).collect(),
-            basis: self.view.basis(uses)?,
+            direct_uses: self.view.direct_uses(uses)?,
             meaning: self.meaning("claim", &[mark.claim])?,
         };
         self.summary.sites.push(site);

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use crate::error::{MALFORMED, Result};
 use crate::lines::{Lines, level_text, name_text};
 use crate::marks::Known;
-use crate::walk::{Binding, Spine, Subterm, Walk, Walker};
+use crate::walk::{Spine, Subterm, Variable, Walk, Walker};
 
 /// The number of bytes comes first, so that nothing needs escaping.
 pub fn quote(text: &str) -> String {
@@ -199,7 +199,7 @@ impl Writer<'_, '_> {
             && let Some(domain) = self.walk.constant(ty.child(domain))
             && self.known.sorry_labels.contains(&Some(domain))
         {
-            (ty, rest) = (self.walk.body(ty, Binding::Argument(*label), Some(*label))?, after);
+            (ty, rest) = (self.walk.body(ty, Variable::Argument(*label), Some(*label))?, after);
         }
         let (head, ty) = (self.head(head, depth)?, self.term(ty, depth)?);
         let typed = self.apply(head, ty);
@@ -211,16 +211,16 @@ impl Writer<'_, '_> {
     fn head(&mut self, at: Subterm, depth: u32) -> Result<usize> {
         let line = match *self.walk.node(at)? {
             Node::Var(index) => match self.walk.lookup(at.scope, index)? {
-                Binding::Bound(level) => {
+                Variable::Bound(level) => {
                     format!("var {}", depth.checked_sub(level + 1).ok_or(MALFORMED)?)
                 }
-                Binding::Local(local) => {
+                Variable::Local(local) => {
                     let locals = &mut self.text.locals;
                     let number = locals.iter().take_while(|&&other| other != local).count();
                     locals.extend((number == locals.len()).then_some(local));
                     format!("local {number}")
                 }
-                Binding::Argument(_) => return Err(MALFORMED),
+                Variable::Argument(_) => return Err(MALFORMED),
             },
             Node::Sort(level) => {
                 format!("sort {}", level_text(self.walk, level, at, self.universes)?)
@@ -241,7 +241,7 @@ impl Writer<'_, '_> {
             Node::Pi(ty, _) => format!("all {}", self.binder(at, &[at.child(ty)], depth)?),
             Node::Let(_, value, _) if self.walk.is_proof(at.child(value))? => {
                 // Each use of the variable is a proof, so the binder is left out.
-                let body = self.walk.body(at, Binding::Bound(u32::MAX - 1), None)?;
+                let body = self.walk.body(at, Variable::Bound(u32::MAX - 1), None)?;
                 return self.term(body, depth);
             }
             Node::Let(ty, value, _) => {
@@ -261,7 +261,7 @@ impl Writer<'_, '_> {
         for &part in parts {
             lines += &format!("{} ", self.term(part, depth)?);
         }
-        let body = self.walk.body(at, Binding::Bound(depth), parts.get(1).copied())?;
+        let body = self.walk.body(at, Variable::Bound(depth), parts.get(1).copied())?;
         Ok(format!("{lines}{}", self.term(body, depth + 1)?))
     }
 }

@@ -83,7 +83,7 @@ fn block(
         is_checkable: !view.library.is_unsafe(*id),
         rejected: verdict.rejected,
         disputed: verdict.disputed.map(|(error, why)| dispute(view, declaration, error, why)),
-        basis: view.basis(uses)?,
+        direct_uses: view.direct_uses(uses)?,
         signature: None,
         proof: None,
         failures: failures.clone(),
@@ -103,7 +103,7 @@ fn block(
         let mut walk = Walk::new(view.library);
         let proof = walk.enter(value, universes)?;
         let (conclusion, route) = MarkVisitor::run(view, &mut walk, universes, proof, summary)?;
-        block.proof = Some(Proof { conclusion: view.basis(&conclusion)?, route });
+        block.proof = Some(Proof { conclusion: view.direct_uses(&conclusion)?, route });
     }
     Ok(block)
 }

@@ -4,7 +4,7 @@ use proofgraph_kernel::{LevelId, Node};
 use rustc_hash::FxHashMap;
 
 use crate::error::Result;
-use crate::walk::{Binding, Subterm, Walk, Walker, children};
+use crate::walk::{Subterm, Variable, Walk, Walker, children};
 
 /// Gives the text by which levels are compared.
 pub type LevelText<'l> = &'l dyn Fn(&mut Walk, LevelId, Subterm) -> Result<String>;
@@ -37,9 +37,9 @@ impl Shapes {
         let label = match *node {
             Node::Var(index) if index < inner => format!("var {index}"),
             Node::Var(index) => match walk.lookup(at.scope, index - inner)? {
-                Binding::Local(number) => format!("local {number}"),
-                Binding::Bound(number) => format!("bound {number}"),
-                Binding::Argument(argument) => {
+                Variable::Local(number) => format!("local {number}"),
+                Variable::Bound(number) => format!("bound {number}"),
+                Variable::Argument(argument) => {
                     return walk.descend(|walk| self.of(walk, argument, levels));
                 }
             },

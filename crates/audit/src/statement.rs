@@ -5,7 +5,7 @@ use proofgraph_kernel::{LevelId, LevelNode, Node, NodeId, Term};
 use crate::error::Result;
 use crate::marks::{Known, arguments_of, is_constant};
 use crate::shapes::Shapes;
-use crate::walk::{Binding, Subterm, Walk, Walker, telescope};
+use crate::walk::{Subterm, Variable, Walk, Walker, telescope};
 
 /// Whether it is `True`, after any variables.
 pub fn is_trivial(known: &Known, term: &Term, statement: NodeId) -> bool {
@@ -41,7 +41,7 @@ pub fn is_witness(
 ) -> Result<bool> {
     let (term, mut shapes) = (walk.term(witness), Shapes::default());
     let levels = |walk: &mut Walk, id, at| Ok(height(walk, id, at)?.to_string());
-    for variable in (0..).map(Binding::Bound) {
+    for variable in (0..).map(Variable::Bound) {
         let &Node::Pi(domain, _) = walk.node(statement)? else { break };
         let pair = |head| <[NodeId; 2]>::try_from(arguments_of(term, witness.node, head)?).ok();
         let (other, rest) = match (pair(known.exists), pair(known.and)) {

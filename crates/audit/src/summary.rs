@@ -50,7 +50,7 @@ pub struct Block {
     pub rejected: Option<String>,
     /// Why ours did not, if Lean's did.
     pub disputed: Option<Dispute>,
-    pub basis: DirectUses,
+    pub direct_uses: DirectUses,
     pub signature: Option<Signature>,
     pub proof: Option<Proof>,
     pub failures: Vec<Failure>,
@@ -144,9 +144,9 @@ pub struct ItemTag {
     pub is_denial: bool,
     /// It defines a type or a proposition, rather than giving something of one.
     pub is_type: bool,
-    pub is_true: bool,
+    pub is_trivial: bool,
     /// Uses the declaration and nothing else.
-    pub basis: DirectUses,
+    pub direct_uses: DirectUses,
     pub meaning: Meaning,
     /// It is a theorem with variables or hypotheses.
     pub assumes: bool,
@@ -168,28 +168,30 @@ pub struct Local {
 pub struct MarkSite {
     pub form: String,
     pub label: Label,
-    pub is_true: bool,
+    pub is_trivial: bool,
     /// It stands for a claim that Lean could not read.
     pub is_unreadable: bool,
     /// Indices of [`ModuleSummary::locals`].
     pub scope: Vec<usize>,
-    pub basis: DirectUses,
+    pub direct_uses: DirectUses,
     pub meaning: Meaning,
 }
 
 impl ModuleSummary {
     /// Every block of the project that the module names.
     pub fn references(&self) -> impl Iterator<Item = &BlockRef> {
-        self.blocks.iter().flat_map(|block| &block.basis.uses)
+        self.blocks.iter().flat_map(|block| &block.direct_uses.uses)
     }
 
     /// Whether the same modules would give the same summary again. A rejection may be due to a name
     /// or a file that was missing, which no key would notice.
     pub fn is_lasting(&self) -> bool {
         let blocks = self.blocks.iter().filter(|block| block.is_checkable);
-        let bases =
-            blocks.clone().map(|block| &block.basis).chain(self.tags.iter().map(|t| &t.basis));
-        let mut findings = bases.flat_map(|basis| &basis.findings);
+        let all_uses = blocks
+            .clone()
+            .map(|block| &block.direct_uses)
+            .chain(self.tags.iter().map(|t| &t.direct_uses));
+        let mut findings = all_uses.flat_map(|direct_uses| &direct_uses.findings);
         blocks.clone().all(|block| {
             block.rejected.is_none()
                 && block.disputed.as_ref().is_none_or(|dispute| dispute.is_lasting)

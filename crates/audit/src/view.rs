@@ -59,7 +59,7 @@ impl<'a> ModuleView<'a> {
         constants.iter().map(|&id| self.reference(id)).collect()
     }
 
-    pub(crate) fn basis(&self, uses: &Uses) -> Result<DirectUses> {
+    pub(crate) fn direct_uses(&self, uses: &Uses) -> Result<DirectUses> {
         let (mut own, mut findings, mut gap) = (BTreeSet::new(), Vec::new(), false);
         for &id in &uses.constants {
             if is_own(self.library, id) {

@@ -24,7 +24,7 @@ pub struct Subterm {
 
 /// What a bound variable stands for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Binding {
+pub enum Variable {
     /// A variable, definition or assumption of a proof, by its number in the proof's route.
     Local(usize),
     /// A variable that is bound inside the term whose meaning is being written. Whoever writes it
@@ -53,7 +53,7 @@ struct Source<'a> {
 struct Frame<'a> {
     source: Source<'a>,
     /// The innermost binding and the scope around it, unless this is a term's root.
-    binding: Option<(Binding, Scope)>,
+    binding: Option<(Variable, Scope)>,
     context: Context,
 }
 
@@ -63,7 +63,7 @@ pub struct Walk<'a> {
     checker: Checker<'a>,
     frames: Vec<Frame<'a>>,
     /// Equal scopes are one scope, so that what is remembered about a subterm is found again.
-    scopes: FxHashMap<(Scope, Binding, Context), Scope>,
+    scopes: FxHashMap<(Scope, Variable, Context), Scope>,
     visits: u32,
     depth: u32,
 }
@@ -165,7 +165,7 @@ impl<'a> Walk<'a> {
         (term.loose_bound(at.node) <= inner).then_some(Subterm { node: at.node, scope: root })
     }
 
-    pub fn lookup(&self, mut scope: Scope, index: u32) -> Result<Binding> {
+    pub fn lookup(&self, mut scope: Scope, index: u32) -> Result<Variable> {
         for _ in 0..index {
             scope = self.frame(scope).binding.ok_or(MALFORMED)?.1;
         }
@@ -175,7 +175,7 @@ impl<'a> Walk<'a> {
     /// The innermost local of a scope, if that is what it ends in.
     pub fn innermost_local(&self, scope: Scope) -> Option<usize> {
         match self.frame(scope).binding {
-            Some((Binding::Local(local), _)) => Some(local),
+            Some((Variable::Local(local), _)) => Some(local),
             _ => None,
         }
     }
@@ -184,7 +184,7 @@ impl<'a> Walk<'a> {
     pub fn body(
         &mut self,
         at: Subterm,
-        binding: Binding,
+        binding: Variable,
         value: Option<Subterm>,
     ) -> Result<Subterm> {
         let (&Node::Lam(ty, body) | &Node::Pi(ty, body) | &Node::Let(ty, _, body)) =
@@ -222,7 +222,7 @@ impl<'a> Walk<'a> {
                     head = head.child(function);
                 }
                 Node::Var(index) => match self.lookup(head.scope, index)? {
-                    Binding::Argument(argument) => head = argument,
+                    Variable::Argument(argument) => head = argument,
                     _ => break,
                 },
                 _ => break,
@@ -249,7 +249,7 @@ impl<'a> Walk<'a> {
     /// Gives the arguments to the function's leading binders, as far as both go.
     pub fn beta(&mut self, mut function: Subterm, mut arguments: &[Subterm]) -> Result<Spine> {
         while let (Node::Lam(..), [argument, rest @ ..]) = (self.node(function)?, arguments) {
-            function = self.body(function, Binding::Argument(*argument), Some(*argument))?;
+            function = self.body(function, Variable::Argument(*argument), Some(*argument))?;
             arguments = rest;
         }
         self.applied(function, arguments)

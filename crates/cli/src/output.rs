@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use proofgraph_engine::Checked;
 use proofgraph_engine::git::Repository;
 use proofgraph_model::{Error, Result, WithPath};
-use proofgraph_report::view::{FORMATS, Format, Options};
+use proofgraph_report::view::{FORMATS, Options, ReportFormat};
 
 use crate::terminal;
 
@@ -22,7 +22,7 @@ pub struct Args {
 
 #[derive(Clone)]
 struct Output {
-    format: &'static Format,
+    format: &'static ReportFormat,
     file: Option<PathBuf>,
 }
 

@@ -53,7 +53,7 @@ pub fn accept(
 ) -> Result<Option<Summary>> {
     let session = engine.open()?;
     if session.library.binding() == Binding::Unbound {
-        return Err(Error::new("a saved page has no Lean")
+        return Err(Error::new(format!("{} has no Lean", session.library.format.noun))
             .help("`proofgraph import` makes a library of it"));
     }
     review(engine, &session.check(Effort::default())?, request, reviewer)

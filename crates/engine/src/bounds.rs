@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use proofgraph_model::{Binding, CONFIG_FILE, Library, files};
 use proofgraph_read::InputPaths;
 use proofgraph_report::lock::LOCK_FILE;
-use proofgraph_skeleton::project_folder;
+use proofgraph_skeleton::{ITEMS, project_folder};
 use walkdir::WalkDir;
 
 /// The endings of files that no reader opens.
@@ -62,7 +62,7 @@ pub fn strays(top: &Path, library: &Library) -> BTreeMap<String, Stray> {
     let root = &library.root;
     let InputPaths { mut files, mut folders } = proofgraph_read::inputs(library);
     let project = project_folder(library);
-    folders.extend((library.binding() == Binding::OwnFile).then(|| project.join("Items")));
+    folders.extend((library.binding() == Binding::OwnFile).then(|| project.join(ITEMS)));
     files.extend([root.join(CONFIG_FILE), root.join(LOCK_FILE), project]);
     for folder in folders {
         if stray(top, &folder).is_none() {

@@ -32,8 +32,11 @@ fn repair_rounds(
         let checked;
         let (library, found) = match session.library.binding() {
             Binding::Unbound => {
-                return Err(Error::new("`--fix` does not edit a saved page")
-                    .help("`proofgraph import` turns it into items that can be edited"));
+                return Err(Error::new(format!(
+                    "`--fix` does not edit {}",
+                    session.library.format.noun
+                ))
+                .help("`proofgraph import` turns it into items that can be edited"));
             }
             Binding::OwnFile => (&session.library, structural(&session)),
             Binding::Declarations => {

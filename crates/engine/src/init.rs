@@ -34,7 +34,7 @@ pub fn init(
 ) -> Result<Option<Started>> {
     std::fs::create_dir_all(path).with_path("create", path)?;
     let root = path.canonicalize().with_path("open", path)?;
-    if proofgraph_read::blueprint::is_blueprint(&root) && mathlib.is_none() {
+    if proofgraph_read::is_foreign(&root) && mathlib.is_none() {
         return Ok(None);
     }
     let is_new = proofgraph_read::find_root(&root).as_ref() != Some(&root);

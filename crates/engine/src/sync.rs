@@ -33,13 +33,14 @@ pub(crate) fn update(
     match session.library.binding() {
         Binding::OwnFile => {}
         Binding::Unbound => {
-            return Err(Error::new("a saved page has no Lean files")
+            return Err(Error::new(format!("{} has no Lean files", session.library.format.noun))
                 .help("`proofgraph import` makes a library of it"));
         }
         Binding::Declarations => {
-            return Err(Error::new(
-                "a blueprint names its own declarations, so there is nothing to sync",
-            ));
+            return Err(Error::new(format!(
+                "{} names its own declarations, so there is nothing to sync",
+                session.library.format.noun
+            )));
         }
     }
     let evidence = Evidence::default();

@@ -11,7 +11,7 @@ use crate::Engine;
 
 const PAUSE: Duration = Duration::from_millis(200);
 /// The endings of the files that a check reads.
-const WATCHED: [&str; 8] = ["md", "lean", "toml", "lock", "json", "tex", "sty", "cls"];
+const WATCHED: [&str; 9] = ["md", "lean", "toml", "lock", "json", "tex", "sty", "cls", "bib"];
 
 type Stamps = BTreeMap<PathBuf, (SystemTime, u64)>;
 

@@ -6,11 +6,11 @@
 use std::path::{Path, PathBuf};
 
 use proofgraph_model::{Error, Result, WithPath, files};
-use proofgraph_skeleton::{Outline, bare, escaped};
+use proofgraph_skeleton::{ITEMS, Outline, bare, escaped};
 use proofgraph_toolchain::{LAKEFILE, Toolchain, caution, default_version, toolchain_file};
 use regex::regex;
 
-use crate::lakefile::has_lakefile;
+use crate::lakefile::{LAKEFILES, has_lakefile};
 use crate::manifest::{Entry, MANIFEST, Manifest, Source};
 use crate::mathlib::{CONDA, GET_ELAN, has_mathlib_mirror};
 
@@ -33,20 +33,20 @@ pub struct NewProject {
 
 /// A lakefile's name and text. Lake prefers `lakefile.lean`.
 fn lakefile(folder: &Path) -> Result<(&'static str, String)> {
-    let is_lean = folder.join("lakefile.lean").is_file();
-    let name = if is_lean { "lakefile.lean" } else { "lakefile.toml" };
+    let name = LAKEFILES[usize::from(!folder.join(LAKEFILES[0]).is_file())];
     let path = folder.join(name);
     Ok((name, std::fs::read_to_string(&path).with_path("read", &path)?))
 }
 
-/// The name of a project's package, and whether it has a library for the items.
+/// The name of a project's package, and whether it has a library for the items. It goes by the
+/// lakefile's text, because `init` starts no Lean.
 fn describe(folder: &Path) -> Result<(String, bool)> {
     let (file, text) = lakefile(folder)?;
     let (name, has_items) = if file == "lakefile.toml" {
         let table: toml::Table = toml::from_str(&text).with_path("read", &folder.join(file))?;
         let name = |table: &toml::Table| Some(table.get("name")?.as_str()?.to_owned());
         let libraries = table.get("lean_lib").and_then(toml::Value::as_array).into_iter().flatten();
-        (name(&table), libraries.filter_map(|l| name(l.as_table()?)).any(|name| name == "Items"))
+        (name(&table), libraries.filter_map(|l| name(l.as_table()?)).any(|name| name == ITEMS))
     } else {
         let code = Outline::new(&text).code;
         let package = regex!(r#"(?m)^\s*package\s+("_*"|«[^»]*»|[\w.']+)"#).captures(&code);
@@ -94,7 +94,7 @@ impl NewProject {
         let (name, has_items) = describe(&root.join(theirs))?;
         if theirs == folder && has_items {
             return Ok(None);
-        } else if theirs == folder && root.join(folder).join("Items").is_dir() {
+        } else if theirs == folder && root.join(folder).join(ITEMS).is_dir() {
             return Err(Error::new(format!(
                 "the lakefile in {} has no library Items",
                 folder.display()
@@ -104,7 +104,7 @@ impl NewProject {
         let is_free = |folder: &&Path| {
             // A run that was cut short leaves only files of ours.
             let entries = std::fs::read_dir(root.join(folder)).into_iter().flatten().flatten();
-            let ours = ["Items", ".lake", ".gitignore", "lean-toolchain", MANIFEST];
+            let ours = [ITEMS, ".lake", ".gitignore", "lean-toolchain", MANIFEST];
             entries.into_iter().all(|entry| ours.iter().any(|name| entry.file_name() == *name))
         };
         let folder =

@@ -26,17 +26,17 @@ use crate::project::Project;
 use crate::run::{run_lake, show_jobs};
 
 pub enum BuildOutcome {
-    /// With the parts of its output, and our hash of them.
+    /// The module was built. These are its compiled files, and our hash of them.
     Built {
         parts: Vec<PathBuf>,
         hash: Digest,
     },
     Failed(Vec<Message>),
-    /// Says which limit it passed.
+    /// Lean passed a limit, which this text names.
     Stopped(String),
     /// No library of the lakefile has it.
     NoTarget,
-    /// Because this module, which it imports at some depth, is not built.
+    /// The module imports this other one, at some depth, and that is not built.
     Skipped(usize),
 }
 
@@ -188,7 +188,7 @@ impl Build<'_> {
                 self.unfailed().find(|&at| !waits[at] && !is_in_wave[at] && behind[at])
             {
                 let module = &self.modules[at].name;
-                tracing::debug!(%module, "asking Lake about all: what it sees of its imports changed");
+                tracing::debug!(%module, "building, with all else that Lake finds out of date: a statement or definition in its imports changed");
                 break;
             } else if wave.is_empty() {
                 return Ok(());
@@ -197,7 +197,9 @@ impl Build<'_> {
             wave.iter().for_each(|&at| is_done[at] = true);
         }
         if !self.history.is_complete() {
-            tracing::debug!("asking Lake about all: `--fresh`, or a lakefile may add other inputs");
+            tracing::debug!(
+                "leaving it to Lake what to build: `--fresh` was given, or a lakefile may give modules other inputs"
+            );
         }
         let all: Vec<_> = self.unfailed().collect();
         self.run_lake(&all, false)?;
@@ -208,8 +210,8 @@ impl Build<'_> {
     /// With `--old`, Lake takes a wave's imports as they are, but judges the wave itself by
     /// modification times. So that run counts only if Lake compiled each module of the wave.
     fn build_wave(&mut self, wave: &[usize]) -> Result<()> {
-        for module in wave.iter().map(|&at| &self.modules[at].name) {
-            tracing::debug!(%module, "building: its source or output is not as last built");
+        for &at in wave {
+            tracing::debug!(module = %self.modules[at].name, "building: {}", self.history.change(at));
         }
         let before: Vec<_> = wave.iter().map(|&at| self.history.trace(at).cloned()).collect();
         let mut is_settled = wave.iter().all(|&at| self.history.is_untouched(at));

@@ -28,7 +28,7 @@ pub struct Clones<'a> {
     pub project: &'a Project<'a>,
     pub tracked: &'a mut Tracked,
     pub manifest: &'a Manifest,
-    /// Those found so far.
+    /// The packages that have been resolved so far.
     pub packages: &'a [Package],
 }
 

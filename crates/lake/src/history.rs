@@ -55,6 +55,8 @@ pub struct History<'a> {
     modules: &'a Modules,
     stored: Stored,
     is_dirty: bool,
+    /// There were records, but for another configuration.
+    has_new_settings: bool,
     hashes: FileHashes,
     /// For each module, as of the last [`Self::refresh`].
     files: Vec<Files>,
@@ -70,11 +72,19 @@ impl<'a> History<'a> {
                 FileHashes::load(&project.state.join("hashes")),
             ),
         };
+        let has_new_settings = stored.configuration != configuration && !stored.records.is_empty();
         if stored.configuration != configuration {
             stored = Stored { configuration, records: BTreeMap::new() };
         }
-        let mut history =
-            Self { project, modules, stored, is_dirty: false, hashes, files: Vec::new() };
+        let mut history = Self {
+            project,
+            modules,
+            stored,
+            is_dirty: false,
+            has_new_settings,
+            hashes,
+            files: Vec::new(),
+        };
         history.refresh();
         history
     }
@@ -142,6 +152,21 @@ impl<'a> History<'a> {
     /// Whether the module's files are all as they were recorded.
     pub fn is_current(&self, module: usize) -> bool {
         self.record(module).is_some_and(|record| record.files == self.files[module])
+    }
+
+    /// Why a module is not current, for the log.
+    pub fn change(&self, module: usize) -> &'static str {
+        let now = &self.files[module];
+        match self.record(module).map(|record| &record.files) {
+            None if now.output.is_none() => "it has no compiled files",
+            None if self.has_new_settings => {
+                "the toolchain, a pin, a lakefile or proofgraph changed"
+            }
+            None => "proofgraph has no record of its build, so Lake decides",
+            Some(then) if then.source != now.source => "its source changed",
+            Some(then) if then.included != now.included => "a file that it includes changed",
+            Some(_) => "its compiled files were removed, or written by something else",
+        }
     }
 
     /// Whether nobody has built the module since it was recorded, or ever.

@@ -38,7 +38,7 @@ pub use build::{BuildOutcome, build};
 pub use imports::read_modules;
 pub use lakefile::has_lakefile;
 pub use log::{Message, brief};
-pub use modules::{LeanLib, Module, Modules};
+pub use modules::{LeanLib, Module, Modules, read_source};
 pub use open::open;
 pub use package::Package;
 pub use project::{OpenOptions, Project};

@@ -3,13 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use proofgraph_model::Result;
-use proofgraph_model::files::normalized;
+use proofgraph_model::files::{self, normalized};
 use proofgraph_skeleton::{ModuleName, bare};
 use proofgraph_store::StampedFile;
 
 use crate::lakefile::Membership;
 use crate::package::Package;
 use crate::paths::resolved;
+
+/// The most bytes in one module's source.
+const MAX_SOURCE_BYTES: u64 = 64 << 20;
 
 pub struct Module {
     pub name: ModuleName,
@@ -98,9 +101,10 @@ impl LeanLib {
 }
 
 /// The text of a module. A link could lead to any file, whose lines a report would then quote.
-pub(crate) fn read_source(source: &Path) -> Result<String, String> {
+pub fn read_source(source: &Path) -> Result<String, String> {
     if source.is_symlink() && resolved(source).extension().is_none_or(|ending| ending != "lean") {
         return Err("it is a link to something that is no Lean file".into());
     }
-    std::fs::read_to_string(source).map_err(|cause| format!("it cannot be read: {cause}"))
+    files::read_text(source, MAX_SOURCE_BYTES)
+        .map_err(|cause| format!("it cannot be read: {cause}"))
 }

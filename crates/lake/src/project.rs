@@ -34,11 +34,11 @@ pub struct Project<'a> {
     pub tools: Tools,
     pub limits: Limits,
     pub kernel_exceptions: BTreeMap<String, String>,
-    /// The project itself comes first.
+    /// The packages, of which the project itself is the first.
     pub packages: Vec<Package>,
-    /// Those of all the packages, in their order.
+    /// The Lean libraries of all the packages, in the packages' order.
     pub libraries: Vec<LeanLib>,
-    /// In the user's cache.
+    /// The folder in the user's cache that holds this project's state.
     pub state: PathBuf,
     /// The private temporary folder, which is also the home folder of the author's processes.
     pub scratch: TempDir,
@@ -66,7 +66,7 @@ pub(crate) struct Watched {
     pub(crate) configuration: Vec<StampedFile>,
     /// The sources and the output of the last build.
     pub(crate) build: Vec<StampedFile>,
-    /// Those of its inputs that lie outside their packages, or in a hidden folder.
+    /// The last build's inputs that lie outside their packages, or in a hidden folder.
     pub(crate) outside: Vec<PathBuf>,
     /// The packages' hidden files that a build may read.
     pub(crate) hidden: Vec<PathBuf>,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proofgraph_audit::ModuleSummary;
 use proofgraph_model::evidence::{Evidence, ItemEvidence};
-use proofgraph_model::{Diagnostic, Library};
+use proofgraph_model::{Code, Diagnostic, Library};
 use proofgraph_skeleton::bare;
 
 /// Each such name, without guillemets, with the modules that declare it.
@@ -43,7 +43,7 @@ impl Ambiguous {
                 let message = format!("`{}` is ambiguous: it is declared in {modules}", name.value);
                 evidence
                     .diagnostics
-                    .retain(|found| found.code != "dead-name" || found.span != Some(name.span));
+                    .retain(|found| found.code != Code::DEAD_NAME || found.span != Some(name.span));
                 let error =
                     Diagnostic::error("ambiguous-name", &message).item(&item.id).at(name.span);
                 evidence.diagnostics.push(error.help(

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
-use proofgraph_lake::{LeanLib, Module, Modules, Project, read_modules};
+use proofgraph_lake::{LeanLib, Module, Modules, Project, read_modules, read_source};
 use proofgraph_model::{Error, ItemId, Library, Result};
 use proofgraph_skeleton::{ItemFiles, ModuleName, Outline, bare};
 use rayon::prelude::*;
@@ -117,7 +117,7 @@ pub fn libraries<'a>(
     }
     let endings: HashSet<_> = names.iter().map(|name| ending(name)).collect();
     let declares = |(_, file): (ModuleName, PathBuf)| {
-        let text = std::fs::read_to_string(file).unwrap_or_default();
+        let text = read_source(&file).unwrap_or_default();
         declared_endings(&text).iter().any(|declared| endings.contains(declared))
     };
     let has_default = root_libraries(project).any(|library| library.is_default);

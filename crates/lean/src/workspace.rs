@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use proofgraph_lake::{BuildOutcome, Module, OpenOptions, Project, build, has_lakefile, open};
 use proofgraph_model::evidence::{Evidence, ItemEvidence, Run};
 use proofgraph_model::{
-    Binding, Diagnostic, Error, FileId, ItemId, Library, Result, SourceFile, Span, listed_up_to,
+    Binding, Code, Diagnostic, Error, FileId, ItemId, Library, Result, SourceFile, Span,
+    listed_up_to,
 };
 use proofgraph_process as process;
 use proofgraph_skeleton::{ItemFiles, ModuleName, bare, project_folder};
@@ -67,7 +68,7 @@ impl Examined {
     fn suffices_for(&self, library: &Library, only: &BTreeSet<ItemId>) -> bool {
         let tags = &self.audit.named.tags;
         let found: HashSet<_> = tags.iter().map(|tag| bare(&tag.name)).collect();
-        let own = tags.iter().filter(|tag| !tag.basis.uses.is_empty());
+        let own = tags.iter().filter(|tag| !tag.direct_uses.uses.is_empty());
         let involved = own.filter_map(|tag| library.resolve(&tag.id)).chain(only.iter().copied());
         involved.flat_map(|id| &library[id].lean_names).all(|name| {
             found.contains(&bare(&name.value)) || self.audit.ambiguous.contains(&name.value)
@@ -173,7 +174,7 @@ impl<'a> Workspace<'a> {
         let (project, examined) = self.examine(library, options)?;
         let project = &*self.project.insert(project);
         let Examined { modules, outcomes, audit, orphans, is_narrowed } = examined;
-        let by_name = library.items().iter().any(|item| !item.lean_names.is_empty());
+        let by_name = library.binding() == Binding::Declarations;
         self.tops = tops(&modules, &outcomes);
 
         let items: BTreeMap<_, _> = self.files.owned.iter().map(|(id, name)| (name, *id)).collect();
@@ -212,7 +213,7 @@ impl<'a> Workspace<'a> {
             if missing.tool == Tool::Replay {
                 let span =
                     Span::new(add_source(library, &self.folder.join("lean-toolchain"), ""), 0..0);
-                let error = Diagnostic::error("unsupported-lean", missing.explained()).at(span);
+                let error = Diagnostic::error(Code::UNSUPPORTED_LEAN, missing.explained()).at(span);
                 let help = format!("proofgraph is tested with Lean {}", TESTED);
                 evidence.diagnostics.push(error.help(help));
             } else {
@@ -252,9 +253,9 @@ impl<'a> Workspace<'a> {
         let Some(project) = self.project.as_ref().filter(|_| !items.is_empty()) else {
             return Ok(Vec::new());
         };
-        let modules = match items.iter().all(|&id| library[id].lean_names.is_empty()) {
-            true => items.iter().filter_map(|id| self.files.owned.get(id).cloned()).collect(),
-            false => self.tops.clone(),
+        let modules = match library.binding() {
+            Binding::Declarations => self.tops.clone(),
+            _ => items.iter().filter_map(|id| self.files.owned.get(id).cloned()).collect(),
         };
         let is_wanted =
             |target: &&Target| library.resolve(&target.id).is_some_and(|id| items.contains(&id));

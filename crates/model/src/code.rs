@@ -18,6 +18,9 @@ macro_rules! shared_codes {
 }
 
 shared_codes! {
+    B_LEAF_CONTENT = "b-leaf-content",
+    B_LEAF_LEGACY = "b-leaf-legacy",
+    DEAD_NAME = "dead-name",
     FORBIDDEN_AXIOM = "forbidden-axiom",
     KERNELS_DISAGREE = "kernels-disagree",
     LEAN_ERROR = "lean-error",

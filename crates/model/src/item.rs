@@ -81,7 +81,7 @@ pub struct Text {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
-    Claim,
+    Statement,
     Facts,
     Proof,
     Prose,
@@ -196,7 +196,8 @@ impl Item {
     /// The prose that the Lean statement has to say: the claim sections or, without one, the text
     /// that opens the item.
     pub fn statement(&self) -> Vec<&Text> {
-        let mut claims: Vec<_> = self.sections.iter().filter(|s| s.role == Role::Claim).collect();
+        let mut claims: Vec<_> =
+            self.sections.iter().filter(|s| s.role == Role::Statement).collect();
         if claims.is_empty() {
             claims.extend(self.sections.first());
         }

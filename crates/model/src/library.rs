@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use foldhash::{HashMap, HashMapExt};
 use serde::{Deserialize, Serialize};
 
-use crate::{Config, FileId, Item, Markup, Sources, Span, Spanned, Text};
+use crate::{Binding, Config, FileId, InputFormat, Item, Markup, Sources, Span, Spanned, Text};
 
 /// An item's index in [`Library::items`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
@@ -15,28 +15,6 @@ impl ItemId {
     pub fn index(self) -> usize {
         self.0 as usize
     }
-}
-
-/// How items are bound to Lean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Binding {
-    /// They have no Lean, and no project in which to write any.
-    Unbound,
-    /// Each may have a Lean file of its own, named after its id.
-    OwnFile,
-    /// Each names declarations of a Lake project, in [`Item::lean_names`].
-    Declarations,
-}
-
-/// What the library was read from. Only readers, and rules about how a format is written, ask for
-/// it. All else goes by [`Library::binding`] and [`Library::is_book`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Format {
-    #[default]
-    Markdown,
-    /// One saved web page, read alone.
-    SavedPage,
-    Blueprint,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -100,7 +78,7 @@ pub struct PlannedPage {
 pub struct Library {
     /// An absolute path.
     pub root: PathBuf,
-    pub format: Format,
+    pub format: InputFormat,
     pub config: Config,
     /// The file that `config` was read from.
     pub config_file: Option<FileId>,
@@ -114,27 +92,12 @@ pub struct Library {
 }
 
 impl Library {
-    pub fn new(root: PathBuf, format: Format, config: Config) -> Self {
+    pub fn new(root: PathBuf, format: InputFormat, config: Config) -> Self {
         Self { root, format, config, ..Self::default() }
     }
 
     pub fn binding(&self) -> Binding {
-        match self.format {
-            Format::Markdown => Binding::OwnFile,
-            Format::SavedPage => Binding::Unbound,
-            Format::Blueprint => Binding::Declarations,
-        }
-    }
-
-    /// Whether its pages are the chapters of one text, which are read in their order.
-    pub fn is_book(&self) -> bool {
-        self.format == Format::Blueprint
-    }
-
-    /// Whether its text was written for proofgraph, and so is held to every rule and may be edited by
-    /// a rule's fix. Other texts were written for other tools.
-    pub fn is_native(&self) -> bool {
-        self.format == Format::Markdown
+        self.format.binding
     }
 
     /// Sorts the items by id and indexes their names. An id wins over an alias.

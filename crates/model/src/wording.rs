@@ -49,6 +49,7 @@ pub fn formula_wording(tex: &str) -> String {
     out.trim_end().to_owned()
 }
 
+/// Its grammar of labels is frozen with lock format 1. `citation.rs` has the one that all else reads.
 fn words(markdown: &str, in_proof: bool) -> String {
     let (mut counted, mut dollars) = (0, 0);
     let unquoted = regex!(r"(?m)^[ \t]*(?:> ?)+").replace_all(markdown, |line: &Captures| {

@@ -102,7 +102,7 @@ fn reads_irregular_forms() {
     assert_eq!(item.recorded.references[0].title, "Book");
     assert!(item.markup.field("novel.nested").is_some());
     let roles: Vec<_> = item.sections.iter().map(|section| section.role).collect();
-    assert_eq!(roles, [Role::Claim, Role::Facts, Role::Proof, Role::Prose]);
+    assert_eq!(roles, [Role::Statement, Role::Facts, Role::Proof, Role::Prose]);
     assert_eq!(item.links().map(|l| &*l.value).collect::<Vec<_>>(), ["def-x", "def-y", "def-x"]);
     assert_eq!(item.given.as_ref().unwrap().markdown, "A set ([[def-y]]).");
     let parts: Vec<_> =
@@ -153,7 +153,7 @@ fn knows_what_is_claimed_and_whether_it_is_false() {
     );
     assert_eq!(claim(&read("remark", "Opening.\n\n## Aside\nMore.")), "Opening.");
     assert_eq!(read("algorithm", "## Definition\n1. Halve.\n2. Stop.").steps, []);
-    assert_eq!(read("Open-Problem", "## OPEN  PROBLEM:\nIs it?").sections[0].role, Role::Claim);
+    assert_eq!(read("Open-Problem", "## OPEN  PROBLEM:\nIs it?").sections[0].role, Role::Statement);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use proofgraph_model::{Config, Diagnostic, Severity};
+use proofgraph_model::{Code, Config, Diagnostic, Severity};
 
 use crate::rule::severity;
 use crate::rules::rules;
@@ -17,8 +17,8 @@ pub fn apply_policy(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
     };
     diagnostics.retain_mut(|found| {
         // An excused dependency on an example stays in sight.
-        if found.code == "b-leaf-content" && is_excused(found) {
-            (found.code, found.severity) = ("b-leaf-legacy".into(), Severity::Warning);
+        if found.code == Code::B_LEAF_CONTENT && is_excused(found) {
+            (found.code, found.severity) = (Code::B_LEAF_LEGACY, Severity::Warning);
         }
         let Some(rule) = table.get(found.code.0).filter(|rule| !rule.locked) else { return true };
         let kept = rule.configured(config).map_or(Some(found.severity), severity);

@@ -1,6 +1,6 @@
 //! What a rule is: a code, a default level, an explanation, an example and a check.
 
-use proofgraph_model::{Config, Format, Level, Markup, Page, Severity};
+use proofgraph_model::{Config, InputFormat, Level, Markup, Page, Severity};
 
 use crate::finding::Findings;
 use crate::scope::{Context, Scope};
@@ -45,7 +45,7 @@ pub struct Rule {
     /// Why it matters and what to do, in Markdown.
     pub why: &'static str,
     pub example: &'static [Change],
-    pub(crate) formats: &'static [Format],
+    pub(crate) formats: fn(&InputFormat) -> bool,
     pub(crate) check: Check,
 }
 
@@ -60,7 +60,7 @@ impl Rule {
             summary,
             why: "",
             example: &[],
-            formats: &[Format::Markdown],
+            formats: |format| format.is_native,
             check: Check::Elsewhere,
         }
     }
@@ -97,8 +97,8 @@ impl Rule {
         Self { fixable: true, ..self }
     }
 
-    /// The formats that it applies to, if not Markdown alone.
-    pub(crate) const fn formats(self, formats: &'static [Format]) -> Self {
+    /// The formats that it applies to, if not our own Markdown alone.
+    pub(crate) const fn formats(self, formats: fn(&InputFormat) -> bool) -> Self {
         Self { formats, ..self }
     }
 

@@ -44,12 +44,12 @@ pub fn check(library: &Library, graph: &Graph) -> Vec<Diagnostic> {
 
 /// The rules that are on, for an item that does or does not record a passed precheck.
 fn active(library: &Library, prechecked: bool) -> Vec<(&'static Rule, Severity)> {
-    let is_strict = prechecked && library.is_native();
+    let is_strict = prechecked && library.format.is_native;
     let level = |rule: &Rule| {
         let default = if rule.precheck && is_strict { Level::Error } else { rule.level };
         rule.configured(&library.config).unwrap_or(default)
     };
-    let applying = rules().filter(|rule| rule.formats.contains(&library.format));
+    let applying = rules().filter(|rule| (rule.formats)(&library.format));
     applying.filter_map(|rule| Some((rule, severity(level(rule))?))).collect()
 }
 

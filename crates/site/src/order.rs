@@ -15,7 +15,7 @@ impl Site<'_> {
         let mut shown: Vec<_> = (0..pages.len()).filter(shown).collect();
         let places: HashMap<&str, f64> = match &self.library.plan {
             Some(plan) => plan.pages.iter().map(|page| (&*page.id, page.order)).collect(),
-            None if self.library.is_book() => HashMap::new(),
+            None if self.library.format.is_book => HashMap::new(),
             None => shown.iter().map(|&at| (&*pages[at].id, self.pages_beneath(at))).collect(),
         };
         // A page of examples follows the page that it is named after.

@@ -48,7 +48,7 @@ impl Token<'_> {
 }
 
 /// Something that gives a name a meaning over a stretch of the file.
-struct Binding<'a> {
+struct Binder<'a> {
     name: &'a str,
     /// Where the name is bound.
     at: usize,
@@ -197,7 +197,7 @@ impl<'a> Scopes<'a> {
     }
 
     /// The wanted names that the token at `index` binds, if it is a binder such as `fun` or `intro`.
-    fn bindings(&self, index: usize, wanted: impl Fn(&str) -> bool) -> Vec<Binding<'a>> {
+    fn bindings(&self, index: usize, wanted: impl Fn(&str) -> bool) -> Vec<Binder<'a>> {
         let (keyword, code) = (&self.tokens[index], &self.outline.code);
         let (at, line_end) = (keyword.start, || self.outline.line_end(keyword.start));
         let is_arm = || {
@@ -247,7 +247,7 @@ impl<'a> Scopes<'a> {
                     && code[pattern.start..token.start].contains(['(', '{']);
                 let scope = if is_parameter { token.start..self.tactic_end(at) } else { scope() };
                 let scope = scope.start.max(token.start)..scope.end;
-                found.push(Binding { name: token.text, at: token.start, scope });
+                found.push(Binder { name: token.text, at: token.start, scope });
             }
         }
         found
@@ -272,7 +272,7 @@ impl<'a> Scopes<'a> {
         at: usize,
         around: &[&Form],
         labels: &[&Form],
-        bindings: &[Binding],
+        bindings: &[Binder],
     ) -> Role {
         if around.iter().any(|form| form.clauses.contains(&at)) {
             return Role::Cited;
@@ -280,7 +280,7 @@ impl<'a> Scopes<'a> {
         let Some(label) = labels.iter().rfind(|form| form.scope.contains(&at)) else {
             return Role::Own;
         };
-        let hides = |binding: &Binding| {
+        let hides = |binding: &Binder| {
             let is_later = binding.at > label.range.start && binding.scope.contains(&at);
             binding.at == at || is_later
         };

@@ -3,10 +3,10 @@
 
 mod holes;
 mod item_files;
+mod label_matching;
 mod labels;
 mod name;
 mod outline;
-mod pairing;
 mod places;
 mod quote;
 mod reply;
@@ -17,7 +17,7 @@ mod tests;
 mod update;
 
 pub use holes::{Filling, fill, holes};
-pub use item_files::{ItemFiles, lean_files_in, project_folder};
+pub use item_files::{ITEMS, ItemFiles, lean_files_in, project_folder};
 pub use name::{ModuleName, bare, escaped};
 pub use outline::{FormText, Outline};
 pub use places::places;

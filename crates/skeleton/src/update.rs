@@ -9,10 +9,10 @@ use std::ops::Range;
 use proofgraph_model::{Item, Result, hypothesis_name, proof_wording};
 use regex::regex;
 
+use crate::label_matching::{self, Written};
 use crate::labels::{self, Role};
 use crate::name::ModuleName;
 use crate::outline::{FormText, Outline};
-use crate::pairing::{self, Written};
 use crate::quote::{self, Quote};
 use crate::skeleton::{self, Part};
 
@@ -126,7 +126,7 @@ impl Update<'_> {
             // With no quotation to keep it, the lock's old label would be followed again.
             asks_lock: known.has_room,
         });
-        let paired = pairing::pair(&Vec::from_iter(written), &self.parts, was_accepted);
+        let paired = label_matching::pair(&Vec::from_iter(written), &self.parts, was_accepted);
         for (index, part) in paired.into_iter().enumerate() {
             self.present[index].part = part;
             part.into_iter().for_each(|part| self.holders[part] = Some(index));

@@ -7,6 +7,7 @@ use proofgraph_model::Library;
 use proofgraph_model::evidence::{Claim, Evidence, ItemAudit, ItemEvidence};
 use proofgraph_report::lock::Lock;
 use proofgraph_report::review::{Review, Reviews, Signoff};
+use proofgraph_report::view::pairing::render;
 use proofgraph_report::{Inputs, Report, Status, assemble};
 use proofgraph_rules::Graph;
 
@@ -79,7 +80,10 @@ impl Trial {
             let audit = evidence.audit(id).expect("an audit");
             let (rest, new): (Vec<_>, Vec<_>) = (reviews.pairings(id, audit).into_iter())
                 .partition(|pairing| matches!(pairing.review, Review::Accepted(_)));
-            shown.extend(new.iter().map(|pairing| pairing.shown_prose()));
+            let show = |pairing| {
+                render(&library[id], std::slice::from_ref(pairing), None, &mut Default::default())
+            };
+            shown.extend(new.iter().map(show));
             let signoff = Signoff { by: "a test", date: "2027-01-01" };
             reviews.record(&mut self.lock, (id, audit), [&new, &rest], &signoff);
         }

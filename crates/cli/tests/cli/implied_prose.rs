@@ -27,7 +27,7 @@ fn a_step_stays_on_its_side_of_each_step_that_sets_something_up() {
         (MAIN, "c = 5", "d = 5", "1.4"),
     ]);
     trial.files.edit(MAIN, FIVE, &format!("{FIVE}{}", EVEN.replace("1.2", "1.5")));
-    assert_eq!(trial.accept(), ["This $c$ is even. [algebra]"], "a copy needs its own review");
+    assert!(matches!(&trial.accept()[..], [copy] if copy.contains("── 1.5")));
 }
 
 #[test]

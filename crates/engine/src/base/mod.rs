@@ -37,8 +37,11 @@ pub fn check<'a>(
     let effort = Effort { is_brief: false, ..effort };
     let (mut session, reference) = (engine.open()?, comparison.reference.trim());
     if session.library.binding() == Binding::Unbound {
-        return Err(Error::new("a saved page has no base to be compared with")
-            .help("`proofgraph import` makes a library of it"));
+        return Err(Error::new(format!(
+            "{} has no base to be compared with",
+            session.library.format.noun
+        ))
+        .help("`proofgraph import` makes a library of it"));
     }
     let root = session.library.root.clone();
     let asked = as_named(engine.path.as_deref().unwrap_or(Path::new(".")))?;

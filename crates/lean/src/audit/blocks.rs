@@ -61,7 +61,7 @@ impl<'a> Blocks<'a> {
                 (self.identity_of(&signature.meaning), Some(self.format_1(&signature.meaning)))
             }
             None => {
-                let uses = block.basis.uses.iter().map(|used| self.identity(used));
+                let uses = block.direct_uses.uses.iter().map(|used| self.identity(used));
                 (digest([audited.hash.as_str()].into_iter().chain(uses)), None)
             }
         };

@@ -10,7 +10,7 @@ use super::results::{Disagreement, ProjectAudit};
 
 fn hash(blocks: &Blocks, block: &Block) -> Option<Digest> {
     let terms = block.disputed.as_ref()?.terms.clone()?;
-    let signatures = block.basis.uses.iter().filter_map(|used| {
+    let signatures = block.direct_uses.uses.iter().filter_map(|used| {
         let signature = blocks.nodes[blocks.find(used)?].block.signature.as_ref()?;
         Some(blocks.format_1(&signature.meaning))
     });

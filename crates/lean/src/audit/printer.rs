@@ -37,9 +37,9 @@ pub struct Shown {
     pub unshowable: Option<String>,
     /// What the text for lock format 1 hid.
     pub hid: Option<String>,
-    /// That text, for a definition.
+    /// A definition's text as it was printed for lock format 1.
     pub said: Option<String>,
-    /// That text, for each of its terms that names a constant of the project's, with `_` for variables.
+    /// The same for each of its terms that names a constant of the project's, with `_` for variables.
     pub patterns: Vec<String>,
     /// The constructor of each structure in it, with the names of its fields.
     pub fields: Vec<(String, Vec<String>)>,

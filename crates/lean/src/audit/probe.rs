@@ -44,7 +44,7 @@ pub fn targets(audit: ProjectAudit) -> Vec<Target> {
     }
     tags.extend(audit.named.tags.into_iter().map(|tag| (None, tag)));
     let target = |(module, tag): (_, proofgraph_audit::ItemTag)| {
-        let route = tag.basis.uses.first().and_then(|block| routes.get(block)).cloned();
+        let route = tag.direct_uses.uses.first().and_then(|block| routes.get(block)).cloned();
         Target { id: tag.id, declaration: tag.declaration, route, module }
     };
     tags.into_iter().filter(|(_, tag)| tag.is_theorem).map(target).collect()

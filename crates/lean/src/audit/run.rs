@@ -111,9 +111,13 @@ pub fn run(
     for (index, module) in modules.iter().enumerate() {
         let known = hash_of(index).and_then(|hash| {
             let known = cache.modules.remove(&module.name.to_string());
+            let why = match known {
+                Some(_) => "its compiled files changed",
+                None => "no summary of it is kept for this toolchain and these pins, or `--fresh` was given",
+            };
             let known = known.filter(|known| known.hash == *hash);
             if known.is_none() {
-                tracing::debug!(module = %module.name, "replaying: its compiled files are new");
+                tracing::debug!(module = %module.name, "replaying: {why}");
                 wanted.push(index);
             }
             known

@@ -51,9 +51,9 @@ fn statement(claims: &Claims, fingerprints: &Fingerprints, texts: &mut Texts) ->
     fingerprints.statement(&mut claim);
     claim.format_1 = format_1::statement(claims);
     texts.statement(claims, &mut claim);
-    claim.is_trivial = claims.tags.iter().any(|tag| tag.is_true);
+    claim.is_trivial = claims.tags.iter().any(|tag| tag.is_trivial);
     for tag in &claims.tags {
-        claim.blockers.join(claims.graph.blockers(claims.item, &tag.basis));
+        claim.blockers.join(claims.graph.blockers(claims.item, &tag.direct_uses));
     }
     claim
 }
@@ -62,13 +62,13 @@ fn statement(claims: &Claims, fingerprints: &Fingerprints, texts: &mut Texts) ->
 fn site_blockers(claims: &Claims) -> Vec<Blockers> {
     let mut by_site: Vec<Blockers> = Vec::new();
     for site in &claims.summary.sites {
-        let mut blockers = claims.graph.blockers(claims.item, &site.basis);
+        let mut blockers = claims.graph.blockers(claims.item, &site.direct_uses);
         // What is in scope is part of the claim, so a gap in it counts as well.
         let scope = claims.meanings_of(site).flat_map(|meaning| &meaning.format_1.uses);
         for node in scope.filter_map(|used| claims.graph.blocks.find(used)) {
             blockers.join(claims.graph.blockers_of(claims.item, node));
         }
-        for &used in site.basis.sites.iter().chain(&site.basis.choices) {
+        for &used in site.direct_uses.sites.iter().chain(&site.direct_uses.choices) {
             let beneath = &by_site[used];
             if beneath.fault.is_some() || beneath.gap {
                 blockers.labels.insert(claims.summary.sites[used].label.clone());
@@ -97,12 +97,12 @@ fn part(
     texts.part(claims, &numbers, &|node| fingerprints.is_in_statement(node), &mut claim);
     by_site.into_iter().for_each(|blockers| claim.blockers.join(blockers));
     for site in &sites {
-        claim.is_trivial |= site.is_true;
+        claim.is_trivial |= site.is_trivial;
         claim.is_unreadable |= site.is_unreadable;
-        claim
-            .uses
-            .extend(site.basis.sites.iter().map(|&used| claims.summary.sites[used].label.clone()));
-        let leans = site.basis.hypothesis || !site.basis.sites.is_empty();
+        claim.uses.extend(
+            site.direct_uses.sites.iter().map(|&used| claims.summary.sites[used].label.clone()),
+        );
+        let leans = site.direct_uses.hypothesis || !site.direct_uses.sites.is_empty();
         claim.uses_hypothesis |= leans && form_of(site) == Form::Proved;
     }
     claim.uses.remove(&sites[0].label);

@@ -17,7 +17,7 @@ pub struct Claims<'a> {
 
 impl<'a> Claims<'a> {
     fn declarations(&self) -> impl Iterator<Item = &'a BlockRef> {
-        self.tags.iter().flat_map(|tag| &tag.basis.uses)
+        self.tags.iter().flat_map(|tag| &tag.direct_uses.uses)
     }
 
     pub fn statement_meanings(&self) -> impl Iterator<Item = &'a Meaning> {
@@ -67,21 +67,21 @@ impl<'a> Claims<'a> {
     /// The labels that a declaration's conclusion draws on, through the blocks of its own module.
     pub fn conclusion(&self, tag: &'a ItemTag, module: usize) -> BTreeSet<Label> {
         let nodes = &self.graph.blocks.nodes;
-        let mut bases: Vec<&DirectUses> = vec![&tag.basis];
+        let mut all_uses: Vec<&DirectUses> = vec![&tag.direct_uses];
         let (mut blocks, mut sites) = (BTreeSet::new(), BTreeSet::new());
-        while let Some(basis) = bases.pop() {
-            let used = basis.uses.iter().filter_map(|used| self.graph.blocks.find(used));
+        while let Some(direct_uses) = all_uses.pop() {
+            let used = direct_uses.uses.iter().filter_map(|used| self.graph.blocks.find(used));
             for node in used.filter(|&node| nodes[node].module == module && blocks.insert(node)) {
-                bases.push(
+                all_uses.push(
                     nodes[node]
                         .block
                         .proof
                         .as_ref()
-                        .map_or(&nodes[node].block.basis, |proof| &proof.conclusion),
+                        .map_or(&nodes[node].block.direct_uses, |proof| &proof.conclusion),
                 );
             }
-            let unseen = basis.sites.iter().filter(|&&site| sites.insert(site));
-            bases.extend(unseen.map(|&site| &self.summary.sites[site].basis));
+            let unseen = direct_uses.sites.iter().filter(|&&site| sites.insert(site));
+            all_uses.extend(unseen.map(|&site| &self.summary.sites[site].direct_uses));
         }
         sites.into_iter().map(|site| self.summary.sites[site].label.clone()).collect()
     }
@@ -92,7 +92,7 @@ impl<'a> Claims<'a> {
         let is_own =
             |node| others(node).next().is_none() || self.graph.tagged[node].contains(&self.item);
         let reached = self.graph.reach(self.declarations(), |node| match is_own(node) {
-            true => &self.graph.blocks.nodes[node].block.basis.uses,
+            true => &self.graph.blocks.nodes[node].block.direct_uses.uses,
             false => &[],
         });
         reached.into_iter().filter(|&node| !is_own(node)).flat_map(others).collect()
@@ -114,6 +114,8 @@ impl<'a> Claims<'a> {
     }
 }
 
+/// The word in a mark comes from the project's copy of the tactics. Any other than these asks for a
+/// proof, which is the most that can be asked.
 pub fn form_of(site: &MarkSite) -> Form {
     match site.form.as_str() {
         "unstated" => Form::Placeholder,

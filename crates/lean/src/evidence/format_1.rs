@@ -11,8 +11,11 @@ pub fn statement(claims: &Claims) -> Format1 {
     let blocks = &claims.graph.blocks;
     let fingerprint = hash_set(claims.statement_meanings().map(|meaning| blocks.format_1(meaning)));
     // Of a block that was tagged, only the tagged types were shown.
-    let tagged =
-        claims.tags.iter().flat_map(|tag| &tag.basis.uses).filter_map(|used| blocks.find(used));
+    let tagged = claims
+        .tags
+        .iter()
+        .flat_map(|tag| &tag.direct_uses.uses)
+        .filter_map(|used| blocks.find(used));
     let mut types = tagged
         .flat_map(|node| &blocks.nodes[node].block.signature)
         .flat_map(|signature| &signature.types);

@@ -85,7 +85,7 @@ impl<'a> BlockGraph<'a> {
             if owners.is_empty() {
                 owners.push(Owner::Helper(block.shown_name.clone()));
             }
-            let mut beneath = graph.beneath(&block.basis, &owners);
+            let mut beneath = graph.beneath(&block.direct_uses, &owners);
             if let Some(fault) = fault_of(block) {
                 beneath.fault = Some(fault);
             } else if block.is_axiom {
@@ -123,13 +123,13 @@ impl<'a> BlockGraph<'a> {
     }
 
     /// A reference to a block that is not worked out yet would be a cycle, and is a fault too.
-    fn beneath(&self, basis: &DirectUses, owners: &[Owner]) -> TransitiveGaps {
+    fn beneath(&self, direct_uses: &DirectUses, owners: &[Owner]) -> TransitiveGaps {
         let mut gaps = BTreeSet::new();
         let mut faults = Vec::new();
-        if basis.gap {
-            gaps.extend(owners.iter().map(|owner| (owner.clone(), basis.synthetic)));
+        if direct_uses.gap {
+            gaps.extend(owners.iter().map(|owner| (owner.clone(), direct_uses.synthetic)));
         }
-        for (finding, constant) in &basis.findings {
+        for (finding, constant) in &direct_uses.findings {
             match finding.clone() {
                 PinnedFinding::Axiom(name) if name == SORRY => {
                     gaps.insert((Owner::Helper(constant.clone()), false));
@@ -140,7 +140,7 @@ impl<'a> BlockGraph<'a> {
             }
         }
         let mut gaps = Rc::new(gaps);
-        for used in &basis.uses {
+        for used in &direct_uses.uses {
             match self.blocks.find(used).and_then(|node| self.beneath.get(node)) {
                 Some(beneath) => {
                     faults.extend(beneath.fault.clone());
@@ -172,8 +172,8 @@ impl<'a> BlockGraph<'a> {
     }
 
     /// The blockers of a term of `item`, leaving aside the labels that it uses.
-    pub fn blockers(&self, item: ItemId, basis: &DirectUses) -> Blockers {
-        self.seen_by(item, &self.beneath(basis, &[Owner::Item(item)]))
+    pub fn blockers(&self, item: ItemId, direct_uses: &DirectUses) -> Blockers {
+        self.seen_by(item, &self.beneath(direct_uses, &[Owner::Item(item)]))
     }
 
     pub fn blockers_of(&self, item: ItemId, node: usize) -> Blockers {

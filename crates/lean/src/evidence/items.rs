@@ -63,7 +63,7 @@ impl EvidenceInputs<'_> {
         let tags = self.tags(&mut evidence.diagnostics);
         let mut tagged = vec![Vec::new(); blocks.nodes.len()];
         for (&item, tags) in &tags {
-            let declarations = tags.iter().flat_map(|tag| &tag.basis.uses);
+            let declarations = tags.iter().flat_map(|tag| &tag.direct_uses.uses);
             declarations
                 .filter_map(|used| blocks.find(used))
                 .for_each(|node| tagged[node].push(item));
@@ -277,7 +277,7 @@ impl EvidenceInputs<'_> {
         }
         let message = |name: &str| format!("the Lean project has no declaration `{name}`");
         for name in missing {
-            let error = Diagnostic::error("dead-name", message(&name.value));
+            let error = Diagnostic::error(Code::DEAD_NAME, message(&name.value));
             diagnostics.push(error.item(&item.id).at(name.span));
         }
         Some(ItemEvidence::Failed(message(first)))

@@ -22,8 +22,11 @@ pub fn vouched(audit: &ProjectAudit) -> Tally {
 /// A warning for each pinned declaration that only Lean's kernel accepts.
 pub fn doubts(audit: &ProjectAudit) -> Vec<Diagnostic> {
     let blocks = audit.audited().flat_map(|(_, audited)| &audited.summary.blocks);
-    let bases = blocks.map(|block| &block.basis).chain(audit.named.tags.iter().map(|t| &t.basis));
-    let findings: BTreeSet<_> = bases.flat_map(|basis| &basis.findings).map(|f| &f.0).collect();
+    let all_uses = blocks
+        .map(|block| &block.direct_uses)
+        .chain(audit.named.tags.iter().map(|t| &t.direct_uses));
+    let findings: BTreeSet<_> =
+        all_uses.flat_map(|direct_uses| &direct_uses.findings).map(|f| &f.0).collect();
     let warning = |finding: &PinnedFinding| {
         let PinnedFinding::Doubted(name, why) = finding.clone() else { return None };
         let warning =

@@ -56,7 +56,7 @@ impl<'p, 'a> Texts<'p, 'a> {
 
     fn tag(&mut self, claims: &Claims, tag: &ItemTag) -> Shown {
         let blocks = &claims.graph.blocks;
-        let block = tag.basis.uses.first();
+        let block = tag.direct_uses.uses.first();
         let module = block.map(|block| block.0.clone()).unwrap_or_default();
         let mut identity = blocks.identity_of(&tag.meaning);
         // What a helper of a recursion packs depends on the definitions beside it.
@@ -116,7 +116,8 @@ impl<'p, 'a> Texts<'p, 'a> {
         claim.is_printed = self.printer.is_some();
         let (mut lines, mut uses, mut seen) = (Vec::new(), VecDeque::new(), BTreeSet::new());
         for tag in &claims.tags {
-            let block = tag.basis.uses.first().and_then(|used| claims.graph.blocks.find(used));
+            let block =
+                tag.direct_uses.uses.first().and_then(|used| claims.graph.blocks.find(used));
             // The types of a mutual block are all shown with the first.
             if !tag.is_theorem && block.is_some_and(|node| !seen.insert(node)) {
                 continue;
@@ -125,8 +126,9 @@ impl<'p, 'a> Texts<'p, 'a> {
             let text = include(claim, &shown, Some(&tag.name));
             // Lean copies the tag of a recursive definition to its packed form, which says no more.
             let is_tagged = |name: &String| {
-                let packed = tag.basis.uses.first().map(|used| (used.0.clone(), name.clone()));
-                claims.tags.iter().any(|other| other.basis.uses.first() == packed.as_ref())
+                let packed =
+                    tag.direct_uses.uses.first().map(|used| (used.0.clone(), name.clone()));
+                claims.tags.iter().any(|other| other.direct_uses.uses.first() == packed.as_ref())
             };
             if shown.packs.is_empty() || !shown.packs.iter().all(is_tagged) {
                 lines.push(text);

@@ -18,7 +18,7 @@ pub struct Workbench<'a> {
     pub(super) project: &'a Project<'a>,
     pub(super) library: &'a Library,
     pub(super) item: ItemId,
-    /// Of the file as it is.
+    /// The audit of the item's file before any hole is filled.
     pub(super) audit: &'a ItemAudit,
     /// What the item's module imports, and last that module.
     pub(super) modules: Vec<Module>,

@@ -25,7 +25,7 @@ mod walk;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use proofgraph_model::{Diagnostic, Format, Library, Paths, Result, WithPath};
+use proofgraph_model::{Binding, Diagnostic, InputFormat, Library, Paths, Result, WithPath};
 
 use self::blocks::MAX_CELLS;
 use self::contents::Contents;
@@ -33,19 +33,36 @@ use self::original::Readings;
 use self::tex::{Kind, Macros, Token};
 use crate::loaded::Loaded;
 use crate::markdown;
+use crate::reader::{Reader, configure};
 
 /// The file that a blueprint starts from, relative to its repository.
 pub const ENTRY: &str = "blueprint/src/web.tex";
 
+const FORMAT: InputFormat = InputFormat {
+    noun: "a blueprint",
+    binding: Binding::Declarations,
+    is_native: false,
+    is_book: true,
+    is_excerpt: false,
+    has_steps: false,
+};
+
+pub(crate) const READER: Reader = Reader {
+    landmark: ENTRY,
+    is_root: is_blueprint,
+    load,
+    folders: |_| Vec::from_iter(Path::new(ENTRY).parent().map(Path::to_owned)),
+};
+
 /// A repository that also has Markdown items is read as those.
-pub fn is_blueprint(folder: &Path) -> bool {
+fn is_blueprint(folder: &Path) -> bool {
     folder.join(ENTRY).is_file() && !markdown::has_items(folder)
 }
 
 /// Reads the blueprint of the repository at `root`, which is a canonical path.
-pub(crate) fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
+fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
     let entry = root.join(ENTRY);
-    let mut library = markdown::configure(root, Format::Blueprint, config)?;
+    let mut library = configure(root, FORMAT, config)?;
     // The Lake project is the repository itself, unless the configuration names another folder.
     let lean = &mut library.config.paths.lean;
     let named = library.config_file.is_some() && library.root.join(&lean).is_dir();

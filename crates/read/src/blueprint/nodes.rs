@@ -150,7 +150,7 @@ impl Walk<'_> {
         self.anchor = Target { place: self.place, noun, number: shown, is_node: true };
         self.found.nodes.push(Item { span: written.opening, kind, number, ..Item::default() });
         let heading = if kind.defines() { "Definition" } else { "Statement" };
-        let (title, section, annotations) = self.section(written, heading, Role::Claim);
+        let (title, section, annotations) = self.section(written, heading, Role::Statement);
         let item = &mut self.found.nodes[index];
         item.title = shortened(&title);
         item.sections.push(section);

@@ -96,9 +96,9 @@ fn add_section(item: &mut Item, body: &Body, blocks: &[Block], range: std::ops::
     let steps_before = item.steps.len();
     proof::read(item, body, blocks, role);
     // With no claim before it and no steps in it, this heading presents the counterexample.
-    let claimed = item.sections.iter().any(|section| section.role == Role::Claim);
+    let claimed = item.sections.iter().any(|section| section.role == Role::Statement);
     if name == "counterexample" && !claimed && item.steps.len() == steps_before {
-        role = Role::Claim;
+        role = Role::Statement;
     }
     let mut text = body.text(start..range.end);
     // A section may open with indented code, whose indent is no stray space.
@@ -115,8 +115,8 @@ fn role(heading: &str) -> Role {
     match heading {
         "statement" | "definition" | "example" | "algorithm" | "open problem" | "postulate"
         | "experiment" | "thought experiment" | "theorem" | "lemma" | "proposition"
-        | "corollary" | "claim" => Role::Claim,
-        _ if FALSE_CLAIMS.contains(&heading) => Role::Claim,
+        | "corollary" | "claim" => Role::Statement,
+        _ if FALSE_CLAIMS.contains(&heading) => Role::Statement,
         "facts & assumptions" | "facts and assumptions" | "facts" => Role::Facts,
         "proof" | "verification" | "counterexample" | "refutation" | "derivation" => Role::Proof,
         _ => Role::Prose,

@@ -16,22 +16,28 @@ mod yaml;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use document::Document;
 use proofgraph_model::files::read_text;
 use proofgraph_model::{
-    CONFIG_FILE, Category, Config, Diagnostic, Error, FileId, Format, Library, Result, SourceFile,
+    CONFIG_FILE, Category, Config, Diagnostic, Error, FileId, InputFormat, Result, SourceFile,
     WithPath,
 };
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use crate::loaded::Loaded;
-use document::Document;
+use crate::reader::{MAX_FILE_BYTES, Reader, configure, relative};
 
-/// The most bytes in an item, a page or the configuration.
-const MAX_FILE_BYTES: u64 = 1 << 20;
 const CATEGORY_STEM: &str = "_category";
 
-pub fn is_library(folder: &Path) -> bool {
+pub const READER: Reader = Reader {
+    landmark: "items",
+    is_root: is_library,
+    load,
+    folders: |config| vec![config.paths.items.clone(), config.paths.pages.clone()],
+};
+
+fn is_library(folder: &Path) -> bool {
     has_items(folder) || folder.join(CONFIG_FILE).is_file()
 }
 
@@ -40,21 +46,8 @@ pub fn has_items(folder: &Path) -> bool {
         .is_ok_and(|entries| entries.flatten().any(|entry| is_markdown(&entry.path())))
 }
 
-/// Reads the configuration of the library in `root`, and nothing else.
-pub fn configure(root: PathBuf, format: Format, file: Option<&Path>) -> Result<Library> {
-    let own = root.join(CONFIG_FILE);
-    let Some(path) = file.or(own.exists().then_some(&own)) else {
-        return Ok(Library::new(root, format, Config::default()));
-    };
-    let text = read_text(path, MAX_FILE_BYTES).with_path("read", path)?;
-    let mut library = Library::new(root, format, Config::parse(&text, path)?);
-    let name = relative(&library.root, path);
-    library.config_file = Some(library.sources.add(SourceFile::new(name, text)));
-    Ok(library)
-}
-
 pub fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
-    let library = configure(root.clone(), Format::Markdown, config)?;
+    let library = configure(root.clone(), InputFormat::default(), config)?;
     let paths = library.config.paths.clone();
     let (items, pages) = (root.join(&paths.items), root.join(&paths.pages));
     let named_pages = paths.pages != Config::default().paths.pages;
@@ -169,8 +162,4 @@ fn is_markdown(path: &Path) -> bool {
 
 fn stem(path: &Path) -> std::borrow::Cow<'_, str> {
     path.file_stem().unwrap_or_default().to_string_lossy()
-}
-
-fn relative(root: &Path, path: &Path) -> String {
-    path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned()
 }

@@ -44,7 +44,7 @@ pub fn read(item: &mut Item, body: &Body, mut blocks: &[Block], role: Role) {
             (Some(Opening::Step(length)), _) if tag_list(body, first.range.clone()).is_some() => {
                 add_sign(item, body, Sign::MisplacedStep, start..start + length);
             }
-            (_, Role::Claim | Role::Prose) => {}
+            (_, Role::Statement | Role::Prose) => {}
             (Some(Opening::Fact(length)), _) => item.facts.push(Fact {
                 label: body.spanned(start + 1..start + length - 1).into(),
                 text: body.text(start + length..end),

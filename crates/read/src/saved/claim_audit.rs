@@ -32,9 +32,9 @@ pub fn read(all: &[Plain]) -> Option<ParsedPage> {
         if start.is_none() && text.is_empty() {
             continue;
         }
-        let unclaimed = item.sections.iter().all(|section| section.role != Role::Claim);
+        let unclaimed = item.sections.iter().all(|section| section.role != Role::Statement);
         let (role, value) = match unclaimed && (!has_claim || is_claim_heading(&heading.text)) {
-            true => (Role::Claim, "Statement".to_owned()),
+            true => (Role::Statement, "Statement".to_owned()),
             false => (Role::Prose, paragraph(&heading.text)),
         };
         let paragraphs: Vec<_> = text.iter().map(|line| paragraph(&line.text)).collect();

@@ -8,15 +8,17 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use proofgraph_model::{
-    Config, Error, Format, Item, Kind, Library, Page, Reference, Result, Role, Section, Severity,
-    SourceFile, Spanned, Text, files,
+    Config, Error, InputFormat, Item, Kind, Library, Page, Reference, Result, Role, Section,
+    Severity, SourceFile, Spanned, Text, files,
 };
 use regex::{Captures, regex};
 use serde_json::json;
 
 use super::load::{CATEGORY, read, read_file};
 use super::parsed::{Prerequisite, item_id};
-use crate::{blueprint, escape, markdown};
+use crate::folders::is_foreign;
+use crate::reader::configure;
+use crate::{escape, markdown};
 
 /// What an import did.
 #[derive(Debug)]
@@ -100,11 +102,11 @@ pub fn import(file: &Path, root: &Path, config: Option<&Path>) -> Result<Importe
 
 /// What the library holds so far.
 fn destination(root: &Path, config: Option<&Path>) -> Result<Library> {
-    if blueprint::is_blueprint(root) {
+    if is_foreign(root) {
         let message = format!("{} is a blueprint, which has no Markdown items", root.display());
         return Err(Error::new(message).help("import into another folder"));
     }
-    let empty = markdown::configure(root.to_owned(), Format::Markdown, config)?;
+    let empty = configure(root.to_owned(), InputFormat::default(), config)?;
     let Config { paths, .. } = &empty.config;
     match root.join(&paths.items).is_dir() {
         true => Ok(markdown::load(root.to_owned(), config)?.library),
@@ -156,7 +158,7 @@ fn prerequisite(outside: &Prerequisite, page: &Page) -> Item {
         unproved: true,
         sections: vec![Section {
             heading,
-            role: Role::Claim,
+            role: Role::Statement,
             body: Text { markdown, ..Text::default() },
         }],
         ..Item::default()

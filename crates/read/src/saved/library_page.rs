@@ -266,11 +266,11 @@ fn add_deps(items: &mut [Item]) {
     let mut ahead = Vec::new();
     for (at, item) in items.iter_mut().enumerate() {
         let mut seen = HashSet::new();
-        for role in [Role::Facts, Role::Proof, Role::Claim] {
+        for role in [Role::Facts, Role::Proof, Role::Statement] {
             let sections = item.sections.iter().filter(|section| section.role == role);
             for link in sections.flat_map(|s| &s.body.links).filter(|l| seen.insert(&l.value)) {
                 match index.get(&link.value) {
-                    Some(&target) if target > at && role == Role::Claim => {
+                    Some(&target) if target > at && role == Role::Statement => {
                         ahead.push((at, target, link.clone()));
                     }
                     _ => item.deps.push(link.clone()),

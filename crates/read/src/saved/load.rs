@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use proofgraph_model::{
-    Category, Config, Diagnostic, Error, Format, Library, Result, SourceFile, WithPath, files,
+    Binding, Category, Config, Diagnostic, Error, InputFormat, Library, Result, SourceFile,
+    WithPath, files,
 };
 
 use super::parsed::{ParsedPage, Prerequisite};
@@ -26,7 +27,7 @@ pub fn load(file: &Path) -> Result<Loaded> {
     let path = std::path::absolute(file).with_path("read", file)?;
     let root = path.parent().unwrap_or(&path).to_owned();
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let mut library = Library::new(root, Format::SavedPage, Config::default());
+    let mut library = Library::new(root, FORMAT, Config::default());
     library.sources.add(SourceFile::new(name, text));
     page.category = CATEGORY.to_owned();
     library.categories.push(Category { id: CATEGORY.to_owned(), title: "Saved page".to_owned() });
@@ -79,3 +80,12 @@ fn outside_citation(outside: &Prerequisite) -> Diagnostic {
         .at(first.span)
         .help("`proofgraph import` makes it a prerequisite item")
 }
+
+const FORMAT: InputFormat = InputFormat {
+    noun: "a saved page",
+    binding: Binding::Unbound,
+    is_native: false,
+    is_book: false,
+    is_excerpt: true,
+    has_steps: true,
+};

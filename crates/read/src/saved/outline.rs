@@ -111,7 +111,7 @@ pub fn read(lines: &[Plain]) -> Option<Outline> {
 }
 
 fn entry(lines: &[Plain], part: PagePart, contents: &HashSet<&str>) -> Entry {
-    let opens_claim = |line: &Plain| heading(&line.text) == Some(Role::Claim);
+    let opens_claim = |line: &Plain| heading(&line.text) == Some(Role::Statement);
     let titled = lines
         .get(1)
         .is_some_and(|line| heading(&line.text).is_none() || lines.get(2).is_some_and(opens_claim));
@@ -149,7 +149,7 @@ fn entry(lines: &[Plain], part: PagePart, contents: &HashSet<&str>) -> Entry {
 fn heading(line: &str) -> Option<Role> {
     Some(match line.to_lowercase().as_str() {
         "statement" | "definition" | "example" | "statement refuted" | "false statement"
-        | "algorithm" | "open problem" => Role::Claim,
+        | "algorithm" | "open problem" => Role::Statement,
         "facts & assumptions" | "facts and assumptions" => Role::Facts,
         "proof" | "verification" | "counterexample" | "refutation" => Role::Proof,
         "remarks"
@@ -169,7 +169,7 @@ fn blocks(role: Role, lines: &[&Plain]) -> Vec<Block> {
     let mut in_steps = false;
     for &line in lines {
         let opened = match role {
-            Role::Claim | Role::Prose => None,
+            Role::Statement | Role::Prose => None,
             _ if in_steps => step(line),
             _ => step(line).or_else(|| fact_or_lead_in(line)),
         };

@@ -150,7 +150,7 @@ fn reading(part: &ClaimState) -> Reading {
 fn novelty(matching: &Matching, old: Option<&ClaimState>, new: &ClaimState) -> Novelty {
     let Some(old) = old.filter(|old| old.pairing.is_some()) else { return Novelty::New };
     // A stale pairing is judged against what was last accepted, and not against itself.
-    let prose = old.drift.0 || matching.prose_differs(old, new);
-    let lean = old.drift.1 || old.fingerprint() != new.fingerprint();
+    let prose = old.has_stale_prose || matching.prose_differs(old, new);
+    let lean = old.has_stale_lean || old.fingerprint() != new.fingerprint();
     Novelty::of(prose, lean)
 }

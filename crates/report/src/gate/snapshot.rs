@@ -68,8 +68,10 @@ pub(super) struct ClaimState {
     pub acceptance: Option<InForce>,
     /// The lock has an entry for it, in this form or in another.
     pub has_entry: bool,
-    /// Whether its prose, and whether its Lean, changed since it was accepted.
-    pub drift: (bool, bool),
+    /// Its prose changed since it was accepted.
+    pub has_stale_prose: bool,
+    /// Its Lean changed since it was accepted.
+    pub has_stale_lean: bool,
 }
 
 /// What some prose says: a hash of its wording, and what its links lead to.
@@ -191,6 +193,8 @@ impl ItemState {
             let pairing = by_label.get(label).copied();
             let review = pairing.map_or(Review::Missing, |pairing| pairing.review);
             let markdown: Vec<_> = texts.iter().map(|text| text.markdown.trim()).collect();
+            let stale =
+                if let Review::Stale(entry) = review { pairing.zip(Some(entry)) } else { None };
             ClaimState {
                 label: label.to_owned(),
                 status,
@@ -203,13 +207,9 @@ impl ItemState {
                     .and_then(|(it, audit)| InForce::of(reviews, it, audit)),
                 has_entry: !matches!(review, Review::Missing)
                     || reviews.entries(id).iter().any(|entry| entry.part == label),
-                drift: match (pairing, review) {
-                    (Some(pairing), Review::Stale(entry)) => (
-                        !reviews.differs_only_in_lean(pairing, entry),
-                        !reviews.has_lean(pairing, entry),
-                    ),
-                    _ => (false, false),
-                },
+                has_stale_prose: stale
+                    .is_some_and(|(it, old)| !reviews.differs_only_in_lean(it, old)),
+                has_stale_lean: stale.is_some_and(|(it, old)| !reviews.has_lean(it, old)),
             }
         };
         let parts = item.parts().zip(report.parts()).filter(|_| evidence.items.contains_key(&id));

@@ -90,7 +90,7 @@ impl<'a> Draft<'a> {
             self.add(&format!("## {}", section.heading.value));
         }
         for (after, text) in &passages {
-            self.wording.mark(if section.role == Role::Claim { "claim" } else { "other" });
+            self.wording.mark(if section.role == Role::Statement { "claim" } else { "other" });
             // What stands between steps may govern those below it, so its place counts.
             if let Some(label) = after {
                 self.show(&format!("(After {label}:)"));

@@ -57,7 +57,7 @@ pub struct Linked<'a> {
     pub id: ItemId,
     pub name: &'a str,
     pub kind: Kind,
-    /// That of its statement.
+    /// The prose of the linked item's statement.
     pub prose: &'a Prose,
     /// All the facts and steps that its statement draws on.
     pub parts: Vec<Drawn<'a>>,
@@ -93,14 +93,6 @@ impl Pairing<'_> {
         lines.push(format!("{turnstile}{}", self.claim.shown));
         lines.extend(self.claim.definitions.iter().map(|shown| format!("where {shown}")));
         lines.join("\n")
-    }
-
-    /// All the prose that a reviewer is shown, as Markdown: its own, and that of the facts, steps
-    /// and items that it draws on and that no other review answers for.
-    pub fn shown_prose(&self) -> String {
-        let shown = self.linked.iter().filter(|linked| linked.is_shown);
-        let text = self.prose.text.clone() + &self.shown_parts(|_| false);
-        shown.fold(text, |text, linked| text + "\n\n" + &linked.shown())
     }
 
     /// A paragraph for each fact and step that it answers for, but for those that are shown apart.

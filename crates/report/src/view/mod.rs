@@ -20,7 +20,7 @@ pub use self::options::Options;
 use crate::Report;
 
 /// A value of `check --format`.
-pub struct Format {
+pub struct ReportFormat {
     pub name: &'static str,
     /// It has the Lean of claims that nobody has reviewed, even with no gate.
     pub shows_lean: bool,
@@ -29,8 +29,8 @@ pub struct Format {
 }
 
 /// The first is the default.
-pub const FORMATS: &[Format] = &[
-    Format {
+pub const FORMATS: &[ReportFormat] = &[
+    ReportFormat {
         name: "text",
         shows_lean: false,
         render: |report, library, options| match &report.base {
@@ -38,29 +38,29 @@ pub const FORMATS: &[Format] = &[
             Some(gate) => changes::render(report, gate, library, options.everything, options.width),
         },
     },
-    Format {
+    ReportFormat {
         name: "json",
         shows_lean: true,
         render: |report, _, _| {
             serde_json::to_string_pretty(report).expect("it is plain data") + "\n"
         },
     },
-    Format {
+    ReportFormat {
         name: "markdown",
         shows_lean: false,
         render: |report, _, it| markdown::render(report, it.everything),
     },
-    Format {
+    ReportFormat {
         name: "sarif",
         shows_lean: false,
         render: |report, _, it| sarif::render(report, it.folder),
     },
-    Format {
+    ReportFormat {
         name: "junit",
         shows_lean: false,
         render: |report, _, it| junit::render(report, it.folder),
     },
-    Format {
+    ReportFormat {
         name: "github",
         shows_lean: false,
         render: |report, _, it| github::render(report, it.folder),

@@ -1,17 +1,17 @@
 //! Rules for Lean blueprints. The reader raises those about TeX, and the status engine those that
 //! compare marks with Lean; their tests hold the examples.
 
-use proofgraph_model::Format;
+use proofgraph_model::Binding;
 
 use crate::finding::found;
 use crate::rule::Rule;
 
 const fn error(code: &'static str, summary: &'static str) -> Rule {
-    Rule::error(code, summary).formats(&[Format::Blueprint])
+    Rule::error(code, summary).formats(|format| format.binding == Binding::Declarations)
 }
 
 const fn warning(code: &'static str, summary: &'static str) -> Rule {
-    Rule::warning(code, summary).formats(&[Format::Blueprint])
+    Rule::warning(code, summary).formats(|format| format.binding == Binding::Declarations)
 }
 
 pub const RULES: &[Rule] = &[

@@ -3,14 +3,10 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use proofgraph_model::{Diagnostic, Format, Span};
+use proofgraph_model::{Diagnostic, Span};
 
 use crate::finding::{Findings, found};
 use crate::scope::{Context, Name, Scope};
-
-pub const ALL_FORMATS: &[Format] = &[Format::Markdown, Format::SavedPage, Format::Blueprint];
-/// The formats that have facts and steps.
-pub const WITH_STEPS: &[Format] = &[Format::Markdown, Format::SavedPage];
 
 // The files of the sample library, for examples.
 pub const CONFIG: &str = "library.toml";
@@ -35,7 +31,7 @@ pub fn repeats<K: Eq + Hash>(keys: impl IntoIterator<Item = K>) -> Vec<(usize, u
 /// Adds the repair that removes `entry` from a list, if nothing but a separator stands between it
 /// and the entry before, and no comment goes with it.
 pub fn with_removal(cx: &Context, found: Diagnostic, before: Span, entry: Span) -> Diagnostic {
-    if before.file != entry.file || before.end > entry.start || !cx.library.is_native() {
+    if before.file != entry.file || before.end > entry.start || !cx.library.format.is_native {
         return found;
     }
     let between = cx.text(Span { start: before.end, end: entry.start, ..entry });

@@ -22,7 +22,7 @@ const UNKNOWN_RULE: Rule =
     Rule::error("unknown-rule", "The configuration names a rule that does not exist.")
         .why("The setting would do nothing. `proofgraph explain` lists the codes.")
         .example(&[change(CONFIG, r#"multi-home = "error""#, r#"multi-homes = "error""#)])
-        .formats(ALL_FORMATS)
+        .formats(|_| true)
         .locked()
         .library(|cx, out| {
             let config = &cx.library.config;
@@ -39,7 +39,7 @@ const LOCKED_RULE: Rule = Rule::error(
 )
 .why("These rules guard what `verified` means, or report that something could not be read.")
 .example(&[change(CONFIG, r#"multi-home = "error""#, r#"forbidden-axiom = "off""#)])
-.formats(ALL_FORMATS)
+.formats(|_| true)
 .locked()
 .library(|cx, out| {
     let config = &cx.library.config;
@@ -61,7 +61,7 @@ const EXCEPTION_UNRESOLVED: Rule =
             "[rules]",
             "[[exceptions]]\nrule = \"orphan\"\nitem = \"lem-haf\"\n\n[rules]",
         )])
-        .formats(ALL_FORMATS)
+        .formats(|_| true)
         .library(|cx, out| {
             for name in cx.library.config.exceptions.iter().map(|exception| &exception.item) {
                 let item = cx.library.resolve(name).map(|id| cx.library[id].id.as_str());
@@ -77,7 +77,7 @@ const MACRO_INVALID: Rule =
     Rule::error("macro-invalid", "A macro under `[macros]` does not parse.")
         .why("It is left out, so the formulas that use it fail too. A macro cannot use another.")
         .example(&[change(CONFIG, r"Z = '\mathbb{Z}'", r"Z = '\mathbbb{Z}'")])
-        .formats(ALL_FORMATS)
+        .formats(|_| true)
         .library(|cx, out| {
             for (name, cause) in &cx.renderer.rejected {
                 out.push(at_word(cx, name, format!("cannot parse the macro `{name}`: {cause}")));

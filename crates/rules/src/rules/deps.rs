@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proofgraph_model::{Binding, Format, Item, ItemId, Kind, Role, Section};
+use proofgraph_model::{Binding, Item, ItemId, Kind, Role, Section};
 
 use super::common::*;
 use crate::digraph::cycles;
@@ -26,7 +26,7 @@ const DEP_UNRESOLVED: Rule =
     Rule::error("dep-unresolved", "An entry of `deps` or `justified_by` names no item.")
         .why("A name is an item's id or, failing that, one of its aliases.")
         .example(&[change(HALF, "deps: [def-even]", "deps: [def-evne]")])
-        .formats(&[Format::Markdown, Format::Blueprint])
+        .formats(|format| !format.is_excerpt)
         .items(|cx, out| {
             let names = cx.item.deps.iter().chain(&cx.item.justified_by);
             for name in names.filter(|name| cx.resolve(name).is_none()) {
@@ -48,7 +48,7 @@ const SELF_DEP: Rule =
     Rule::error("self-dep", "An item depends on itself, or is justified by itself.")
         .why("Nothing can be its own premise. Remove the entry.")
         .example(&[change(HALF, "deps: [def-even]", "deps: [def-even, lem-half]")])
-        .formats(ALL_FORMATS)
+        .formats(|_| true)
         .items(|cx, out| {
             let names = cx.resolved(cx.item.deps.iter().chain(&cx.item.justified_by));
             for (name, _) in names.filter(|(_, id)| *id == cx.id) {
@@ -78,7 +78,7 @@ const ITEM_CYCLE: Rule = Rule::error("item-cycle", "Items depend on each other."
          belongs in the definition's `justified_by`, not in its `deps`.",
     )
     .example(&[change(HALF, "deps: [def-even]", "deps: [def-even, lem-square]")])
-    .formats(ALL_FORMATS)
+    .formats(|_| true)
     .library(|cx, out| {
         let items = cx.library.items();
         for cycle in cycles(items.len(), cx.graph.edges()) {

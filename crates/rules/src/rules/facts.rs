@@ -27,7 +27,7 @@ const LABEL_DUPLICATE: Rule =
     Rule::error("label-duplicate", "Two facts, or two steps, have the same label.")
         .why("Tags and Lean name facts and steps by label, and could not tell these apart.")
         .example(&[change(SQUARE, "[F2] That integer", "[F1] That integer")])
-        .formats(WITH_STEPS)
+        .formats(|format| format.has_steps)
         .locked()
         .items(|cx, out| {
             for (index, (label, _)) in cx.item.parts().enumerate() {
@@ -46,7 +46,7 @@ const LABEL_DUPLICATE: Rule =
 const EMPTY: Rule = Rule::warning("fact-empty", "A fact has a label and no text.")
     .why("Nobody can tell what the steps that cite it rely on.")
     .example(&[change(SQUARE, "[F2] That integer is unique ([[lem-half]]).", "[F2]")])
-    .formats(WITH_STEPS)
+    .formats(|format| format.has_steps)
     .items(|cx, out| {
         for fact in cx.item.facts.iter().filter(|fact| fact.text.markdown.is_empty()) {
             out.push(found(fact.label.span, format!("fact {} has no text", fact.label.value)));

@@ -42,7 +42,7 @@ const PARSE_ERROR: Rule = Rule::error("katex-parse-error", "A formula does not p
          a blueprint, which has a renderer of its own, this is a warning.",
     )
     .example(&[inline(r"write $n = 2 \cdott k$.")])
-    .formats(ALL_FORMATS)
+    .formats(|_| true)
     .library(|cx, out| {
         let sources = &cx.library.sources;
         let items = cx.library.items().iter().map(|item| (&item.id, &item.markup));
@@ -87,7 +87,7 @@ fn parse_error(cx: &Context, formula: &Formula, fault: &FormulaError) -> Diagnos
             found(span, format!("cannot parse the formula: {cause}"))
         }
     };
-    if !cx.library.is_native() {
+    if !cx.library.format.is_native {
         finding.severity = Severity::Warning;
     }
     finding

@@ -64,7 +64,7 @@ const ID_DUPLICATE: Rule =
     Rule::error("id-duplicate", "Two items, or two pages, have the same id.")
         .why("Only the first can be linked or depended on. Rename one.")
         .example(&[change("library/other/parity.md", "", "---\ntitle: More parity\n---\n")])
-        .formats(ALL_FORMATS)
+        .formats(|_| true)
         .locked()
         .library(|cx, out| {
             let items: Vec<_> =

@@ -1,7 +1,5 @@
 //! What the reader of saved pages reports. Its own tests hold the examples.
 
-use proofgraph_model::Format;
-
 use crate::rule::Rule;
 
 pub const RULES: &[Rule] = &[
@@ -10,8 +8,8 @@ pub const RULES: &[Rule] = &[
             "The page gives only that result's title, so nothing here can check it. \
              `proofgraph import` makes it a prerequisite item.",
         )
-        .formats(&[Format::SavedPage]),
+        .formats(|format| format.is_excerpt),
     Rule::error("saved-page-damaged", "An item of a saved page lacks its kind, title or text.")
         .why("The page was cut short or edited. Save the whole page again, as text.")
-        .formats(&[Format::SavedPage]),
+        .formats(|format| format.is_excerpt),
 ];

@@ -63,7 +63,7 @@ const FACT_UNDECLARED: Rule = Rule::error(
 )
 .why("A fact is a paragraph of its own that opens with its label.")
 .example(&[change(SQUARE, "([[def-even]]).\n\n[F2] That", "([[def-even]]). [F2] That")])
-.formats(WITH_STEPS)
+.formats(|format| format.has_steps)
 .fixable()
 .items(|cx, out| {
     for (_, _, tag) in tags(cx) {
@@ -106,7 +106,7 @@ const STEP_MISSING: Rule =
     Rule::error("tag-step-missing", "A tag cites a step that the proof does not have.")
         .why("This usually follows a renumbering.")
         .example(&[second_step("[step 1.2, algebra]")])
-        .formats(WITH_STEPS)
+        .formats(|format| format.has_steps)
         .items(|cx, out| {
             for (_, label, _, span) in step_citations(cx).filter(|cited| cited.2.is_none()) {
                 out.push(found(span, format!("there is no step {label}")));
@@ -116,7 +116,7 @@ const STEP_MISSING: Rule =
 const STEP_LATER: Rule = Rule::error("tag-step-later", "A tag cites its own step or a later one.")
     .why("A step rests only on what comes before it, or the proof could be circular.")
     .example(&[second_step("[step 3.1, algebra]")])
-    .formats(WITH_STEPS)
+    .formats(|format| format.has_steps)
     .items(|cx, out| {
         for (index, label, cited, span) in step_citations(cx) {
             match cited {
@@ -241,7 +241,7 @@ const WHOLE_DIAGRAM: Rule =
 const STEP_UNTAGGED: Rule = Rule::warning("step-untagged", "A step has no tags.")
     .why("The list in square brackets, after the last full stop, says what the step rests on.")
     .example(&[change(SQUARE, "write $n = 2k$. [given, F1, F2]", "write $n = 2k$.")])
-    .formats(WITH_STEPS)
+    .formats(|format| format.has_steps)
     .items(|cx, out| {
         for step in cx.item.steps.iter().filter(|step| step.tags.is_empty()) {
             let fault = found(step.label.span, format!("step {} has no tags", step.label.value));

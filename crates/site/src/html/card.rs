@@ -68,7 +68,7 @@ impl Place<'_> {
 
     pub fn item_body(self, id: ItemId) -> Markup {
         let item = &self.site.library[id];
-        let last_claim = item.sections.iter().rposition(|section| section.role == Role::Claim);
+        let last_claim = item.sections.iter().rposition(|section| section.role == Role::Statement);
         html! {
             @for (at, (section, pieces)) in item.sections.iter().zip(outline(item)).enumerate() {
                 (self.section(id, section, &pieces))
@@ -83,7 +83,7 @@ impl Place<'_> {
         let title = crate::prose::title(&self.site.formulas, heading, "").html;
         // Step numbers in a remark may be those of another item.
         let citing = (section.role != Role::Prose).then_some(id);
-        let is_false = section.role == Role::Claim && self.site.library[id].states_falsehood;
+        let is_false = section.role == Role::Statement && self.site.library[id].states_falsehood;
         let body = html! {
             @for piece in pieces {
                 @match *piece {
@@ -97,7 +97,7 @@ impl Place<'_> {
             @if heading.eq_ignore_ascii_case("scratch") {
                 details.more { summary { (title) } (body) }
             } @else {
-                .passage.claim[section.role == Role::Claim].falsehood[is_false] {
+                .passage.claim[section.role == Role::Statement].falsehood[is_false] {
                     @if !heading.is_empty() || is_false {
                         h4 { (title) @if is_false { " " span.warning { "Put forward as false" } } }
                     }

@@ -37,7 +37,7 @@ impl Place<'_> {
             let section = Section::new("Results", "Definitions, theorems and proofs", body);
             sections.push(Section { entries: Some(self.entries(results)), ..section });
         }
-        if !site.library.is_book() {
+        if !site.library.format.is_book {
             let title = "Examples, counterexamples and false statements";
             let section = Section::new("Examples", title, self.examples(index, examples));
             sections.push(Section { entries: Some(self.entries(examples)), ..section });
@@ -45,7 +45,7 @@ impl Place<'_> {
         sections.extend(self.sources(&all).map(|list| Section::new("Sources", "Sources", list)));
         let main = html! {
             // A blueprint's chapters have numbers of their own.
-            (with_contents(opening, &sections, !site.library.is_book()))
+            (with_contents(opening, &sections, !site.library.format.is_book))
             (Self::turn(&site.pages, index, |other| self.page_link(other)))
         };
         self.frame(&site.page_title(index).plain, main)
