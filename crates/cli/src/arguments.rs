@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use proofgraph_engine::{Effort, Engine};
+use proofgraph_report::lock::Reviewer;
 
 use crate::terminal::PROGRESS;
 
@@ -44,6 +45,28 @@ impl LeanArgs {
         let Self { no_lean, fresh, compile_mathlib } = self;
         Effort { no_lean, fresh, compile_mathlib, is_brief: false }
     }
+}
+
+/// What a reviewer says that they are.
+#[derive(Clone, Copy, clap::Args)]
+pub struct ReviewerArgs {
+    /// The reviewer is a person
+    #[arg(long, conflicts_with = "model")]
+    person: bool,
+    /// The reviewer is a model
+    #[arg(long)]
+    model: bool,
+}
+
+impl ReviewerArgs {
+    pub fn reviewer(self) -> Option<Reviewer> {
+        self.person.then_some(Reviewer::Person).or(self.model.then_some(Reviewer::Model))
+    }
+}
+
+/// Today's date, as reviews record it.
+pub fn today() -> String {
+    jiff::ZonedDateTime::now().date().to_string()
 }
 
 /// The form of the answer.

@@ -5,17 +5,33 @@ use std::collections::BTreeSet;
 use proofgraph_lean::Vacuous;
 use proofgraph_model::evidence::{ItemAudit, ItemEvidence};
 use proofgraph_model::{Binding, Error, Item, ItemId, Library, Result, files};
-use proofgraph_report::lock::{LOCK_FILE, Lock, STATEMENT};
+use proofgraph_report::lock::{Entry, LOCK_FILE, Lock, Reviewer, STATEMENT};
 use proofgraph_report::review::{Pairing, Review, Reviews, Signoff, unshowable};
 
+use crate::clash::clash;
 use crate::{Checked, Effort, Engine};
 
 pub struct Request<'a> {
     pub signoff: Signoff<'a>,
     /// Accept again, as one group, only what an update of Lean or of a dependency has changed.
     pub only_updated: bool,
+    /// Also review what only others have accepted.
+    pub again: bool,
+    /// Items with one label each, or `statement`. Of such an item nothing else is accepted.
+    pub parts: &'a [(String, String)],
     /// Leave the lock as it is.
     pub dry_run: bool,
+}
+
+impl Request<'_> {
+    /// Whether the pairing is accepted, and this reviewer could add to its reviews.
+    fn is_new_to(&self, pairing: &Pairing) -> bool {
+        let Signoff { by, reviewer, .. } = self.signoff;
+        let is_theirs =
+            |entry: &&Entry| entry.by == by && (reviewer.is_none() || entry.reviewer == reviewer);
+        matches!(pairing.review, Review::Accepted(_))
+            && !(self.only_updated || by.is_empty() || pairing.entries.iter().any(is_theirs))
+    }
 }
 
 /// How the reviewer is shown the prose and the Lean, and asked about them.
@@ -33,6 +49,8 @@ pub struct Summary {
     pub pairings: usize,
     /// How many pairings had their entries rewritten from lock format 1.
     pub upgraded: usize,
+    /// How many pairings only others have accepted, and were not asked about.
+    pub by_others: usize,
     /// The name of each item or part that cannot be accepted, with the reason.
     pub refusals: Vec<String>,
 }
@@ -45,7 +63,7 @@ struct Proposal<'a> {
     audit: &'a ItemAudit,
 }
 
-/// Checks the library, and then does as [`review`].
+/// Checks the library, and then does as [`record`].
 pub fn accept(
     engine: &Engine,
     request: &Request,
@@ -56,11 +74,11 @@ pub fn accept(
         return Err(Error::new(format!("{} has no Lean", session.library.format.noun))
             .help("`proofgraph import` makes a library of it"));
     }
-    review(engine, &session.check(Effort::default())?, request, reviewer)
+    record(engine, &session.check(Effort::default())?, request, reviewer)
 }
 
 /// Records what the reviewer agrees to. There is no result if they decline a group as a whole.
-pub fn review(
+pub fn record(
     engine: &Engine,
     checked: &Checked,
     request: &Request,
@@ -68,7 +86,11 @@ pub fn review(
 ) -> Result<Option<Summary>> {
     let Checked { library, lock, evidence, workspace, .. } = checked;
     let reviews = Reviews::new(library, lock, evidence);
-    let (proposals, refusals) = propose(engine, checked, &reviews, request.only_updated);
+    let (mut proposals, refusals) = propose(engine, checked, &reviews, request, request.again);
+    // Naming items in which nothing waits can only be meant as a further review.
+    if !engine.only.is_empty() && proposals.iter().all(|proposal| proposal.new.is_empty()) {
+        proposals = propose(engine, checked, &reviews, request, true).0;
+    }
     let changed: BTreeSet<_> =
         proposals.iter().filter(|p| !p.new.is_empty()).map(|p| p.id).collect();
     let vacuous = workspace.probe(library, &changed)?;
@@ -80,7 +102,9 @@ pub fn review(
         if !proposal.new.is_empty() {
             reviewer.show(item, &proposal.new)?;
         }
-        accepted.refusals.extend(proposal.withdraw(item, &vacuous));
+        let withdraws = engine.names(library, proposal.id).then_some(request.signoff.by);
+        accepted.by_others += proposal.rest.iter().filter(|it| request.is_new_to(it)).count();
+        accepted.refusals.extend(proposal.refuse(item, &vacuous, withdraws));
         let Proposal { id, new, rest, audit } = &proposal;
         if !new.is_empty() && !request.only_updated && !reviewer.agrees(Some(item))? {
             continue;
@@ -110,8 +134,11 @@ fn propose<'a>(
     engine: &Engine,
     checked: &'a Checked,
     reviews: &'a Reviews,
-    only_updated: bool,
+    request: &Request,
+    again: bool,
 ) -> (Vec<Proposal<'a>>, Vec<String>) {
+    let (only_updated, is_person) =
+        (request.only_updated, request.signoff.reviewer == Some(Reviewer::Person));
     let Checked { library, evidence, only, .. } = checked;
     let pins = evidence.run.as_ref().map(|run| run.pins.clone()).unwrap_or_default();
     let mut refusals = Vec::new();
@@ -127,9 +154,26 @@ fn propose<'a>(
                     refusals.push(format!("{name}: {why}; see `proofgraph check`"));
                     continue;
                 }
+                let asked =
+                    request.parts.iter().filter(|part| library.resolve(&part.0) == Some(id));
+                let asked: Vec<_> = asked.map(|part| &part.1).collect();
+                let is_it =
+                    |pairing: &Pairing, label: &str| pairing.part.eq_ignore_ascii_case(label);
+                for label in
+                    asked.iter().filter(|label| !pairings.iter().any(|it| is_it(it, label)))
+                {
+                    refusals
+                        .push(format!("{name}#{label}: there is no such fact or step with Lean"));
+                }
                 let (new, rest) = pairings.into_iter().partition(|pairing| match pairing.review {
                     _ if pairing.claim.is_unreadable => false,
-                    Review::Accepted(_) => false,
+                    _ if !asked.is_empty() && !asked.iter().any(|label| is_it(pairing, label)) => {
+                        false
+                    }
+                    Review::Accepted(_) => {
+                        request.is_new_to(pairing)
+                            && (again || is_person && !pairing.is_accepted_by(Reviewer::Person))
+                    }
                     Review::Stale(entry) if only_updated => {
                         reviews.differs_only_in_lean(pairing, entry)
                             && audit.sources.starts_with(&entry.sources)
@@ -153,27 +197,26 @@ fn propose<'a>(
 
 impl Proposal<'_> {
     /// Takes out what cannot be accepted, and says why. A refused statement takes its steps along.
-    fn withdraw(&mut self, item: &Item, vacuous: &[Vacuous]) -> Vec<String> {
+    /// `withdraws` is the reviewer, if they take back their own rejections.
+    fn refuse(&mut self, item: &Item, vacuous: &[Vacuous], withdraws: Option<&str>) -> Vec<String> {
         let mut refusals = Vec::new();
         let mut is_refused = false;
         for pairing in std::mem::take(&mut self.new) {
             let is_statement = pairing.part == STATEMENT;
-            let label = if is_statement { "" } else { pairing.part };
-            let is_own =
-                |id: &str| id == item.id || item.aliases.iter().any(|alias| alias.value == id);
-            let found = vacuous.iter().find(|found| is_own(&found.id) && found.label == label);
-            let why = match found.filter(|_| is_statement || !may_be_absurd(item, label)) {
-                _ if let Review::Rejected(entry) = pairing.review => {
+            let label = pairing.part;
+            let is_withdrawn = withdraws
+                .is_some_and(|by| pairing.entries.iter().all(|it| it.accepts() || it.by == by));
+            let why = match clash(item, label, vacuous) {
+                _ if !is_withdrawn && let Review::Rejected(entry) = pairing.review => {
                     Some(Reviews::rejection(entry))
                 }
                 _ if let Some(why) = &pairing.claim.unshowable => Some(unshowable(why)),
                 _ if pairing.claim.is_trivial => {
                     Some("its Lean is a bare `True`, which says nothing".to_owned())
                 }
-                Some(found) => Some(format!(
-                    "it is vacuous: `{}` derives `False` from what it assumes",
-                    found.tactic
-                )),
+                Some(tactic) => {
+                    Some(format!("it is vacuous: `{tactic}` derives `False` from what it assumes"))
+                }
                 None => None,
             };
             is_refused |= is_statement && why.is_some();
@@ -186,21 +229,11 @@ impl Proposal<'_> {
 }
 
 /// Why an item's prose cannot be reviewed, if a file that holds some of it could not be read.
-fn unreadable(library: &Library, id: ItemId, pairings: &[Pairing]) -> Option<String> {
+pub(crate) fn unreadable(library: &Library, id: ItemId, pairings: &[Pairing]) -> Option<String> {
     if library[id].markup.incomplete {
         return Some("its prose cannot be read".to_owned());
     }
     let mut linked = pairings.iter().flat_map(|pairing| &pairing.linked);
     let lost = linked.find(|linked| library[linked.id].markup.incomplete)?;
     Some(format!("it links {}, whose prose cannot be read", lost.name))
-}
-
-/// Whether the prose means this step to stand under assumptions that cannot hold: in a proof by
-/// contradiction, in a refutation, or as the empty base of an induction.
-fn may_be_absurd(item: &Item, label: &str) -> bool {
-    item.states_falsehood
-        || item.proof_strategy.as_ref().is_some_and(|strategy| strategy.value == "contradiction")
-        || item.steps.iter().any(|step| {
-            step.has_tag("assume-contra") || step.label.value == label && step.has_tag("base")
-        })
 }

@@ -7,6 +7,7 @@
 pub mod accept;
 pub mod base;
 mod bounds;
+mod clash;
 pub mod fix;
 pub mod git;
 mod imports;
@@ -15,6 +16,7 @@ mod last_check;
 mod project;
 pub mod prove;
 pub mod questions;
+pub mod review;
 mod selection;
 mod session;
 pub mod sync;

@@ -14,6 +14,7 @@ pub const CONFIG_FILE: &str = "library.toml";
 pub struct Config {
     pub title: Option<String>,
     pub require: Require,
+    pub require_reviews: RequiredReviews,
     pub paths: Paths,
     /// A level for each rule code that should not have its default.
     pub rules: BTreeMap<String, Level>,
@@ -52,6 +53,15 @@ impl Default for Require {
     fn default() -> Self {
         Self::Some(Vec::new())
     }
+}
+
+/// Who has to have accepted all that `require` names, and the definitions under it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RequiredReviews {
+    pub person: bool,
+    /// The fewest reviewers of different names.
+    pub reviewers: usize,
 }
 
 /// Where a library's files are, from its root.

@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 
 use proofgraph_model::evidence::{BlockerKind, Claim, Evidence, ItemEvidence};
 use proofgraph_model::{
-    CONFIG_FILE, Code, Diagnostic, ItemId, Label, Library, Location, Page, Require, Severity, Span,
-    Spanned,
+    CONFIG_FILE, Code, Diagnostic, ItemId, Label, Library, Location, Page, Require,
+    RequiredReviews, Severity, Span, Spanned,
 };
 use proofgraph_rules::{Graph, apply_policy};
 use rayon::prelude::*;
 
 use crate::decide::{Decider, Decision, ItemDecision};
-use crate::lock::{Lock, STATEMENT};
-use crate::review::{Review, Reviews};
+use crate::lock::{Lock, Reviewer, STATEMENT, Verdict};
+use crate::review::{Pairing, Review, Reviews};
 use crate::*;
 
 pub struct Inputs<'a> {
@@ -83,7 +83,7 @@ pub fn assemble(inputs: &Inputs, mut diagnostics: Vec<Diagnostic>) -> Report {
 
     report.notes.extend(decider.format_1_note());
     if !no_lean {
-        diagnostics.extend(unmet_requirements(library, &report));
+        diagnostics.extend(unmet_requirements(library, &report, &decider));
     } else if library.config.require != Require::default() {
         report.notes.push("`require` was skipped, because no Lean was checked.".to_owned());
     }
@@ -111,7 +111,7 @@ fn page_report(library: &Library, page: &Page, report: &Report) -> PageReport {
     }
 }
 
-fn unmet_requirements(library: &Library, report: &Report) -> Vec<Diagnostic> {
+fn unmet_requirements(library: &Library, report: &Report, decider: &Decider) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let mut required = BTreeSet::new();
     match &library.config.require {
@@ -128,7 +128,27 @@ fn unmet_requirements(library: &Library, report: &Report) -> Vec<Diagnostic> {
             }
         }
     }
-    for item in required.into_iter().map(|id| &library[id]) {
+    for (id, item) in required.into_iter().map(|id| (id, &library[id])) {
+        let RequiredReviews { person, reviewers } = library.config.require_reviews;
+        let lacks = |pairing: &Pairing| match pairing.reviewers() {
+            _ if person && !pairing.is_accepted_by(Reviewer::Person) => Some("a person".to_owned()),
+            count => (count < reviewers).then(|| counted(reviewers, "reviewer")),
+        };
+        let lacking = decider.accepted_under(id).into_iter().find_map(|it| Some((it, lacks(it)?)));
+        if let Some((pairing, whom)) = lacking {
+            let message = format!("{} has to be accepted by {whom}", pairing.name(library));
+            let help = format!(
+                "run `proofgraph accept --only {} --again --by NAME`{}",
+                library[pairing.item].id,
+                if person { ", with `--person`" } else { "" }
+            );
+            found.push(
+                Diagnostic::error(Code::REQUIRE_UNMET, message)
+                    .item(&item.id)
+                    .at(item.span)
+                    .help(help),
+            );
+        }
         let Some(state) =
             report.item(&item.id).filter(|state| !state.complete && state.status != Status::Prose)
         else {
@@ -209,6 +229,7 @@ impl Subject<'_> {
             title: item.title.clone(),
             status,
             complete: status.is_green() && decided.shortfall.is_none(),
+            reviewed_by: self.reviewed_by().filter(|_| status.is_green()),
             plain_proof: item.has_plain_proof(),
             reason: reason.or(decided.shortfall),
             location: library.sources.location(item.span),
@@ -225,6 +246,17 @@ impl Subject<'_> {
             lean: claim.map(|claim| self.lean(STATEMENT, claim)),
             facts,
             steps: steps.collect(),
+        }
+    }
+
+    fn reviewed_by(&self) -> Option<Reviewer> {
+        let pairings = self.decider.accepted_under(self.id);
+        let has_only_models = |pairing: &&Pairing| {
+            pairing.entries.iter().all(|it| it.reviewer == Some(Reviewer::Model))
+        };
+        match pairings.iter().all(|pairing| pairing.is_accepted_by(Reviewer::Person)) {
+            true => Some(Reviewer::Person),
+            false => pairings.iter().any(has_only_models).then_some(Reviewer::Model),
         }
     }
 
@@ -256,6 +288,15 @@ impl Subject<'_> {
                 .map(|written| sources.text(written.span).to_owned())
                 .unwrap_or_default(),
             proved_by: written.and_then(|written| written.proved_by.clone()),
+            reviews: (pairing.iter().flat_map(|pairing| &pairing.entries))
+                .map(|entry| ReviewReport {
+                    verdict: entry.verdict.unwrap_or(Verdict::Accepted),
+                    by: entry.by.clone(),
+                    reviewer: entry.reviewer,
+                    date: entry.date.clone(),
+                    why: entry.why.clone(),
+                })
+                .collect(),
             accepted: pairing.and_then(|pairing| match pairing.review {
                 Review::Accepted(entry) => {
                     Some(Acceptance { by: entry.by.clone(), date: entry.date.clone() })

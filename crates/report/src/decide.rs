@@ -91,6 +91,15 @@ impl<'a> Decider<'a> {
         self.pairings.get(&id)?.iter().find(|pairing| pairing.part == part)
     }
 
+    /// The accepted pairings on which an item's being green or complete rests: its own, and the
+    /// statements of the definitions under those.
+    pub fn accepted_under(&self, id: ItemId) -> Vec<&Pairing<'a>> {
+        let is_accepted = |pairing: &&Pairing| matches!(pairing.review, Review::Accepted(_));
+        let own = self.pairings.get(&id).into_iter().flatten().filter(is_accepted);
+        let defining: BTreeSet<_> = own.clone().flat_map(|it| &it.claim.defined_by).collect();
+        own.chain(defining.into_iter().filter_map(|&id| self.pairing(id, STATEMENT))).collect()
+    }
+
     /// Says how many acceptances are in force with no record of something that their prose draws on.
     pub fn format_1_note(&self) -> Option<String> {
         let is_loose = |pairing: &&Pairing| {

@@ -9,6 +9,7 @@ mod leanok;
 mod linked_prose;
 pub mod lock;
 pub mod prose;
+pub mod queue;
 mod report;
 pub mod review;
 mod status;

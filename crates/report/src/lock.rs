@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use proofgraph_model::{Digest, Error, Label, Result, files};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub const LOCK_FILE: &str = "proofgraph.lock";
@@ -89,7 +90,9 @@ pub struct Entry {
     pub says: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     /// The Lean says what the prose says.
@@ -100,11 +103,27 @@ pub enum Verdict {
     Opposite,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Reviewer {
     Person,
     Model,
+}
+
+impl Reviewer {
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::Person => "a person",
+            Self::Model => "a model",
+        }
+    }
+}
+
+/// A reviewer's name, and what they are if they said so.
+pub fn signed(by: &str, reviewer: Option<Reviewer>) -> String {
+    reviewer.map_or_else(|| by.to_owned(), |reviewer| format!("{by} ({})", reviewer.phrase()))
 }
 
 impl Entry {

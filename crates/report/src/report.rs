@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use crate::Status;
 use crate::gate::Gate;
+use crate::lock::{Reviewer, Verdict, signed};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[schemars(title = "proofgraph check --format json")]
@@ -92,6 +93,9 @@ pub struct Banner {
     pub unchecked_facts: usize,
     /// The written proofs that Lean has not followed at every step, in items that are green.
     pub unchecked_proofs: usize,
+    /// The complete results whose `reviewed_by` is `person`, and those where it is `model`.
+    pub reviewed_by_person: usize,
+    pub reviewed_by_model: usize,
 }
 
 impl Banner {
@@ -105,6 +109,10 @@ impl Banner {
             } else if item.kind.is_result() || item.status != Status::Prose {
                 banner.results += 1;
                 banner.complete_results += usize::from(item.complete);
+                let is_by =
+                    |reviewer| usize::from(item.complete && item.reviewed_by == Some(reviewer));
+                banner.reviewed_by_person += is_by(Reviewer::Person);
+                banner.reviewed_by_model += is_by(Reviewer::Model);
                 banner.only_defined += usize::from(item.status == Status::Defined);
             }
             if item.status.is_green() {
@@ -130,6 +138,13 @@ impl std::fmt::Display for Banner {
             0 => write!(f, " · none verified by Lean")?,
             all if all == self.results && is_all_checked => write!(f, " · all verified by Lean")?,
             some => write!(f, " · {some} verified by Lean")?,
+        }
+        for (count, reviewer) in
+            [(self.reviewed_by_person, Reviewer::Person), (self.reviewed_by_model, Reviewer::Model)]
+        {
+            if count > 0 {
+                write!(f, " · {count} reviewed by {}", reviewer.phrase())?;
+            }
         }
         if self.only_defined > 0 {
             write!(f, " · {} only defined", self.only_defined)?;
@@ -173,6 +188,10 @@ pub struct ItemReport {
     pub reason: Option<String>,
     /// It and all its steps are green, and its conclusion comes from those steps.
     pub complete: bool,
+    /// For a green item, `person` if a person accepted all of it and each definition under it, and
+    /// `model` if only models accepted some of that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reviewed_by: Option<Reviewer>,
     /// It has a written proof with no steps, which nothing checks.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub plain_proof: bool,
@@ -256,12 +275,35 @@ pub struct LeanReport {
     /// Who accepted that it says what the prose says, and when.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accepted: Option<Acceptance>,
+    /// Every review that is in force, whatever its verdict.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reviews: Vec<ReviewReport>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Acceptance {
     pub by: String,
     pub date: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct ReviewReport {
+    pub verdict: Verdict,
+    pub by: String,
+    /// What the reviewer said that they are, if they did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reviewer: Option<Reviewer>,
+    pub date: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<String>,
+}
+
+impl LeanReport {
+    /// All who accepted it, each with the date, unless it is rejected.
+    pub fn accepted_by(&self) -> Option<String> {
+        let one = |it: &ReviewReport| format!("{}, {}", signed(&it.by, it.reviewer), it.date);
+        self.accepted.as_ref().map(|_| Vec::from_iter(self.reviews.iter().map(one)).join("; "))
+    }
 }
 
 /// A diagnostic with its places resolved.

@@ -88,6 +88,17 @@ pub(crate) fn name(item: &str, label: Option<&str>) -> String {
     label.map_or_else(|| item.to_owned(), |label| format!("{item}#{label}"))
 }
 
+#[derive(Debug, Serialize)]
+pub struct Rejected {
+    /// `item` or `item#label`.
+    pub name: String,
+    /// Who rejected it, when and why.
+    pub reason: String,
+    /// Where its Lean stands, if that is known, or else its prose.
+    #[serde(flatten)]
+    pub location: Location,
+}
+
 /// The answer of `next`. Its serialised form is that command's JSON.
 #[derive(Debug, Serialize)]
 pub struct Agenda {
@@ -100,6 +111,8 @@ pub struct Agenda {
     pub waiting: usize,
     /// The first of the tasks that are ready.
     pub tasks: Vec<Task>,
+    /// The pairings whose Lean a reviewer has rejected.
+    pub rejected: Vec<Rejected>,
     /// For each item that was asked about, its status and those of its facts and steps.
     #[serde(skip)]
     pub statuses: Vec<BTreeSet<Status>>,
@@ -146,7 +159,27 @@ impl<'a> Analysis<'a> {
         let statuses = statuses.map(|it| it.parts().map(|p| p.status).chain([it.status]).collect());
         let (ready, waiting, statuses) = (tasks.len(), waiting.len(), statuses.collect());
         let binding = self.library.binding();
-        Agenda { schema: 1, provisional: false, ready, waiting, tasks, statuses, binding }
+        let rejected = items.iter().flat_map(|&id| self.rejected(id)).collect();
+        Agenda { schema: 1, provisional: false, ready, waiting, tasks, rejected, statuses, binding }
+    }
+
+    fn rejected(&self, id: ItemId) -> impl Iterator<Item = Rejected> {
+        let item = self.state(id);
+        let parts = item
+            .parts()
+            .map(|it| (Some(&*it.label), it.status, &it.reason, &it.lean, &it.location));
+        let all = [(None, item.status, &item.reason, &item.lean, &item.location)]
+            .into_iter()
+            .chain(parts);
+        all.filter(|it| it.1 == Status::Rejected).map(|(label, _, reason, lean, prose)| Rejected {
+            name: name(&item.id, label),
+            reason: reason.clone().unwrap_or_default(),
+            location: lean
+                .as_ref()
+                .and_then(|lean| lean.location.as_ref())
+                .unwrap_or(prose)
+                .clone(),
+        })
     }
 
     /// The tasks of some items, ready or not. Those that unblock most come first.

@@ -10,7 +10,7 @@ use proofgraph_report::review::{Pairing, Signoff};
 use proofgraph_report::view::pairing;
 use proofgraph_report::view::terminal::inline;
 
-use crate::arguments::{Outcome, Target};
+use crate::arguments::{Outcome, ReviewerArgs, Target, today};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -24,9 +24,14 @@ pub struct Args {
     /// Accept again what only an update of Lean or of a dependency has changed
     #[arg(long)]
     updated: bool,
-    /// Who read them. Say so if it was a model
+    /// Who read them
     #[arg(long, value_name = "NAME", required_unless_present = "dry_run")]
     by: Option<String>,
+    #[command(flatten)]
+    reviewer: ReviewerArgs,
+    /// Also review what only others have accepted
+    #[arg(long, conflicts_with = "updated")]
+    again: bool,
     /// Do not ask, even on a terminal
     #[arg(long, short)]
     yes: bool,
@@ -35,20 +40,26 @@ pub struct Args {
     dry_run: bool,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(mut args: Args) -> Result<Outcome> {
     let by = inline(args.by.as_deref().unwrap_or_default());
     if by.is_empty() && !args.dry_run {
         return Err(Error::new("`--by` needs the name of whoever read the prose and the Lean"));
     }
-    let today = jiff::ZonedDateTime::now().date().to_string();
-    let signoff = Signoff { by: &by, date: &today };
-    let request = Request { signoff, only_updated: args.updated, dry_run: args.dry_run };
+    let (today, parts) = (today(), take_parts(&mut args.target.only));
+    let signoff = Signoff { by: &by, reviewer: args.reviewer.reviewer(), date: &today };
+    let request = Request {
+        signoff,
+        only_updated: args.updated,
+        again: args.again,
+        parts: &parts,
+        dry_run: args.dry_run,
+    };
     let is_there = std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
     let mut user = User { is_asked: is_there && !args.yes && !args.dry_run, read: HashSet::new() };
     let Some(accepted) = accept(&args.target.engine(), &request, &mut user)? else {
         return Ok(Outcome::Failed);
     };
-    let Summary { items, pairings: count, upgraded, refusals } = accepted;
+    let Summary { items, pairings: count, upgraded, by_others, refusals } = accepted;
     let mut text: String =
         refusals.iter().map(|why| format!("Refused {}\n", inline(why))).collect();
     if upgraded > 0 {
@@ -62,8 +73,28 @@ pub fn run(args: Args) -> Result<Outcome> {
         _ if args.dry_run => format!("Would accept {what}.\n"),
         _ => format!("Accepted {what}, by {by}.\n"),
     };
+    if count == 0 && by_others > 0 {
+        text += &format!(
+            "Others have accepted {}. `--again` adds your review.\n",
+            counted(by_others, "pairing")
+        );
+    }
     terminal::print(&text)?;
     Ok(Outcome::of(refusals.is_empty()))
+}
+
+/// Turns each `ID#STEP` into `ID`, and gives those pairs, but for items that are also named whole.
+fn take_parts(only: &mut [String]) -> Vec<(String, String)> {
+    let (whole, mut parts) = (only.to_vec(), Vec::new());
+    for name in only {
+        if let Some((id, label)) =
+            name.rsplit_once('#').map(|(id, label)| (id.to_owned(), label.to_owned()))
+        {
+            parts.extend((!whole.contains(&id)).then(|| (id.clone(), label)));
+            *name = id;
+        }
+    }
+    parts
 }
 
 /// The reviewer at the terminal.

@@ -9,6 +9,8 @@ mod import;
 mod init;
 mod next;
 mod prove;
+mod reject;
+mod review;
 mod serve;
 mod site;
 mod sync;
@@ -39,8 +41,12 @@ pub enum Command {
     Import(import::Args),
     /// Bring the Lean files up to date with the prose, and write skeletons
     Sync(sync::Args),
+    /// List what waits for a reviewer, with the prose beside the Lean
+    Review(review::Args),
     /// Record that the prose and the Lean say the same
     Accept(accept::Args),
+    /// Record that the Lean of a statement, fact or step does not say what its prose says
+    Reject(reject::Args),
     /// Explain a status: all that keeps an item or a step from being verified
     Why(why::Args),
     /// List what can be stated or proved now, with what unblocks most first
@@ -67,6 +73,8 @@ impl Command {
             Self::Import(args) => import::run(args),
             Self::Sync(args) => sync::run(args),
             Self::Accept(args) => accept::run(args),
+            Self::Review(args) => review::run(args),
+            Self::Reject(args) => reject::run(args),
             Self::Why(args) => why::run(args),
             Self::Next(args) => next::run(args),
             Self::Prove(args) => prove::run(args),

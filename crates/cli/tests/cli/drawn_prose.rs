@@ -84,7 +84,7 @@ impl Trial {
                 render(&library[id], std::slice::from_ref(pairing), None, &mut Default::default())
             };
             shown.extend(new.iter().map(show));
-            let signoff = Signoff { by: "a test", date: "2027-01-01" };
+            let signoff = Signoff { by: "a test", reviewer: None, date: "2027-01-01" };
             reviews.record(&mut self.lock, (id, audit), [&new, &rest], &signoff);
         }
         self.lock = Lock::parse(&self.lock.text()).expect("a lock");

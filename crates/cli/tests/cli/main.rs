@@ -35,6 +35,7 @@ mod packages;
 mod prose;
 mod prove;
 mod reports;
+mod review;
 mod saved_pages;
 mod serve;
 mod shown;

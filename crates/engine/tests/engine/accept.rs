@@ -1,6 +1,6 @@
 //! What `accept` records, and what it refuses.
 
-use proofgraph_engine::accept::{Request, review};
+use proofgraph_engine::accept::{Request, record};
 use proofgraph_model::evidence::ItemEvidence;
 
 use crate::support::{REQUEST, Says, Scratch, claim};
@@ -23,7 +23,7 @@ fn a_no_and_a_dry_run_record_nothing() {
     let scratch = Scratch::of(&["lem-a"]);
     for (dry_run, agrees, pairings) in [(false, false, 0), (true, true, 4)] {
         let request = Request { dry_run, ..REQUEST };
-        let accepted = review(&scratch.engine(), &scratch.check(), &request, &mut Says(agrees));
+        let accepted = record(&scratch.engine(), &scratch.check(), &request, &mut Says(agrees));
         assert_eq!(accepted.unwrap().unwrap().pairings, pairings);
         assert_eq!(scratch.read("proofgraph.lock"), "");
     }

@@ -6,6 +6,7 @@
 mod accept;
 mod gate;
 mod jobs;
+mod reviews;
 mod schema;
 mod snapshots;
 mod statuses;

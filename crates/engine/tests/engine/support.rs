@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use proofgraph_engine::accept::{Dialogue, Request, Summary, review};
+use proofgraph_engine::accept::{Dialogue, Request, Summary, record};
 use proofgraph_engine::{Checked, Engine, Quiet};
 use proofgraph_model::evidence::{Claim, Evidence, ItemAudit, ItemEvidence};
 use proofgraph_model::{Diagnostic, Item, Result, digest};
@@ -53,8 +53,10 @@ impl Dialogue for Says {
 }
 
 pub const REQUEST: Request = Request {
-    signoff: Signoff { by: "a test", date: "2027-01-01" },
+    signoff: Signoff { by: "a test", reviewer: None, date: "2027-01-01" },
     only_updated: false,
+    again: false,
+    parts: &[],
     dry_run: false,
 };
 
@@ -161,7 +163,7 @@ impl Scratch {
     }
 
     pub fn accept(&self) -> Summary {
-        review(&self.engine(), &self.check(), &REQUEST, &mut Says(true)).unwrap().unwrap()
+        record(&self.engine(), &self.check(), &REQUEST, &mut Says(true)).unwrap().unwrap()
     }
 
     /// Asserts statuses, given as `name=status` with spaces between, and gives the report.

@@ -146,7 +146,7 @@ fn added_exceptions(old: &Config, new: &Config) -> Vec<String> {
     added.map(|new| format!("{} is excused from the rule {}", new.item, new.rule)).collect()
 }
 
-/// Higher limits, other paths, and macros, which change what accepted prose says to its readers.
+/// Higher limits, fewer reviews, other paths, and macros, which change what accepted prose says to its readers.
 fn other_changes(old: &Config, new: &Config) -> Vec<String> {
     let mut found = Vec::new();
     for (key, was, now) in [
@@ -156,6 +156,14 @@ fn other_changes(old: &Config, new: &Config) -> Vec<String> {
         if now > was {
             found.push(format!("limits.{key} was {was}, and is now {now}"));
         }
+    }
+    let (was, now) = (old.require_reviews, new.require_reviews);
+    if was.person && !now.person {
+        found.push("require_reviews.person was true, and is now false".to_owned());
+    }
+    if now.reviewers < was.reviewers {
+        let (was, now) = (was.reviewers, now.reviewers);
+        found.push(format!("require_reviews.reviewers was {was}, and is now {now}"));
     }
     let mut compare = |key: String, was: Option<&str>, now: Option<&str>| {
         if was != now {
@@ -205,6 +213,8 @@ mod tests {
             ("rules.published-unaudited = 'error'", "", "is now warning"),
             ("", "rules.no-qed = 'warning'", "no-qed was error"),
             ("", "exceptions = [{ rule = 'orphan', item = 'a' }]", "a is excused"),
+            ("require_reviews.person = true", "", "is now false"),
+            ("require_reviews.reviewers = 2", "require_reviews.reviewers = 1", "was 2"),
             ("", "limits.seconds = 601", "was 600"),
         ] {
             let found = weakenings(strict, weak);

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::finding_key::FindingKey;
-use crate::lock::{Entry, Reviewer, STATEMENT};
+use crate::lock::{Entry, STATEMENT, signed};
 use crate::review::{Pairing, Review, Reviews};
 use crate::{Inputs, ItemReport, Report, Status};
 
@@ -282,11 +282,7 @@ impl Paired {
 impl InForce {
     fn of(reviews: &Reviews, pairing: &Pairing, audit: &ItemAudit) -> Option<Self> {
         let Review::Accepted(_) = pairing.review else { return None };
-        let reviewer = |entry: &&Entry| match entry.reviewer {
-            Some(Reviewer::Person) => format!("{} (a person)", entry.by),
-            Some(Reviewer::Model) => format!("{} (a model)", entry.by),
-            None => entry.by.clone(),
-        };
+        let reviewer = |entry: &&Entry| signed(&entry.by, entry.reviewer);
         let whole = reviews.first_entry(pairing, audit, Entry::default());
         let (part, sources, pins, says) = Default::default();
         let mut entry = Entry { part, sources, pins, says, text: None, ..whole };

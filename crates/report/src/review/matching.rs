@@ -8,7 +8,7 @@ use proofgraph_model::{Digest, ItemId, Label, Likeness, listed_up_to, pair_off};
 use super::pairing::{Awaited, Pairing, Review, unshowable};
 use super::reviews::{Reviews, has_words};
 use super::rewording::Earlier;
-use crate::lock::{Entry, STATEMENT, Verdict};
+use crate::lock::{Entry, STATEMENT, Verdict, signed};
 use crate::prose::Prose;
 
 /// How many digits of its prose fingerprint name a fact or step.
@@ -235,7 +235,7 @@ impl Reviews<'_> {
             _ => "rejected it",
         };
         let why = entry.why.as_ref().map(|why| format!(": {why}")).unwrap_or_default();
-        format!("{} {found} on {}{why}", entry.by, entry.date)
+        format!("{} {found} on {}{why}", signed(&entry.by, entry.reviewer), entry.date)
     }
 
     /// Why the entry of a stale pairing is not in force.

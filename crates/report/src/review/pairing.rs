@@ -1,9 +1,11 @@
 //! A pairing of prose and Lean, with all that its reviewer is shown.
 
-use proofgraph_model::evidence::Claim;
-use proofgraph_model::{ItemId, Kind, Label, fact_label};
+use std::collections::BTreeSet;
 
-use crate::lock::{Entry, STATEMENT};
+use proofgraph_model::evidence::Claim;
+use proofgraph_model::{ItemId, Kind, Label, Library, fact_label};
+
+use crate::lock::{Entry, Reviewer, STATEMENT};
 use crate::prose::Prose;
 
 /// A statement, fact or step that has both prose and Lean. Its fingerprints in the current format
@@ -77,6 +79,22 @@ pub fn unshowable(why: &str) -> String {
 }
 
 impl Pairing<'_> {
+    pub fn is_accepted_by(&self, reviewer: Reviewer) -> bool {
+        self.entries.iter().any(|entry| entry.accepts() && entry.reviewer == Some(reviewer))
+    }
+
+    /// How many reviewers of different names have accepted it.
+    pub fn reviewers(&self) -> usize {
+        let accepting = self.entries.iter().filter(|entry| entry.accepts());
+        accepting.map(|entry| entry.by.to_lowercase()).collect::<BTreeSet<_>>().len()
+    }
+
+    /// `item` or `item#label`.
+    pub fn name(&self, library: &Library) -> String {
+        let id = &library[self.item].id;
+        if self.part == STATEMENT { id.clone() } else { format!("{id}#{}", self.part) }
+    }
+
     /// The Lean in one piece: what is in scope, and then the claim.
     pub fn says(&self) -> String {
         let shown = self.claim.shown.replace("\n  ", " ");

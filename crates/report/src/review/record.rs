@@ -7,12 +7,21 @@ use proofgraph_model::{Digest, ItemId, Label};
 
 use super::pairing::{Linked, Pairing, Review};
 use super::reviews::{Reviews, SHORT, has_words, key};
-use crate::lock::{Entry, FORMAT, Lock, STATEMENT, Verdict};
+use crate::lock::{Entry, FORMAT, Lock, Reviewer, STATEMENT, Verdict};
 
-/// Who accepts, and when.
+/// Who reviews, and when.
+#[derive(Clone, Copy, Default)]
 pub struct Signoff<'a> {
     pub by: &'a str,
+    pub reviewer: Option<Reviewer>,
     pub date: &'a str,
+}
+
+impl Signoff<'_> {
+    fn entry(&self) -> Entry {
+        let (by, date) = (self.by.to_owned(), self.date.to_owned());
+        Entry { by, date, reviewer: self.reviewer, ..Entry::default() }
+    }
 }
 
 fn replaced(old: &Entry) -> Option<Digest> {
@@ -76,9 +85,22 @@ impl Reviews<'_> {
         }
     }
 
+    /// An entry that rejects the pairing as it is now.
+    pub fn rejecting(
+        &self,
+        pairing: &Pairing,
+        audit: &ItemAudit,
+        signoff: &Signoff,
+        why: &str,
+    ) -> Entry {
+        let (verdict, why) = (Some(Verdict::Rejected), Some(why.to_owned()));
+        self.first_entry(pairing, audit, Entry { verdict, why, ..signoff.entry() })
+    }
+
     /// Writes one item's entries into `lock`: an acceptance for each of `new`, and the reviews in
     /// force for the `rest` of its pairings, in the current format and under today's labels.
     ///
+    /// A new acceptance takes the place of the same reviewer's earlier review, whatever its verdict.
     /// No other entry is removed, except an acceptance of an earlier form of what is now accepted,
     /// or of a fact or step that neither the prose nor the Lean has any more.
     pub fn record(
@@ -92,22 +114,22 @@ impl Reviews<'_> {
         for pairing in new {
             let replaces =
                 if let Review::Stale(old) = pairing.review { replaced(old) } else { None };
-            let (by, date) = (signoff.by.to_owned(), signoff.date.to_owned());
-            entries.push(self.first_entry(
-                pairing,
-                audit,
-                Entry { by, date, replaces, ..Entry::default() },
-            ));
+            entries.push(self.first_entry(pairing, audit, Entry { replaces, ..signoff.entry() }));
         }
         let mut placed: Vec<&Entry> = Vec::new();
-        for pairing in rest {
+        for (pairing, is_new) in
+            new.iter().map(|it| (it, true)).chain(rest.iter().map(|it| (it, false)))
+        {
             for &old in &pairing.entries {
+                placed.push(old);
+                if is_new && old.by == signoff.by {
+                    continue;
+                }
                 let review = Entry { replaces: replaced(old), ..old.clone() };
                 entries.push(match old.is_format_1() {
                     true => self.first_entry(pairing, audit, review),
                     false => self.renewed(pairing, audit, old, new),
                 });
-                placed.push(old);
             }
         }
 

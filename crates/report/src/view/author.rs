@@ -3,7 +3,7 @@
 use proofgraph_model::Binding;
 
 use super::terminal::{BOLD, DIM, chip, inert, inline};
-use crate::tasks::{Action, Agenda, Task};
+use crate::tasks::{Action, Agenda, Rejected, Task};
 use crate::why::Explanation;
 use crate::{Status, counted};
 
@@ -22,10 +22,7 @@ pub fn why(explanation: &Explanation) -> String {
         ("prose", Some(location.to_string())),
         ("Lean", lean.and_then(|lean| Some(lean.location.as_ref()?.to_string()))),
         ("proved by", lean.and_then(|lean| lean.proved_by.clone())),
-        (
-            "accepted",
-            lean.and_then(|l| l.accepted.as_ref()).map(|a| format!("by {}, {}", a.by, a.date)),
-        ),
+        ("accepted", lean.and_then(|lean| lean.accepted_by()).map(|all| format!("by {all}"))),
     ];
     for (name, value) in rows {
         text.extend(value.map(|value| format!("  {DIM}{name:<10}{DIM:#}{}\n", inline(&value))));
@@ -41,8 +38,13 @@ pub fn why(explanation: &Explanation) -> String {
 }
 
 pub fn agenda(agenda: &Agenda) -> String {
-    let Agenda { ready, waiting, tasks, statuses, binding, .. } = agenda;
-    let mut text: String = tasks.iter().map(|one| task(one) + "\n").collect();
+    let Agenda { ready, waiting, tasks, rejected, statuses, binding, .. } = agenda;
+    let restate = |Rejected { name, reason, location }: &Rejected| {
+        let [name, place] = [inline(name), inline(&location.to_string())];
+        format!("restate {BOLD}{name}{BOLD:#} {DIM}· {place}{DIM:#}\n{}\n", indented(reason))
+    };
+    let mut text: String = rejected.iter().map(restate).collect();
+    text.extend(tasks.iter().map(|one| task(one) + "\n"));
     text += &format!("{} ready", counted(*ready, "task"));
     text.extend((*ready > tasks.len()).then(|| format!(", {} shown", tasks.len())));
     text.extend((*waiting > 0).then(|| format!(" · {waiting} waiting")));

@@ -2,6 +2,7 @@
 
 pub mod author;
 mod changes;
+mod difference;
 mod github;
 mod junit;
 mod markdown;
@@ -9,6 +10,7 @@ mod options;
 pub mod pairing;
 mod phrases;
 mod problems;
+pub mod queue;
 mod sarif;
 mod snippet;
 pub mod terminal;

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use proofgraph_model::evidence::Form;
 use proofgraph_model::{Item, ItemId};
 
+use super::difference;
 use super::terminal::{BOLD, DIM, inert, inline};
 use crate::linked_prose::linked_prose;
 use crate::lock::STATEMENT;
@@ -18,13 +19,28 @@ pub fn render(
     width: Option<usize>,
     read: &mut HashSet<ItemId>,
 ) -> String {
+    render_with_notes(
+        item,
+        &Vec::from_iter(pairings.iter().map(|it| (it, String::new()))),
+        width,
+        read,
+    )
+}
+
+/// The same, with some lines of plain text under each pairing.
+pub(super) fn render_with_notes(
+    item: &Item,
+    pairings: &[(&Pairing, String)],
+    width: Option<usize>,
+    read: &mut HashSet<ItemId>,
+) -> String {
     let mut text = format!("{BOLD}{}{BOLD:#}  {}\n", inline(&item.id), inline(&item.title));
-    for pairing in pairings {
+    for (pairing, notes) in pairings {
         let is_false = pairing.part == STATEMENT && item.states_falsehood;
         let note = if is_false { ", which is false: the Lean has to deny it" } else { "" };
         text += &format!("\n{DIM}── {}{note} ──{DIM:#}\n", inline(pairing.part));
 
-        let is_shown_apart = |label: &str| pairings.iter().any(|other| other.part == label);
+        let is_shown_apart = |label: &str| pairings.iter().any(|other| other.0.part == label);
         let mut prose = pairing.prose.text.clone() + &pairing.shown_parts(is_shown_apart);
         prose += &linked_prose(&pairing.linked, read);
         if pairing.part == STATEMENT {
@@ -43,8 +59,18 @@ pub fn render(
         }
         let prose = prose.replace('\t', "    ").replace("\n\n", "\n");
         text += &side_by_side(&inert(&prose), &inert(&lean), width);
+        if let Some(change) = prose_change(pairing) {
+            text += &format!("change: {}\n", inline(&change));
+        }
+        text += &inert(notes);
     }
     text + "\n"
+}
+
+/// How the words of a stale pairing differ from those that were accepted.
+pub(super) fn prose_change(pairing: &Pairing) -> Option<String> {
+    let Review::Stale(old) = pairing.review else { return None };
+    difference::words(old.text.as_ref()?, &pairing.prose.text)
 }
 
 pub(super) fn side_by_side(prose: &str, lean: &str, width: Option<usize>) -> String {

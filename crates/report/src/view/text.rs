@@ -145,6 +145,7 @@ impl Text<'_> {
         }
         self.row("steps", item.steps.iter().map(part));
         self.row("witness", item.witness.into_iter().map(chip));
+        self.row("reviewed", item.reviewed_by.into_iter().map(|it| format!("by {}", it.phrase())));
         // A green item without a written proof needs no more than its line.
         let is_brief = item.complete && item.steps.is_empty() && !self.everything;
         let recorded = item.recorded.phrases().into_iter().filter(|_| !is_brief);

@@ -52,6 +52,9 @@ impl Place<'_> {
                 @if report.status.is_green() && report.plain_proof {
                     " " span.aside { "· written proof unchecked" }
                 }
+                @if let Some(reviewer) = report.reviewed_by {
+                    " " span.aside { "· reviewed by " (reviewer.phrase()) }
+                }
                 @match report.witness {
                     // A second green chip here could be taken for the item's own.
                     Some(witness) if witness.is_green() => {

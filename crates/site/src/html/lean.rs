@@ -102,12 +102,7 @@ fn credits(lean: &LeanReport) -> Markup {
     html! {
         @if let Some(author) = &lean.proved_by { dt { "Written by" } dd { (author) } }
         dt { "Accepted by" }
-        dd {
-            @match &lean.accepted {
-                Some(accepted) => { (accepted.by) ", " (accepted.date) }
-                None => "nobody, as it now stands",
-            }
-        }
+        dd { (lean.accepted_by().as_deref().unwrap_or("nobody, as it now stands")) }
         @if let Some(location) = &lean.location {
             dt { "File" } dd { code { (location.file) ":" (location.line) } }
         }
