@@ -26,6 +26,25 @@ impl Target {
     }
 }
 
+/// One statement, fact or step, and the library that has it.
+#[derive(clap::Args)]
+pub struct Named {
+    /// An item, or one of its facts and steps, as in `lem-starter#2.1`
+    #[arg(value_name = "ID[#STEP]")]
+    pub name: String,
+    /// The library's folder [default: the nearest library at or above this folder]
+    path: Option<PathBuf>,
+    /// Use this file instead of library.toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl Named {
+    pub fn engine(&self) -> Engine<'static> {
+        Target { path: self.path.clone(), only: Vec::new(), config: self.config.clone() }.engine()
+    }
+}
+
 /// How much of Lean's work to do.
 #[derive(Clone, Copy, clap::Args)]
 pub struct LeanArgs {

@@ -1,25 +1,17 @@
 //! `proofgraph reject`
 
-use std::path::PathBuf;
-
 use proofgraph_engine::review::reject;
 use proofgraph_model::{Error, Result};
 use proofgraph_report::review::Signoff;
 use proofgraph_report::view::terminal::inline;
 
-use crate::arguments::{Outcome, ReviewerArgs, Target, today};
+use crate::arguments::{Named, Outcome, ReviewerArgs, today};
 use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An item's statement, or one of its facts and steps, as in `lem-starter#2.1`
-    #[arg(value_name = "ID[#STEP]")]
-    name: String,
-    /// The library's folder [default: the nearest library at or above this folder]
-    path: Option<PathBuf>,
-    /// Use this file instead of library.toml
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    named: Named,
     /// Who read them
     #[arg(long, value_name = "NAME")]
     by: String,
@@ -36,8 +28,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         return Err(Error::new("`--by` needs the reviewer's name, and `--why` their reason"));
     }
     let signoff = Signoff { by: &by, reviewer: args.reviewer.reviewer(), date: &today() };
-    let target = Target { path: args.path, config: args.config, only: Vec::new() };
-    let name = reject(&target.engine(), &args.name, &signoff, &why)?;
+    let name = reject(&args.named.engine(), &args.named.name, &signoff, &why)?;
     terminal::print(&format!("Rejected {}, by {by}.\n", inline(&name)))?;
     Ok(Outcome::Passed)
 }

@@ -75,7 +75,8 @@ fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
     let mut expand = |macros| tex::expand(root, &entry, macros, sources, &mut Vec::new());
     let written = expand(Macros::Authors)?;
     let again = expand(Macros::PreludeIn(written.clone()))?;
-    let agrees = again.iter().map(|it| &it.kind).eq(all.iter().map(|it| &it.kind));
+    let again =
+        Some(again).filter(|it| it.iter().map(|it| &it.kind).ne(all.iter().map(|it| &it.kind)));
     let (preamble, body) = fold(all, &mut diagnostics);
 
     let folder = entry.parent().unwrap_or(&entry);
@@ -92,8 +93,9 @@ fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
     contents.connect();
     let Contents { title, mut categories, pages, mut nodes, listed, diagnostics: found, .. } =
         contents;
-    let [written, again] = [written, again].map(|tokens| fold(tokens, &mut Vec::new()).1);
-    let readings = Readings { written: &written, shown: &body, again: (!agrees).then_some(&again) };
+    let body_of = |tokens| fold(tokens, &mut Vec::new()).1;
+    let (written, again) = (body_of(written), again.map(body_of));
+    let readings = Readings { written: &written, shown: &body, again: again.as_deref() };
     original::add(&mut nodes, &listed, readings).with_path("read", &entry)?;
     diagnostics.extend(found);
     let used: HashSet<_> = pages.iter().map(|page| &page.category).collect();
