@@ -135,3 +135,55 @@ theorem forged : 1 < 4 := absurd lie (by decide)"
     let message = checked.finding("replay-failed", "lem-forged")["message"].to_string();
     assert!(message.contains("fails kernel replay") && message.contains("lie"), "{message}");
 }
+
+/// Has a false theorem that was never checked, and a type with one recursor too many.
+const FORGER: &str = r#"import Lean
+open Lean
+inductive Single | only
+elab "add%" : term => pure (mkConst (mkPrivateNameCore `Lean.Environment `Lean.Environment.lakeAdd))
+run_cmd do
+  let put (info : ConstantInfo) : Elab.Command.CommandElabM Unit :=
+    modifyEnv fun env => (add% : Environment → ConstantInfo → Environment) env info
+  let type := mkConst ``False
+  put (.thmInfo { name := `twin, levelParams := [], type, value := mkConst ``True.intro })
+  put (.recInfo { ← getConstInfoRec ``Single.rec with name := `Single.rec_1, levelParams := [], type, rules := [] })
+  put (.inductInfo { ← getConstInfoInduct ``Single with name := `stray, type, ctors := [] })
+"#;
+
+#[test]
+fn lean_is_asked_about_the_very_constants_that_our_kernel_refuses() {
+    let dep = Scratch::package("dep", FORGER);
+    let rivals = "[[lean_lib]]\nname = \"Before\"\n[[lean_lib]]\nname = \"Late\"\n";
+    dep.write("lakefile.toml", dep.read("lakefile.toml") + rivals);
+    // One of these comes before the forger in any order of the modules.
+    for rival in ["Before", "Late"] {
+        dep.write(&format!("{rival}.lean"), "theorem twin : False := sorry\n");
+    }
+    dep.commit_all();
+    let project = Scratch::blueprint_of(&["early", "forged", "late", "recursor", "type"]);
+    let source = format!("git = \"file://{}\"\nrev = \"main\"", dep.root().display());
+    let library = "[[lean_lib]]\nname = \"Own\"\nglobs = [\"Own.+\"]";
+    project.write(
+        "lakefile.toml",
+        format!("name = \"own\"\n[[require]]\nname = \"dep\"\n{source}\n{library}\n"),
+    );
+    for (module, text) in [
+        ("A", "import Before\ntheorem early : 1 = 2 := twin.elim"),
+        (
+            "B",
+            "import Dep\ntheorem forged : 1 = 2 := twin.elim\ntheorem recursor : 1 = 3 := False.elim (@Single.rec_1)\ntheorem type : 1 = 4 := False.elim stray",
+        ),
+        ("C", "import Late\ntheorem late : 1 = 2 := twin.elim"),
+    ] {
+        project.write(&format!("Own/{module}.lean"), text);
+    }
+    let checked = project.check();
+    checked.has("early=conditional forged=failed late=conditional recursor=failed type=failed");
+    for (id, why) in
+        [("forged", "two pinned modules"), ("recursor", "not those that the kernel derives")]
+    {
+        let reason = checked.get(id)["reason"].to_string();
+        assert!(reason.contains(why), "{reason}");
+    }
+    assert!(checked.findings("pinned-disagreement").is_empty());
+}

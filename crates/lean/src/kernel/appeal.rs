@@ -1,18 +1,39 @@
 //! Asking Lean's kernel about a pinned declaration that ours does not accept.
 
+use std::collections::BTreeSet;
+
+use proofgraph_kernel::{ConstId, Limits, check};
 use proofgraph_lake::{Project, start_tool};
 use proofgraph_model::Result;
-use proofgraph_olean::{Component, Name};
+use proofgraph_olean::{Component, Library, ModuleId};
 use proofgraph_toolchain::Tool;
 use serde_json::json;
 
-/// Replays the declaration on the pinned modules that have been reached. The inner error says why
+/// Replays the declaration on the pinned modules that have been `reached`. The inner error says why
 /// Lean does not accept it.
+///
+/// Lean is told every constant of the declaration, so that none escapes it. It finds them by name, so
+/// it is not asked if a name could lead it to another constant.
 pub fn appeal(
     project: &Project,
-    reached: Vec<Vec<&str>>,
-    name: Option<Name>,
+    library: &Library,
+    reached: &BTreeSet<ModuleId>,
+    declaration: ConstId,
 ) -> Result<Result<(), String>> {
+    let mut names = Vec::new();
+    for member in check(library, declaration, Limits { steps: 0, ..Limits::default() }).members {
+        let Ok(name) = library.name(member) else {
+            return Ok(Err("its name cannot be read".into()));
+        };
+        if reached.iter().any(|&module| library.resolve(module, &name).is_ok_and(|it| it != member))
+        {
+            return Ok(Err(format!(
+                "proofgraph's kernel does not accept it, and Lean's cannot be asked, because two pinned modules declare `{name}`"
+            )));
+        }
+        names.push(name);
+    }
+    let reached = Vec::from_iter(reached.iter().filter_map(|&it| library.member(it).name.texts()));
     let mut running = start_tool(project, Tool::Replay, &["appeal"])?;
     let setup = json!({
         "modules": [], "pinnedImports": [], "pinnedFolders": project.pinned_folders(),
@@ -23,7 +44,8 @@ pub fn appeal(
         Component::Text(text) => format!("s{text}"),
         Component::Number(number) => format!("n{number}"),
     };
-    running.send(&json!(Vec::from_iter(name.unwrap_or_default().0.iter().map(encode))).to_string());
+    let names = names.iter().map(|name| Vec::from_iter(name.0.iter().map(encode)));
+    running.send(&json!(Vec::from_iter(names)).to_string());
     let answer = std::iter::from_fn(|| running.next_line())
         .find_map(|line| serde_json::from_str::<(bool, String)>(&line).ok());
     Ok(match (answer, running.overruns.pop()) {

@@ -116,8 +116,7 @@ impl Pinned {
         }
         for (id, objection) in appealed {
             let name = name_of(library, id);
-            let finding = match appeal(project, self.module_names(catalog), library.name(id).ok())?
-            {
+            let finding = match appeal(project, library, &self.modules, id)? {
                 Ok(()) => PinnedFinding::Doubted(name, objection),
                 Err(why) => PinnedFinding::Rejected(name, why),
             };

@@ -128,17 +128,15 @@ def ModuleTable.replay (table : ModuleTable) (own : Nat) : IO (Array (Option Str
   if let some clash := done.clash then throw (.userError clash)
   return constants.map fun info => done.verdicts.getD info.name (some "`Init` declares it too")
 
-/-- Replays one pinned declaration on all that it mentions, which is taken on trust here. -/
-def ModuleTable.replayPinned (table : ModuleTable) (name : Name) : ExceptT String IO Unit := do
-  let find (name : Name) := (table.resolve none name).map (·.info)
-  let some info := find name | throw "Lean does not find it"
-  let members := match info with
-    | .inductInfo v =>
-      let types := v.all.filterMap find
-      let nested := (List.range v.numNested).map fun i => name.str s!"rec_{i + 1}"
-      let others := types.flatMap relatives ++ v.all.map (·.str "rec") ++ nested
-      (others.eraseDups.filterMap find).toArray
-    | info => #[info]
+/-- Replays one pinned declaration on all that it mentions, which is taken on trust here. `names` are
+all its constants, the first of which stands for it. -/
+def ModuleTable.replayPinned (table : ModuleTable) (names : Array Name) :
+    ExceptT String IO Unit := do
+  let members ← names.mapM fun name => do
+    let some entry := table.resolve none name | throw s!"Lean does not find `{name}`"
+    pure entry.info
+  let some info := members[0]? | throw "it is no declaration"
+  let name := info.name
   let found := scan (members.flatMap (termsOf true))
   let used := members.foldl (·.erase ·.name) found.constants
   let supply : ReplayM Unit := used.forM (table.supply table.modules.size none)

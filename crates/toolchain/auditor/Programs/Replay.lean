@@ -7,8 +7,8 @@ import Auditor.Replay
 Reads a `Setup` on one line of standard input, and then lines that each list modules by number.
 For each module it writes one line: the verdict on each of its constants, or why there are none.
 
-With the argument `appeal`, it reads a `Setup` and the name of a pinned constant, and writes whether
-Lean's kernel accepts that, and why not.
+With the argument `appeal`, it reads a `Setup` and the names of a pinned declaration's constants, and
+writes whether Lean's kernel accepts that, and why not.
 -/
 
 open Lean Auditor
@@ -33,9 +33,9 @@ def audit : IO Unit := do
 
 def appeal : IO Unit := do
   let some (setup : Setup) ← readLine? Setup | return
-  let some (name : Array String) ← readLine? (Array String) | return
+  let some (names : Array (Array String)) ← readLine? (Array (Array String)) | return
   let table ← ModuleTable.open setup (← importInit setup)
-  match ← (table.replayPinned (decodeName name)).run with
+  match ← (table.replayPinned (names.map decodeName)).run with
   | .ok () => writeLine (toJson (true, ""))
   | .error why => writeLine (toJson (false, why))
 
