@@ -175,7 +175,7 @@ impl<'a> Workspace<'a> {
         let project = &*self.project.insert(project);
         let Examined { modules, outcomes, audit, orphans, is_narrowed } = examined;
         let by_name = library.binding() == Binding::Declarations;
-        self.tops = tops(&modules, &outcomes);
+        self.tops = tops(&modules, &outcomes, &audit);
 
         let items: BTreeMap<_, _> = self.files.owned.iter().map(|(id, name)| (name, *id)).collect();
         let homes: Vec<_> = modules.iter().map(|module| items.get(&module.name).copied()).collect();
@@ -310,9 +310,13 @@ fn examine_names(
     }
 }
 
-fn tops(modules: &[Module], outcomes: &[BuildOutcome]) -> Vec<ModuleName> {
-    let built =
-        || (0..modules.len()).filter(|&at| matches!(outcomes[at], BuildOutcome::Built { .. }));
+/// A module that the audit refused may be impossible to import, so it counts as not built.
+fn tops(modules: &[Module], outcomes: &[BuildOutcome], audit: &ProjectAudit) -> Vec<ModuleName> {
+    let is_usable = |&at: &usize| {
+        matches!(outcomes[at], BuildOutcome::Built { .. })
+            && !matches!(audit.modules.get(at), Some(Some(Err(_))))
+    };
+    let built = || (0..modules.len()).filter(is_usable);
     let imported: BTreeSet<_> = built().flat_map(|at| &modules[at].imports).collect();
     built().filter(|at| !imported.contains(at)).map(|at| modules[at].name.clone()).collect()
 }

@@ -71,6 +71,9 @@ fn an_exception_covers_one_declaration_as_it_was_approved() {
     excepted.exits(0).has("lem-a=verified");
     assert!(excepted.findings("kernel-exception")[0]["message"].to_string().contains("huge"));
     assert_eq!(vouched(&excepted), vouched(&refused));
+    library.run(&["site", "--drafts", "--out", "site"]).exits(0);
+    assert!(library.read("site/index.html").contains("alone vouches for 1 of"));
+    std::fs::remove_dir_all(library.root().join("site")).unwrap();
     let changes = library.gate(&[]).exits(1).rows("settings", &["change"]);
     assert!(changes[0].contains("only Lean's kernel"), "{changes:?}");
 
@@ -132,6 +135,7 @@ theorem forged : 1 < 4 := absurd lie (by decide)"
     let [warning] = checked.findings("pinned-disagreement")[..] else { panic!("one warning") };
     assert_eq!(warning["severity"], "warning");
     assert!(warning["message"].to_string().contains("huge"), "{warning}");
+    assert!(checked.json["notes"].to_string().contains("alone vouches for 1 of"));
     let message = checked.finding("replay-failed", "lem-forged")["message"].to_string();
     assert!(message.contains("fails kernel replay") && message.contains("lie"), "{message}");
 }
@@ -186,4 +190,24 @@ fn lean_is_asked_about_the_very_constants_that_our_kernel_refuses() {
         assert!(reason.contains(why), "{reason}");
     }
     assert!(checked.findings("pinned-disagreement").is_empty());
+}
+
+#[test]
+fn a_module_that_the_audit_refuses_stops_no_other_from_being_accepted() {
+    let project = Scratch::blueprint_of(&["early", "honest", "user"]);
+    let library = "[[lean_lib]]\nname = \"Own\"\nglobs = [\"Own.+\"]";
+    project.write("lakefile.toml", format!("name = \"own\"\n{library}\n"));
+    let adder = FORGER.lines().find(|line| line.starts_with("elab")).unwrap();
+    let first = format!("import Lean\nopen Lean\n{adder}\ndef claim : Prop := False");
+    project.write("Own/A.lean", first + "\ntheorem early : claim ↔ False := .rfl");
+    let again = "import Own.A\nopen Lean\nrun_cmd do
+  let value := mkConst ``True
+  let info := ConstantInfo.defnInfo { ← getConstInfoDefn ``claim with value }
+  let user := ConstantInfo.thmInfo { name := `user, levelParams := [], type := mkConst ``claim, value := mkConst ``early }
+  let add : Environment → ConstantInfo → Environment := add%
+  modifyEnv fun env => add (add env info) user";
+    project.write("Own/B.lean", again);
+    project.write("Own/C.lean", "theorem honest : 2 = 2 := rfl");
+    project.accept();
+    project.check().exits(1).has("early=verified honest=verified user=blocked");
 }

@@ -81,7 +81,8 @@ pub fn probe(
         }
         None => {
             let name = modules.first().map(ModuleName::to_string).unwrap_or_default();
-            Err(Error::new(format!("cannot check {name} for vacuity: {}", finished.cause())))
+            Err(Error::new(format!("cannot check {name} for vacuity: {}", finished.cause()))
+                .help("mend that module, or name items of other modules with `--only`"))
         }
     }
 }

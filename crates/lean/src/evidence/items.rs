@@ -58,8 +58,10 @@ impl EvidenceInputs<'_> {
         let mut evidence = Evidence::default();
         let blocks = Blocks::new(self.audit.audited());
         evidence.vouched = kernels::vouched(self.audit);
-        evidence.diagnostics.extend(kernels::doubts(self.audit));
-        evidence.diagnostics.extend(self.exceptions());
+        let one_kernel =
+            Vec::from_iter(kernels::doubts(self.audit).into_iter().chain(self.exceptions()));
+        evidence.notes.extend(kernels::note_on_one_kernel(one_kernel.len()));
+        evidence.diagnostics.extend(one_kernel);
         let tags = self.tags(&mut evidence.diagnostics);
         let mut tagged = vec![Vec::new(); blocks.nodes.len()];
         for (&item, tags) in &tags {

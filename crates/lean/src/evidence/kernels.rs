@@ -35,3 +35,10 @@ pub fn doubts(audit: &ProjectAudit) -> Vec<Diagnostic> {
     };
     findings.into_iter().filter_map(warning).collect()
 }
+
+/// The warnings about such declarations belong to no item, so a view of items needs this note.
+pub fn note_on_one_kernel(declarations: usize) -> Option<String> {
+    (declarations > 0).then(|| {
+        format!("Lean's kernel alone vouches for {declarations} of the declarations; `proofgraph check` names them.")
+    })
+}
