@@ -86,11 +86,7 @@ pub fn record(
 ) -> Result<Option<Summary>> {
     let Checked { library, lock, evidence, workspace, .. } = checked;
     let reviews = Reviews::new(library, lock, evidence);
-    let (mut proposals, refusals) = propose(engine, checked, &reviews, request, request.again);
-    // Naming items in which nothing waits can only be meant as a further review.
-    if !engine.only.is_empty() && proposals.iter().all(|proposal| proposal.new.is_empty()) {
-        proposals = propose(engine, checked, &reviews, request, true).0;
-    }
+    let (proposals, refusals) = propose(engine, checked, &reviews, request);
     let changed: BTreeSet<_> =
         proposals.iter().filter(|p| !p.new.is_empty()).map(|p| p.id).collect();
     let vacuous = workspace.probe(library, &changed)?;
@@ -111,8 +107,10 @@ pub fn record(
         }
         accepted.items += usize::from(!new.is_empty());
         accepted.pairings += new.len();
-        accepted.upgraded +=
-            rest.iter().filter(|p| p.entries.iter().any(|e| e.is_format_1())).count();
+        let seconded = new.iter().filter(|it| matches!(it.review, Review::Accepted(_)));
+        accepted.upgraded += (rest.iter().chain(seconded))
+            .filter(|it| it.entries.iter().any(|entry| entry.is_format_1()))
+            .count();
         let mut own = Lock::default();
         reviews.record(&mut own, (*id, audit), [new, rest], &request.signoff);
         updated.entries.extend(own.entries);
@@ -135,7 +133,6 @@ fn propose<'a>(
     checked: &'a Checked,
     reviews: &'a Reviews,
     request: &Request,
-    again: bool,
 ) -> (Vec<Proposal<'a>>, Vec<String>) {
     let (only_updated, is_person) =
         (request.only_updated, request.signoff.reviewer == Some(Reviewer::Person));
@@ -172,7 +169,8 @@ fn propose<'a>(
                     }
                     Review::Accepted(_) => {
                         request.is_new_to(pairing)
-                            && (again || is_person && !pairing.is_accepted_by(Reviewer::Person))
+                            && (request.again
+                                || is_person && !pairing.is_accepted_by(Reviewer::Person))
                     }
                     Review::Stale(entry) if only_updated => {
                         reviews.differs_only_in_lean(pairing, entry)

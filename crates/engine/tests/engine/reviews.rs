@@ -68,7 +68,7 @@ fn one_reviewer_is_not_two() {
         ("ann", None, false),
         ("a bot", None, true),
     ] {
-        scratch.accept_as(by(name, reviewer), &["thm-a"]);
+        scratch.accept_as(Request { again: true, ..by(name, reviewer) }, &["thm-a"]);
         assert_eq!(scratch.report().passed, passes, "{name}");
     }
 }
