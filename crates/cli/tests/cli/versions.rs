@@ -35,7 +35,11 @@ impl Cache {
     }
 
     fn run(&self, library: &Scratch, arguments: &[&str]) -> Run {
-        Run::of(library.command(arguments).env("PROOFGRAPH_CACHE", self.0.root()))
+        // Unless it is named, Lean would be installed again in this cache, with tools of its own.
+        let mut command = library.command(arguments);
+        Run::of(
+            command.env("PROOFGRAPH_CACHE", self.0.root()).env("PROOFGRAPH_LEAN", &TOOLCHAIN.root),
+        )
     }
 
     fn check(&self, library: &Scratch) -> Checked {
