@@ -39,14 +39,16 @@ struct Trial<'a> {
     mentioned: Vec<String>,
     /// Each label, with that of a step which constructs or chooses and which its text mentions.
     set_ups: Vec<(String, String)>,
+    /// Each label, with one that such a step mentions in turn. New words there may cost it a review.
+    behind_set_ups: Vec<(String, String)>,
 }
 
 impl<'a> Trial<'a> {
     fn new(id: &'a str, text: &'a str) -> Self {
         let folder = TempDir::new().unwrap();
         fs::create_dir(folder.path().join("items")).unwrap();
-        let (lock, first, mentioned, set_ups) = Default::default();
-        let mut trial = Self { folder, id, text, lock, first, mentioned, set_ups };
+        let (lock, first, mentioned, set_ups, behind_set_ups) = Default::default();
+        let mut trial = Self { folder, id, text, lock, first, mentioned, set_ups, behind_set_ups };
         let (library, evidence) = trial.load(text);
         let (id, none) = (library.resolve(id).unwrap(), Lock::default());
         let (reviews, audit) =
@@ -58,8 +60,13 @@ impl<'a> Trial<'a> {
         trial.mentioned = mentioned.map(|part| part.prose.part.to_string()).collect();
         let sets_up = |step: &&Step| step.has_tag("construct") || step.has_tag("choose");
         for step in library[id].steps.iter().filter(sets_up).map(|step| &step.label.value) {
-            let users = pairings[1..].iter().filter(|it| it.prose.mentions.contains(step));
-            trial.set_ups.extend(users.map(|it| (it.part.to_owned(), step.to_string())));
+            let own = pairings.iter().find(|it| *step == it.part).map(|it| &it.prose.mentions);
+            for user in pairings[1..].iter().filter(|it| it.prose.mentions.contains(step)) {
+                let with = |label: &_| (user.part.to_owned(), ToString::to_string(label));
+                let behind = own.filter(|_| !user.prose.cites.contains(step)).into_iter().flatten();
+                trial.set_ups.push(with(step));
+                trial.behind_set_ups.extend(behind.map(with));
+            }
         }
         trial.lock = Lock::parse(&trial.lock.text()).unwrap();
         trial.first = library;
@@ -213,7 +220,11 @@ pub fn try_edits(library: &Library, stride: usize, changes: usize) -> usize {
                     let mut expected = BTreeSet::from_iter(users.chain([label]));
                     expected
                         .extend(trial.mentioned.iter().any(|it| it == label).then_some(STATEMENT));
-                    expected == cost.iter().map(String::as_str).collect()
+                    let is_behind = |user: &str| {
+                        trial.behind_set_ups.iter().any(|it| it.0 == user && it.1 == label)
+                    };
+                    let cost = BTreeSet::from_iter(cost.iter().map(String::as_str));
+                    expected.is_subset(&cost) && cost.difference(&expected).all(|it| is_behind(it))
                 }
                 None if item.parts().next().is_none() => {
                     cost.first().is_some_and(|p| p == STATEMENT)
