@@ -154,6 +154,10 @@ pub struct Original {
     pub links: Vec<String>,
     /// The label and the source of each equation, or the like, that it cites and does not hold.
     pub cited: Vec<(String, String)>,
+    /// The translation that release 0.1.0 made, from which lock format 1 took its fingerprints.
+    pub format_1: Text,
+    /// The first thing in the statement that this translation left out.
+    pub format_1_lost: Option<&'static str>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -167,6 +171,8 @@ pub struct Item {
     pub short: Option<String>,
     /// Its number in a blueprint, such as `2.3`.
     pub number: Option<String>,
+    /// What a blueprint calls its kind, such as `Conjecture`, in plain text.
+    pub noun: Option<String>,
     pub draft: bool,
     pub landmark: bool,
     /// `proved_here: false`: recorded without a proof.
@@ -182,6 +188,9 @@ pub struct Item {
     pub external_refs: Vec<Spanned<String>>,
     pub proof_strategy: Option<Spanned<String>>,
     pub sections: Vec<Section>,
+    /// The sections that a book shows away from the statement, where its author put them. Each has
+    /// its index in `sections`, and Markdown that leads there.
+    pub distant: Vec<(usize, String)>,
     pub original: Option<Box<Original>>,
     pub given: Option<Text>,
     pub facts: Vec<Fact>,

@@ -1,6 +1,7 @@
 //! The one model that every input format becomes. It is plain data: it reads no format,
 //! and starts no process.
 
+mod book;
 mod citation;
 mod code;
 mod config;
@@ -21,6 +22,7 @@ mod recorded;
 mod source;
 mod wording;
 
+pub use book::*;
 pub use citation::*;
 pub use code::*;
 pub use config::*;

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use foldhash::{HashMap, HashMapExt};
 use serde::{Deserialize, Serialize};
 
-use crate::{Binding, Config, FileId, InputFormat, Item, Markup, Sources, Span, Spanned, Text};
+use crate::{
+    Binding, Book, Config, FileId, InputFormat, Item, Markup, Sources, Span, Spanned, Text,
+};
 
 /// An item's index in [`Library::items`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
@@ -87,6 +89,8 @@ pub struct Library {
     /// The pages in the order in which they are read, which decides an item's home.
     pub pages: Vec<Page>,
     pub categories: Vec<Category>,
+    /// It is empty unless the format [is a book](InputFormat::is_book).
+    pub book: Book,
     items: Vec<Item>,
     names: HashMap<String, ItemId>,
 }

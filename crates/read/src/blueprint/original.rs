@@ -113,7 +113,7 @@ impl<'a> Writer<'a> {
         }
         // The links are recorded in their order, so their numbers served only for finding ranges.
         let wording = escape::one_line(&regex!(r"(\\@ ?node)\{\d+\}").replace_all(&text, "$1 "));
-        Original { wording, links: self.links, cited }
+        Original { wording, links: self.links, cited, ..Original::default() }
     }
 
     /// Whether the node that begins with this token, if one does, is a result.
