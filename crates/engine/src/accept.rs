@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use proofgraph_lean::Vacuous;
 use proofgraph_model::evidence::{ItemAudit, ItemEvidence};
 use proofgraph_model::{Binding, Error, Item, ItemId, Library, Result, files};
+use proofgraph_report::doubts::Doubts;
 use proofgraph_report::lock::{Entry, LOCK_FILE, Lock, Reviewer, STATEMENT};
 use proofgraph_report::review::{Pairing, Review, Reviews, Signoff, unshowable};
 
-use crate::clash::clash;
-use crate::{Checked, Effort, Engine};
+use crate::{Checked, Effort, Engine, doubts};
 
 pub struct Request<'a> {
     pub signoff: Signoff<'a>,
@@ -84,12 +83,12 @@ pub fn record(
     request: &Request,
     reviewer: &mut dyn Dialogue,
 ) -> Result<Option<Summary>> {
-    let Checked { library, lock, evidence, workspace, .. } = checked;
+    let Checked { library, lock, evidence, .. } = checked;
     let reviews = Reviews::new(library, lock, evidence);
     let (proposals, refusals) = propose(engine, checked, &reviews, request);
     let changed: BTreeSet<_> =
         proposals.iter().filter(|p| !p.new.is_empty()).map(|p| p.id).collect();
-    let vacuous = workspace.probe(library, &changed)?;
+    let doubts = doubts::find(checked, &reviews, &changed)?;
     let mut accepted = Summary { refusals, ..Summary::default() };
     let (mut updated, mut rewritten) = (Lock::default(), BTreeSet::new());
     for mut proposal in proposals {
@@ -100,7 +99,7 @@ pub fn record(
         }
         let withdraws = engine.names(library, proposal.id).then_some(request.signoff.by);
         accepted.by_others += proposal.rest.iter().filter(|it| request.is_new_to(it)).count();
-        accepted.refusals.extend(proposal.refuse(item, &vacuous, withdraws));
+        accepted.refusals.extend(proposal.refuse(item, &doubts, withdraws));
         let Proposal { id, new, rest, audit } = &proposal;
         if !new.is_empty() && !request.only_updated && !reviewer.agrees(Some(item))? {
             continue;
@@ -196,7 +195,7 @@ fn propose<'a>(
 impl Proposal<'_> {
     /// Takes out what cannot be accepted, and says why. A refused statement takes its steps along.
     /// `withdraws` is the reviewer, if they take back their own rejections.
-    fn refuse(&mut self, item: &Item, vacuous: &[Vacuous], withdraws: Option<&str>) -> Vec<String> {
+    fn refuse(&mut self, item: &Item, doubts: &Doubts, withdraws: Option<&str>) -> Vec<String> {
         let mut refusals = Vec::new();
         let mut is_refused = false;
         for pairing in std::mem::take(&mut self.new) {
@@ -204,18 +203,12 @@ impl Proposal<'_> {
             let label = pairing.part;
             let is_withdrawn = withdraws
                 .is_some_and(|by| pairing.entries.iter().all(|it| it.accepts() || it.by == by));
-            let why = match clash(item, label, vacuous) {
+            let why = match doubts.of(&pairing).iter().find(|it| !it.kind.can_be_answered()) {
                 _ if !is_withdrawn && let Review::Rejected(entry) = pairing.review => {
                     Some(Reviews::rejection(entry))
                 }
                 _ if let Some(why) = &pairing.claim.unshowable => Some(unshowable(why)),
-                _ if pairing.claim.is_trivial => {
-                    Some("its Lean is a bare `True`, which says nothing".to_owned())
-                }
-                Some(tactic) => {
-                    Some(format!("it is vacuous: `{tactic}` derives `False` from what it assumes"))
-                }
-                None => None,
+                doubt => doubt.map(|doubt| doubt.message.clone()),
             };
             is_refused |= is_statement && why.is_some();
             let place = if is_statement { item.id.clone() } else { format!("{}#{label}", item.id) };

@@ -8,6 +8,7 @@ pub mod accept;
 pub mod base;
 mod bounds;
 mod clash;
+pub mod doubts;
 pub mod fix;
 pub mod git;
 mod imports;

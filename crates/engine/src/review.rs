@@ -4,11 +4,10 @@ use proofgraph_model::evidence::ItemEvidence;
 use proofgraph_model::{Error, Library, Result, files};
 use proofgraph_report::lock::{Entry, LOCK_FILE, STATEMENT};
 use proofgraph_report::queue::{Group, queue};
-use proofgraph_report::review::{Pairing, Reviews, Signoff};
+use proofgraph_report::review::{Pairing, Review, Reviews, Signoff};
 
 use crate::accept::unreadable;
-use crate::clash::clash;
-use crate::{Checked, Effort, Engine, selection};
+use crate::{Checked, Effort, Engine, doubts, selection};
 
 /// Checks the library, and gives `show` what waits in it. The result comes with a note on each item
 /// whose Lean could not be checked, and so could not be listed.
@@ -17,11 +16,14 @@ pub fn waiting<T>(
     show: impl FnOnce(&Library, &[Group]) -> T,
 ) -> Result<(T, Vec<String>)> {
     let checked = engine.check(Effort::default())?;
-    let Checked { library, lock, evidence, workspace, only, .. } = &checked;
+    let Checked { library, lock, evidence, only, .. } = &checked;
     let (inputs, reviews) = (checked.inputs(), Reviews::new(library, lock, evidence));
-    let items = queue(&inputs, &reviews, &|_| None).iter().map(|group| group.item).collect();
-    let probed = workspace.probe(library, &items)?;
-    let clash = |it: &Pairing| clash(&library[it.item], it.part, &probed).map(str::to_owned);
+    let waits = |it: &Pairing| !matches!(it.review, Review::Accepted(_));
+    let items = evidence.audits().filter(|&(id, audit)| {
+        only.as_ref().is_none_or(|only| only.contains(&id))
+            && reviews.pairings(id, audit).iter().any(waits)
+    });
+    let doubts = doubts::find(&checked, &reviews, &items.map(|it| it.0).collect())?;
     let lost = evidence.items.iter().filter_map(|(id, found)| match found {
         _ if only.as_ref().is_some_and(|only| !only.contains(id)) => None,
         ItemEvidence::Failed(_) | ItemEvidence::Blocked(..) => Some(format!(
@@ -30,7 +32,7 @@ pub fn waiting<T>(
         )),
         _ => None,
     });
-    Ok((show(library, &queue(&inputs, &reviews, &clash)), lost.collect()))
+    Ok((show(library, &queue(&inputs, &reviews, &doubts)), lost.collect()))
 }
 
 /// Checks the item that `ID` or `ID#STEP` names, and then does as [`record_rejection`].

@@ -3,6 +3,7 @@
 
 mod assemble;
 mod decide;
+pub mod doubts;
 mod findings;
 pub mod gate;
 mod leanok;

@@ -4,18 +4,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use proofgraph_model::ItemId;
-use serde::Serialize;
 
 use crate::Inputs;
-use crate::lock::STATEMENT;
+use crate::doubts::{Doubt, Doubts};
 use crate::review::{Pairing, Review, Reviews};
-
-/// A sign, found with no model, that some Lean may not say what its prose says.
-#[derive(Clone, Debug, Serialize)]
-pub struct Doubt {
-    pub code: &'static str,
-    pub message: String,
-}
 
 /// A pairing that is not accepted.
 pub struct Waiting<'a> {
@@ -34,13 +26,8 @@ pub struct Group<'a> {
 }
 
 /// The groups of the wanted items. A definition comes before the items that use it. Beyond that, those
-/// with a doubt come first, and then those on which most depends. `clash` gives the tactic that
-/// derives `False` from what a pairing assumes, if one does.
-pub fn queue<'a>(
-    inputs: &Inputs<'a>,
-    reviews: &'a Reviews<'a>,
-    clash: &dyn Fn(&Pairing) -> Option<String>,
-) -> Vec<Group<'a>> {
+/// with a doubt come first, and then those on which most depends.
+pub fn queue<'a>(inputs: &Inputs<'a>, reviews: &'a Reviews<'a>, doubts: &Doubts) -> Vec<Group<'a>> {
     let &Inputs { library, graph, evidence, only, .. } = inputs;
     let in_lean =
         evidence.audits().flat_map(|(id, it)| it.uses.iter().map(move |&used| (id, used)));
@@ -48,12 +35,8 @@ pub fn queue<'a>(
     let mut groups = BTreeMap::new();
     for (item, audit) in evidence.audits().filter(|it| only.is_none_or(|only| only.contains(&it.0)))
     {
-        let (mut waiting, mut first_with) = (Vec::new(), BTreeMap::new());
+        let mut waiting = Vec::new();
         for pairing in reviews.pairings(item, audit) {
-            let first = *first_with
-                .entry(&pairing.claim.fingerprint)
-                .or_insert((pairing.part, pairing.prose));
-            let twin = Some(first.0).filter(|_| first.1.fingerprint != pairing.prose.fingerprint);
             let reason = match pairing.review {
                 Review::Accepted(_) => continue,
                 _ if pairing.claim.is_unreadable => continue,
@@ -63,7 +46,7 @@ pub fn queue<'a>(
                 }
                 Review::Missing => None,
             };
-            waiting.push(Waiting { doubts: doubts(&pairing, twin, clash), pairing, reason });
+            waiting.push(Waiting { doubts: doubts.of(&pairing).to_vec(), pairing, reason });
         }
         if !waiting.is_empty() {
             groups.insert(item, Group { item, dependents: dependents[item.index()], waiting });
@@ -96,28 +79,4 @@ pub fn queue<'a>(
         }
     }
     ordered
-}
-
-/// `twin` is an earlier label with the same Lean and other words.
-fn doubts(
-    pairing: &Pairing,
-    twin: Option<&str>,
-    clash: &dyn Fn(&Pairing) -> Option<String>,
-) -> Vec<Doubt> {
-    let twin = twin.filter(|&twin| twin != STATEMENT);
-    let found = [
-        ("trivial", pairing.claim.is_trivial.then(|| "its Lean is a bare `True`".to_owned())),
-        (
-            "vacuous",
-            clash(pairing).map(|tactic| format!("`{tactic}` derives `False` from what it assumes")),
-        ),
-        (
-            "repeated-claim",
-            twin.map(|twin| format!("its Lean is that of {twin}, whose words differ")),
-        ),
-    ];
-    found
-        .into_iter()
-        .filter_map(|(code, message)| Some(Doubt { code, message: message? }))
-        .collect()
 }

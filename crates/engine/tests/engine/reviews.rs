@@ -1,8 +1,8 @@
 //! Several reviews of one pairing, rejections, and the order in which pairings wait.
 
-use proofgraph_engine::Engine;
 use proofgraph_engine::accept::{Request, Summary, record};
 use proofgraph_engine::review::record_rejection;
+use proofgraph_engine::{Engine, doubts};
 use proofgraph_report::lock::Reviewer::{self, Model, Person};
 use proofgraph_report::queue::queue;
 use proofgraph_report::review::{Reviews, Signoff};
@@ -113,9 +113,12 @@ fn a_doubted_item_comes_first_but_after_its_definitions() {
     *scratch.claim("lem-a#2.1") = scratch.claim("lem-a#1.1").clone();
     let checked = scratch.check();
     let reviews = Reviews::new(&checked.library, &checked.lock, &checked.evidence);
-    let groups = queue(&checked.inputs(), &reviews, &|_| None);
+    let items = checked.evidence.items.keys().copied().collect();
+    let doubts = doubts::find(&checked, &reviews, &items).unwrap();
+    let groups = queue(&checked.inputs(), &reviews, &doubts);
     let waiting = groups.iter().flat_map(|group| &group.waiting).map(|it| {
-        let codes: String = it.doubts.iter().map(|doubt| format!(":{}", doubt.code)).collect();
+        let codes: String =
+            it.doubts.iter().map(|doubt| format!(":{}", doubt.kind.code())).collect();
         it.pairing.name(&checked.library) + &codes
     });
     let expected = "def-z lem-a lem-a#F1 lem-a#1.1 lem-a#2.1:repeated-claim def-b";

@@ -15,7 +15,8 @@ use crate::review::Review;
 pub fn text(library: &Library, groups: &[Group], width: Option<usize>) -> String {
     let (mut text, mut read) = (String::new(), HashSet::new());
     let notes = |Waiting { doubts, reason, .. }: &Waiting| {
-        let doubts = doubts.iter().map(|it| format!("doubt: {} ({})\n", it.message, it.code));
+        let doubts =
+            doubts.iter().map(|it| format!("doubt: {} ({})\n", it.message, it.kind.code()));
         reason.iter().map(|why| format!("note:  {why}\n")).chain(doubts).collect::<String>()
     };
     for Group { item, waiting, .. } in groups {

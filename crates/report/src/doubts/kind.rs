@@ -1,0 +1,48 @@
+//! What a doubt is, and the kinds that there are.
+
+use serde::{Serialize, Serializer};
+
+/// A sign, found with no model, that some Lean may not say what its prose says.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Doubt {
+    #[serde(rename = "code")]
+    pub kind: DoubtKind,
+    /// A clause about the pairing, with no capital and no full stop. Lean stands in backticks.
+    pub message: String,
+    /// Lean text that bears it out, such as the values of a counterexample.
+    pub witness: Option<String>,
+}
+
+/// The kinds of doubt, with the gravest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum DoubtKind {
+    Trivial,
+    Vacuous,
+    RepeatedClaim,
+}
+
+impl DoubtKind {
+    /// Its name in reports and in the lock.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Trivial => "trivial",
+            Self::Vacuous => "vacuous",
+            Self::RepeatedClaim => "repeated-claim",
+        }
+    }
+
+    /// Whether a reviewer may accept the pairing in spite of it.
+    pub fn can_be_answered(self) -> bool {
+        !matches!(self, Self::Trivial | Self::Vacuous)
+    }
+
+    pub(super) fn because(self, message: impl Into<String>) -> Doubt {
+        Doubt { kind: self, message: message.into(), witness: None }
+    }
+}
+
+impl Serialize for DoubtKind {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.code())
+    }
+}
