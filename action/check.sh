@@ -14,12 +14,12 @@ if [[ $GITHUB_EVENT_NAME == pull_request ]]; then
 elif [[ $GITHUB_EVENT_NAME == merge_group ]]; then
   # Each pull request in the queue has passed the gate.
   before=$(jq -r .merge_group.base_sha "$GITHUB_EVENT_PATH")
-  gate=(--base "$before" --errors-only)
+  gate=(--base "$before" --merged)
 elif [[ $IS_DEFAULT == true ]]; then
   # A first or forced push leaves nothing earlier to compare with.
   before=$(jq -r '.before // "HEAD"' "$GITHUB_EVENT_PATH")
   git merge-base --is-ancestor "$before" HEAD 2> /dev/null || before=HEAD
-  gate=(--base "$before" --errors-only)
+  gate=(--base "$before" --merged)
 else
   # This run's verdict lands on the same commit as a pull request's, so it may be no more lenient.
   default=$(jq -r .repository.default_branch "$GITHUB_EVENT_PATH")

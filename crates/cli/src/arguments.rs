@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use proofgraph_engine::{Effort, Engine};
 use proofgraph_report::lock::Reviewer;
+use proofgraph_report::review::Signoff;
 
 use crate::terminal::PROGRESS;
 
@@ -78,8 +79,14 @@ pub struct ReviewerArgs {
 }
 
 impl ReviewerArgs {
-    pub fn reviewer(self) -> Option<Reviewer> {
-        self.person.then_some(Reviewer::Person).or(self.model.then_some(Reviewer::Model))
+    pub fn signoff<'a>(self, by: &'a str, date: &'a str) -> Signoff<'a> {
+        let person = self.person.then_some(Reviewer::Person);
+        Signoff {
+            by,
+            reviewer: person.or(self.model.then_some(Reviewer::Model)),
+            date,
+            answers: &[],
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod output;
+mod review_page;
 mod terminal;
 mod workflow;
 

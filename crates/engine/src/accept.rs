@@ -1,14 +1,17 @@
 //! `accept`: which pairings may be accepted, and recording them in the lock.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proofgraph_model::evidence::{ItemAudit, ItemEvidence};
-use proofgraph_model::{Binding, Error, Item, ItemId, Library, Result, files};
-use proofgraph_report::doubts::Doubts;
-use proofgraph_report::lock::{Entry, LOCK_FILE, Lock, Reviewer, STATEMENT};
-use proofgraph_report::review::{Pairing, Review, Reviews, Signoff, unshowable};
+use proofgraph_model::{Binding, Error, Item, ItemId, Library, Result};
+use proofgraph_report::doubts::Doubt;
+use proofgraph_report::lock::{Lock, STATEMENT};
+use proofgraph_report::queue::Waiting;
+use proofgraph_report::review::{Answer, Pairing, Review, Reviews, Signoff};
+use proofgraph_report::view::terminal::inline;
 
-use crate::{Checked, Effort, Engine, doubts};
+use crate::refusal::{refusal, unreadable};
+use crate::{Checked, Effort, Engine, doubts, selection};
 
 pub struct Request<'a> {
     pub signoff: Signoff<'a>,
@@ -18,28 +21,22 @@ pub struct Request<'a> {
     pub again: bool,
     /// Items with one label each, or `statement`. Of such an item nothing else is accepted.
     pub parts: &'a [(String, String)],
+    /// Names of pairings, each with the reviewer's answer to its doubts.
+    pub answers: &'a [(String, String)],
     /// Leave the lock as it is.
     pub dry_run: bool,
-}
-
-impl Request<'_> {
-    /// Whether the pairing is accepted, and this reviewer could add to its reviews.
-    fn is_new_to(&self, pairing: &Pairing) -> bool {
-        let Signoff { by, reviewer, .. } = self.signoff;
-        let is_theirs =
-            |entry: &&Entry| entry.by == by && (reviewer.is_none() || entry.reviewer == reviewer);
-        matches!(pairing.review, Review::Accepted(_))
-            && !(self.only_updated || by.is_empty() || pairing.entries.iter().any(is_theirs))
-    }
 }
 
 /// How the reviewer is shown the prose and the Lean, and asked about them.
 pub trait Dialogue {
     /// Shows the pairings of an item that wait for a review, even those that will be refused.
-    fn show(&mut self, item: &Item, pairings: &[Pairing]) -> Result<()>;
+    fn show(&mut self, library: &Library, pairings: &[Waiting]) -> Result<()>;
 
     /// Whether the prose and the Lean say the same, in an item or else in all that was shown.
     fn agrees(&mut self, item: Option<&Item>) -> Result<bool>;
+
+    /// Why the pairing of this name is right in spite of a doubt. With no text it is not accepted.
+    fn answer(&mut self, name: &str, doubt: &Doubt) -> Result<String>;
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -52,6 +49,8 @@ pub struct Summary {
     pub by_others: usize,
     /// The name of each item or part that cannot be accepted, with the reason.
     pub refusals: Vec<String>,
+    /// The name of each pairing that was left for want of an answer, with the codes of its doubts.
+    pub unanswered: Vec<(String, Vec<&'static str>)>,
 }
 
 /// An item's pairings: those that are to be accepted, and the others.
@@ -86,23 +85,42 @@ pub fn record(
     let Checked { library, lock, evidence, .. } = checked;
     let reviews = Reviews::new(library, lock, evidence);
     let (proposals, refusals) = propose(engine, checked, &reviews, request);
+    let mut given = BTreeMap::new();
+    for (name, text) in request.answers {
+        given.insert(selection::find_pairing(library, name)?, text.as_str());
+    }
     let changed: BTreeSet<_> =
         proposals.iter().filter(|p| !p.new.is_empty()).map(|p| p.id).collect();
     let doubts = doubts::find(checked, &reviews, &changed)?;
     let mut accepted = Summary { refusals, ..Summary::default() };
     let (mut updated, mut rewritten) = (Lock::default(), BTreeSet::new());
-    for mut proposal in proposals {
+    for Proposal { id, new, mut rest, audit } in proposals {
         engine.progress.check_cancelled()?;
-        let item = &library[proposal.id];
-        if !proposal.new.is_empty() {
-            reviewer.show(item, &proposal.new)?;
-        }
-        let withdraws = engine.names(library, proposal.id).then_some(request.signoff.by);
-        accepted.by_others += proposal.rest.iter().filter(|it| request.is_new_to(it)).count();
-        accepted.refusals.extend(proposal.refuse(item, &doubts, withdraws));
-        let Proposal { id, new, rest, audit } = &proposal;
-        if !new.is_empty() && !request.only_updated && !reviewer.agrees(Some(item))? {
+        let mut waiting: Vec<_> =
+            new.into_iter().map(|pairing| Waiting::new(pairing, &reviews, &doubts)).collect();
+        reviewer.show(library, &waiting)?;
+        let may_second = !(request.only_updated || request.signoff.by.is_empty());
+        accepted.by_others +=
+            rest.iter().filter(|it| may_second && request.signoff.could_second(it)).count();
+        let withdraws = engine.names(library, id).then_some(request.signoff.by);
+        rest.extend(refuse(library, &mut waiting, withdraws, &mut accepted.refusals));
+        if !waiting.is_empty() && !request.only_updated && !reviewer.agrees(Some(&library[id]))? {
             continue;
+        }
+        let (mut new, mut all_answers) = (Vec::new(), Vec::new());
+        for it in waiting {
+            let found = match request.only_updated {
+                true => Some(earlier_answers(&it.pairing)),
+                false => {
+                    answers(library, &it, given.get(&(id, it.pairing.part)).copied(), reviewer)?
+                }
+            };
+            if found.is_none() {
+                let codes = it.doubts.iter().map(|doubt| doubt.kind.code());
+                accepted.unanswered.push((it.pairing.name(library), codes.collect()));
+            }
+            if found.is_some() { &mut new } else { &mut rest }.push(it.pairing);
+            all_answers.extend(found.into_iter().flatten());
         }
         accepted.items += usize::from(!new.is_empty());
         accepted.pairings += new.len();
@@ -111,17 +129,18 @@ pub fn record(
             .filter(|it| it.entries.iter().any(|entry| entry.is_format_1()))
             .count();
         let mut own = Lock::default();
-        reviews.record(&mut own, (*id, audit), [new, rest], &request.signoff);
+        let signoff = Signoff { answers: &all_answers, ..request.signoff };
+        reviews.record(&mut own, (id, audit), [&new, &rest], &signoff);
         updated.entries.extend(own.entries);
-        rewritten.insert(*id);
+        rewritten.insert(id);
     }
     let is_kept = |item| library.resolve(item).is_none_or(|id| !rewritten.contains(&id));
     updated.entries.extend(lock.entries.iter().filter(|entry| is_kept(&entry.item)).cloned());
     if accepted.pairings > 0 && request.only_updated && !reviewer.agrees(None)? {
         return Ok(None);
     }
-    if !request.dry_run && updated.text() != lock.text() {
-        files::write_within(&library.root, &library.root.join(LOCK_FILE), updated.text())?;
+    if !request.dry_run {
+        checked.update_lock(&updated)?;
     }
     Ok(Some(accepted))
 }
@@ -133,8 +152,6 @@ fn propose<'a>(
     reviews: &'a Reviews,
     request: &Request,
 ) -> (Vec<Proposal<'a>>, Vec<String>) {
-    let (only_updated, is_person) =
-        (request.only_updated, request.signoff.reviewer == Some(Reviewer::Person));
     let Checked { library, evidence, only, .. } = checked;
     let pins = evidence.run.as_ref().map(|run| run.pins.clone()).unwrap_or_default();
     let mut refusals = Vec::new();
@@ -162,21 +179,16 @@ fn propose<'a>(
                         .push(format!("{name}#{label}: there is no such fact or step with Lean"));
                 }
                 let (new, rest) = pairings.into_iter().partition(|pairing| match pairing.review {
-                    _ if pairing.claim.is_unreadable => false,
+                    _ if !request.signoff.is_asked(pairing, request.again) => false,
                     _ if !asked.is_empty() && !asked.iter().any(|label| is_it(pairing, label)) => {
                         false
                     }
-                    Review::Accepted(_) => {
-                        request.is_new_to(pairing)
-                            && (request.again
-                                || is_person && !pairing.is_accepted_by(Reviewer::Person))
-                    }
-                    Review::Stale(entry) if only_updated => {
+                    Review::Stale(entry) if request.only_updated => {
                         reviews.differs_only_in_lean(pairing, entry)
                             && audit.sources.starts_with(&entry.sources)
                             && !pins.starts_with(&entry.pins)
                     }
-                    Review::Rejected(_) | Review::Stale(_) | Review::Missing => !only_updated,
+                    _ => !request.only_updated,
                 });
                 proposals.push(Proposal { id, new, rest, audit });
             }
@@ -192,39 +204,49 @@ fn propose<'a>(
     (proposals, refusals)
 }
 
-impl Proposal<'_> {
-    /// Takes out what cannot be accepted, and says why. A refused statement takes its steps along.
-    /// `withdraws` is the reviewer, if they take back their own rejections.
-    fn refuse(&mut self, item: &Item, doubts: &Doubts, withdraws: Option<&str>) -> Vec<String> {
-        let mut refusals = Vec::new();
-        let mut is_refused = false;
-        for pairing in std::mem::take(&mut self.new) {
-            let is_statement = pairing.part == STATEMENT;
-            let label = pairing.part;
-            let is_withdrawn = withdraws
-                .is_some_and(|by| pairing.entries.iter().all(|it| it.accepts() || it.by == by));
-            let why = match doubts.of(&pairing).iter().find(|it| !it.kind.can_be_answered()) {
-                _ if !is_withdrawn && let Review::Rejected(entry) = pairing.review => {
-                    Some(Reviews::rejection(entry))
-                }
-                _ if let Some(why) = &pairing.claim.unshowable => Some(unshowable(why)),
-                doubt => doubt.map(|doubt| doubt.message.clone()),
-            };
-            is_refused |= is_statement && why.is_some();
-            let place = if is_statement { item.id.clone() } else { format!("{}#{label}", item.id) };
-            if why.is_some() || is_refused { &mut self.rest } else { &mut self.new }.push(pairing);
-            refusals.extend(why.map(|why| format!("{place}: {why}")));
-        }
-        refusals
-    }
+/// Takes what cannot be accepted out of an item's pairings, and adds the reasons to `refusals`. A
+/// refused statement takes its steps along.
+fn refuse<'a>(
+    library: &Library,
+    waiting: &mut Vec<Waiting<'a>>,
+    withdraws: Option<&str>,
+    refusals: &mut Vec<String>,
+) -> Vec<Pairing<'a>> {
+    let mut is_statement_refused = false;
+    let refused = waiting.extract_if(.., |it| {
+        let why = refusal(it, withdraws);
+        refusals.extend(why.iter().map(|why| format!("{}: {why}", it.pairing.name(library))));
+        is_statement_refused |= it.pairing.part == STATEMENT && why.is_some();
+        why.is_some() || is_statement_refused
+    });
+    refused.map(|it| it.pairing).collect()
 }
 
-/// Why an item's prose cannot be reviewed, if a file that holds some of it could not be read.
-pub(crate) fn unreadable(library: &Library, id: ItemId, pairings: &[Pairing]) -> Option<String> {
-    if library[id].markup.incomplete {
-        return Some("its prose cannot be read".to_owned());
+/// The reviewer's answers to all of a pairing's doubts, unless one has none. `given` is what they
+/// said of the pairing beforehand.
+fn answers(
+    library: &Library,
+    Waiting { pairing, doubts, .. }: &Waiting,
+    given: Option<&str>,
+    reviewer: &mut dyn Dialogue,
+) -> Result<Option<Vec<Answer>>> {
+    let mut answers = Vec::new();
+    for doubt in doubts {
+        let text = match given {
+            Some(text) => inline(text),
+            None => inline(&reviewer.answer(&pairing.name(library), doubt)?),
+        };
+        if text.is_empty() {
+            return Ok(None);
+        }
+        answers.push(Answer::new(pairing, doubt.kind.code(), &text));
     }
-    let mut linked = pairings.iter().flat_map(|pairing| &pairing.linked);
-    let lost = linked.find(|linked| library[linked.id].markup.incomplete)?;
-    Some(format!("it links {}, whose prose cannot be read", lost.name))
+    Ok(Some(answers))
+}
+
+/// The answers of a stale pairing's entry. They still hold after an update, which changes neither
+/// the prose nor the Lean's source.
+fn earlier_answers(pairing: &Pairing) -> Vec<Answer> {
+    let Review::Stale(entry) = pairing.review else { return Vec::new() };
+    entry.answers.iter().map(|(code, text)| Answer::new(pairing, code, text)).collect()
 }

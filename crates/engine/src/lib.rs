@@ -17,6 +17,7 @@ mod last_check;
 mod project;
 pub mod prove;
 pub mod questions;
+mod refusal;
 pub mod review;
 mod selection;
 mod session;

@@ -5,13 +5,14 @@
 //! green.
 
 use proofgraph_lean::{CheckOptions, Workspace};
-use proofgraph_model::{Binding, Result};
+use proofgraph_model::{Binding, ItemId, Result};
+use proofgraph_report::review::{Review, Reviews};
 use proofgraph_report::tasks::{Agenda, Analysis};
-use proofgraph_report::why::Explanation;
+use proofgraph_report::why::{Doubted, Explanation};
 use proofgraph_report::{Inputs, Status};
 use proofgraph_rules::Graph;
 
-use crate::{Checked, Effort, Engine, Session, last_check, selection};
+use crate::{Checked, Effort, Engine, Session, doubts, last_check, selection};
 
 const PROVISIONAL: &str = "Another proofgraph is at work here, so this answer draws on the last \
     check. Lean that has changed since is `unchecked`, and nothing is shown as green.";
@@ -40,7 +41,24 @@ pub fn why(engine: &Engine, name: &str, effort: Effort) -> Result<Explanation> {
         explanation.complete = explanation.complete.map(|_| false);
         explanation.causes.retain(|cause| !cause.status.is_green());
     }
+    if !provisional {
+        explanation.doubts = doubted(&checked, id, part)?;
+    }
     Ok(explanation)
+}
+
+/// The doubts about what is not accepted of an item, or of the fact or step at an index of its parts.
+fn doubted(checked: &Checked, id: ItemId, part: Option<usize>) -> Result<Vec<Doubted>> {
+    let Checked { library, lock, evidence, .. } = checked;
+    let reviews = Reviews::new(library, lock, evidence);
+    let label = part.and_then(|at| library[id].parts().nth(at)).map(|part| &part.0.value);
+    let mut pairings = evidence.audit(id).map(|it| reviews.pairings(id, it)).unwrap_or_default();
+    pairings.retain(|it| {
+        !matches!(it.review, Review::Accepted(_)) && label.is_none_or(|label| *label == it.part)
+    });
+    let found = doubts::find(checked, &reviews, &pairings.iter().map(|it| it.item).collect())?;
+    let all = pairings.iter().flat_map(|it| found.of(it).iter().map(move |doubt| (it, doubt)));
+    Ok(all.map(|(it, doubt)| Doubted { name: it.name(library), doubt: doubt.clone() }).collect())
 }
 
 /// Checks what is selected and reports on every item, of which the others are `unchecked`. It also

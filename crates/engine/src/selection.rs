@@ -1,10 +1,12 @@
 //! From the names and files that a user gives to the items that they stand for.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use proofgraph_model::evidence::Evidence;
 use proofgraph_model::{Binding, Error, ItemId, Library, Result};
-use proofgraph_report::lock::Lock;
+use proofgraph_report::lock::{Lock, STATEMENT};
+use proofgraph_report::review::Reviews;
 use proofgraph_skeleton::{ItemFiles, project_folder};
 
 /// The items of a page or the one item, or an error that suggests a name.
@@ -27,17 +29,15 @@ pub fn narrow(library: &Library, names: &[String]) -> Result<Option<BTreeSet<Ite
 }
 
 /// Some items, and all whose Lean has a say in whether their reviews are in force: those that their
-/// entries draw on, at any depth. Without these a narrowed check could be greener than a whole one.
+/// entries, or those that they borrow, draw on, at any depth. Without these a narrowed check could be greener than a whole one.
 pub fn with_linked(library: &Library, lock: &Lock, only: &BTreeSet<ItemId>) -> BTreeSet<ItemId> {
-    let mut linked: HashMap<_, Vec<_>> = HashMap::new();
-    for entry in &lock.entries {
-        let names = entry.definitions.keys().chain(&entry.refers_to);
-        let ids = names.filter_map(|name| library.resolve(name));
-        linked.entry(library.resolve(&entry.item)).or_default().extend(ids);
-    }
+    let evidence = Evidence::default();
+    let reviews = Reviews::new(library, lock, &evidence);
     let (mut all, mut waiting) = (only.clone(), Vec::from_iter(only.iter().copied()));
     while let Some(id) = waiting.pop() {
-        waiting.extend(linked.remove(&Some(id)).into_iter().flatten().filter(|&id| all.insert(id)));
+        let entries = reviews.entries(id).iter().copied().chain(reviews.lenders(id));
+        let names = entries.flat_map(|entry| entry.definitions.keys().chain(&entry.refers_to));
+        waiting.extend(names.filter_map(|name| library.resolve(name)).filter(|&id| all.insert(id)));
     }
     all
 }
@@ -97,4 +97,12 @@ pub fn find(library: &Library, name: &str) -> Result<(ItemId, Option<usize>)> {
                 .help(format!("it has {known}"))
         })?;
     Ok((id, Some(at)))
+}
+
+/// The item and the part that `ID`, `ID#statement` or `ID#STEP` names.
+pub fn find_pairing<'l>(library: &'l Library, name: &str) -> Result<(ItemId, &'l str)> {
+    let is_statement = |(_, part): &(&str, &str)| part.trim().eq_ignore_ascii_case(STATEMENT);
+    let (id, at) =
+        find(library, name.rsplit_once('#').filter(is_statement).map_or(name, |it| it.0))?;
+    Ok((id, at.and_then(|at| library[id].parts().nth(at)).map_or(STATEMENT, |it| &it.0.value)))
 }

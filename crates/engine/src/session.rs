@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 use proofgraph_lake::OpenOptions;
 use proofgraph_lean::{CheckOptions, Workspace};
 use proofgraph_model::evidence::Evidence;
-use proofgraph_model::{Diagnostic, ItemId, Library, Result, WithPath};
+use proofgraph_model::{Diagnostic, ItemId, Library, Result, WithPath, files};
 use proofgraph_read::Loaded;
-use proofgraph_report::lock::{Entry, Lock};
+use proofgraph_report::lock::{Entry, LOCK_FILE, Lock};
 use proofgraph_report::{Inputs, Report};
 use proofgraph_rules::Graph;
 use proofgraph_store::Progress;
@@ -217,6 +217,19 @@ impl<'a> Session<'a> {
 }
 
 impl Checked<'_> {
+    /// Writes how `updated` differs from the lock that was checked. Whatever else has come into the
+    /// file since, as by a `git pull` while a reviewer read, is kept.
+    pub(crate) fn update_lock(&self, updated: &Lock) -> Result<()> {
+        if updated.text() == self.lock.text() {
+            return Ok(());
+        }
+        let [old, new] = [&self.lock, updated].map(|lock| BTreeSet::from_iter(&lock.entries));
+        let (root, mut lock) = (&self.library.root, Lock::read(&self.library.root)?);
+        lock.entries.retain(|entry| new.contains(entry) || !old.contains(entry));
+        lock.entries.extend(new.difference(&old).copied().cloned());
+        files::write_within(root, &root.join(LOCK_FILE), lock.text()).map(drop)
+    }
+
     /// What the report was assembled from.
     pub fn inputs(&self) -> Inputs<'_> {
         let Self { library, graph, evidence, lock, only, no_lean, .. } = self;

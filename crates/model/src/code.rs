@@ -21,6 +21,7 @@ shared_codes! {
     B_LEAF_CONTENT = "b-leaf-content",
     B_LEAF_LEGACY = "b-leaf-legacy",
     DEAD_NAME = "dead-name",
+    DISPROVED = "disproved",
     FORBIDDEN_AXIOM = "forbidden-axiom",
     KERNELS_DISAGREE = "kernels-disagree",
     LEAN_ERROR = "lean-error",
@@ -43,6 +44,7 @@ shared_codes! {
     UNKNOWN_LABEL = "unknown-label",
     UNKNOWN_RULE = "unknown-rule",
     UNMATCHED_ENTRY = "unmatched-entry",
+    UNNEEDED_CITATION = "unneeded-citation",
     UNSUPPORTED_LEAN = "unsupported-lean",
 }
 

@@ -276,7 +276,8 @@ impl Subject<'_> {
     }
 
     fn lean(&self, part: &str, claim: &Claim) -> LeanReport {
-        let sources = &self.inputs.library.sources;
+        let library = self.inputs.library;
+        let sources = &library.sources;
         let written = claim.written.as_ref();
         let pairing = self.decider.pairing(self.id, part);
         LeanReport {
@@ -295,6 +296,10 @@ impl Subject<'_> {
                     reviewer: entry.reviewer,
                     date: entry.date.clone(),
                     why: entry.why.clone(),
+                    answers: entry.answers.clone(),
+                    reviewed_in: (library.resolve(&entry.item))
+                        .filter(|&id| id != self.id)
+                        .map(|id| library[id].id.clone()),
                 })
                 .collect(),
             accepted: pairing.and_then(|pairing| match pairing.review {

@@ -227,20 +227,33 @@ impl<'a> Decider<'a> {
                 Decision::new(Status::Blocked, "the proof failed before Lean came to it")
             }
             None => Decision::new(Status::Unstated, "the Lean proof does not have it"),
+            Some(claim) if claim.uses_hypothesis && claim.form == Form::Denied => {
+                let why = "an erratum may use no hypothesis and no label";
+                Decision::new(Status::Failed, why).raising(Code::STEP_FAILED)
+            }
             Some(claim) if claim.uses_hypothesis && fact_label(label).is_some() => {
                 let why = "a fact may use no hypothesis and no other label; one that is a hypothesis is a `given`";
                 Decision::new(Status::Failed, why).raising(Code::STEP_FAILED)
             }
-            Some(claim) => self.claim(
-                id,
-                label,
-                claim,
-                match claim.form {
-                    Form::Defined => Status::Defined,
-                    Form::Assumed => Status::Given,
-                    Form::Placeholder | Form::Proved => Status::Verified,
-                },
-            ),
+            Some(claim) => match claim.form {
+                Form::Defined => self.claim(id, label, claim, Status::Defined),
+                Form::Assumed => self.claim(id, label, claim, Status::Given),
+                Form::Placeholder | Form::Proved => self.claim(id, label, claim, Status::Verified),
+                Form::Denied => self.erratum(id, label, claim),
+            },
+        }
+    }
+
+    fn erratum(&self, id: ItemId, label: &str, claim: &Claim) -> Decision {
+        match self.claim(id, label, claim, Status::Disproved) {
+            Decision { status: Status::Disproved, .. } => {
+                let why = format!("it is false as written, by the {}", claim.shown);
+                Decision::new(Status::Disproved, why).raising(Code::DISPROVED)
+            }
+            Decision { status, reason: Some(why), code } if !status.fails_gate() => {
+                Decision { status, reason: Some(format!("an erratum denies it, but {why}")), code }
+            }
+            decision => decision,
         }
     }
 

@@ -1,7 +1,9 @@
 //! The diagnostics that come from setting an item's Lean beside its prose.
 
-use proofgraph_model::evidence::{Claim, ItemAudit};
-use proofgraph_model::{Code, Diagnostic, ItemId, Library, Span, fact_label};
+use std::collections::{BTreeSet, VecDeque};
+
+use proofgraph_model::evidence::{Claim, Form, ItemAudit};
+use proofgraph_model::{Code, Diagnostic, ItemId, Library, Severity, Span, Step, fact_label};
 use proofgraph_rules::{Graph, cited_closure};
 
 use crate::decide::{Decision, ItemDecision};
@@ -53,6 +55,7 @@ pub fn of_item(
         found.push(match code {
             Code::STALE => error
                 .help(format!("review it with `proofgraph accept --only {} --by NAME`", item.id)),
+            Code::DISPROVED => error.help("mend the prose, then delete the `erratum`"),
             _ => error,
         });
     };
@@ -89,6 +92,20 @@ pub fn of_item(
         }
     }
 
+    for step in &item.steps {
+        let (label, claim) = (&step.label, audit.parts.get(&step.label.value));
+        let unneeded = unneeded_citations(audit, step);
+        if !unneeded.is_empty() {
+            let message = format!(
+                "Lean proves step {} without {}, which the prose cites",
+                label.value,
+                unneeded.join(", ")
+            );
+            let note = Diagnostic::new(Severity::Note, Code::UNNEEDED_CITATION, message);
+            found.push(with_lean(note.at(label.span), claim));
+        }
+    }
+
     for &used in audit.uses.iter().filter(|&&used| !graph.reaches(id, used)) {
         let message = format!(
             "the Lean of {} uses {}, which its dependencies do not reach",
@@ -97,4 +114,21 @@ pub fn of_item(
         found.push(Diagnostic::warning(Code::UNDECLARED_DEPENDENCY, message).at(item.span));
     }
     found.into_iter().map(|diagnostic| diagnostic.item(&item.id)).collect()
+}
+
+/// The proved facts and steps that a step cites, and that its finished proof does not reach.
+fn unneeded_citations<'s>(audit: &ItemAudit, step: &'s Step) -> Vec<&'s str> {
+    let proved = |label: &str| audit.parts.get(label).filter(|claim| claim.form == Form::Proved);
+    let Some(own) = proved(&step.label.value).filter(|claim| claim.blockers.is_finished()) else {
+        return Vec::new();
+    };
+    let mut unreached: BTreeSet<_> = step.cites().filter(|label| proved(label).is_some()).collect();
+    let (mut waiting, mut seen) = (VecDeque::from([own]), BTreeSet::new());
+    while let Some(claim) = waiting.pop_front().filter(|_| !unreached.is_empty()) {
+        for used in claim.uses.iter().chain(&claim.chosen_in).filter(|&used| seen.insert(used)) {
+            unreached.remove(used.as_str());
+            waiting.extend(audit.parts.get(used));
+        }
+    }
+    unreached.into_iter().collect()
 }

@@ -3,6 +3,7 @@
 
 mod assemble;
 mod decide;
+pub mod difference;
 pub mod doubts;
 mod findings;
 pub mod gate;

@@ -1,20 +1,23 @@
 //! What waits for a reviewer, in the order in which it is best read.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use proofgraph_model::ItemId;
 
 use crate::Inputs;
 use crate::doubts::{Doubt, Doubts};
-use crate::review::{Pairing, Review, Reviews};
+use crate::linked_prose::linked_prose;
+use crate::prose::Prose;
+use crate::review::{Pairing, Review, Reviews, Seen};
 
-/// A pairing that is not accepted.
+/// A pairing that a reviewer is asked about.
 pub struct Waiting<'a> {
     pub pairing: Pairing<'a>,
     pub doubts: Vec<Doubt>,
     /// Why its earlier review is not in force, or why it was rejected.
     pub reason: Option<String>,
+    pub seen: Seen,
 }
 
 /// The pairings of one item that wait, in the order of its prose.
@@ -22,35 +25,51 @@ pub struct Group<'a> {
     pub item: ItemId,
     /// How many items depend on it, at any depth.
     pub dependents: usize,
+    /// The item's statement, which the words of its facts and steps take for granted.
+    pub statement: &'a Prose,
     pub waiting: Vec<Waiting<'a>>,
 }
 
-/// The groups of the wanted items. A definition comes before the items that use it. Beyond that, those
+impl<'a> Waiting<'a> {
+    pub fn new(pairing: Pairing<'a>, reviews: &Reviews, doubts: &Doubts) -> Self {
+        let reason = match pairing.review {
+            Review::Rejected(entry) => Some(Reviews::rejection(entry)),
+            Review::Stale(entry) => {
+                reviews.change(&pairing, entry).lines().next().map(str::to_owned)
+            }
+            Review::Accepted(_) | Review::Missing => None,
+        };
+        let doubts = doubts.of(&pairing).to_vec();
+        Self { seen: reviews.seen(&pairing, &doubts), pairing, doubts, reason }
+    }
+
+    /// All the prose that its reviewer answers for, so that it can be read alone.
+    pub fn whole_prose(&self) -> String {
+        let Self { pairing, .. } = self;
+        pairing.prose.text.clone()
+            + &pairing.shown_parts(|_| false)
+            + &linked_prose(&pairing.linked, &mut HashSet::new())
+    }
+}
+
+/// Groups some pairings by item. A definition comes before the items that use it. Beyond that, those
 /// with a doubt come first, and then those on which most depends.
-pub fn queue<'a>(inputs: &Inputs<'a>, reviews: &'a Reviews<'a>, doubts: &Doubts) -> Vec<Group<'a>> {
-    let &Inputs { library, graph, evidence, only, .. } = inputs;
+pub fn queue<'a>(
+    inputs: &Inputs,
+    reviews: &'a Reviews,
+    pairings: Vec<Pairing<'a>>,
+    doubts: &Doubts,
+) -> Vec<Group<'a>> {
+    let &Inputs { library, graph, evidence, .. } = inputs;
     let in_lean =
         evidence.audits().flat_map(|(id, it)| it.uses.iter().map(move |&used| (id, used)));
     let dependents = graph.dependents(in_lean, |_| true);
     let mut groups = BTreeMap::new();
-    for (item, audit) in evidence.audits().filter(|it| only.is_none_or(|only| only.contains(&it.0)))
-    {
-        let mut waiting = Vec::new();
-        for pairing in reviews.pairings(item, audit) {
-            let reason = match pairing.review {
-                Review::Accepted(_) => continue,
-                _ if pairing.claim.is_unreadable => continue,
-                Review::Rejected(entry) => Some(Reviews::rejection(entry)),
-                Review::Stale(entry) => {
-                    reviews.change(&pairing, entry).lines().next().map(str::to_owned)
-                }
-                Review::Missing => None,
-            };
-            waiting.push(Waiting { doubts: doubts.of(&pairing).to_vec(), pairing, reason });
-        }
-        if !waiting.is_empty() {
-            groups.insert(item, Group { item, dependents: dependents[item.index()], waiting });
-        }
+    for pairing in pairings {
+        let (item, waiting) = (pairing.item, Vec::new());
+        let (dependents, statement) = (dependents[item.index()], &reviews.prose(item)[0]);
+        let group = Group { item, dependents, statement, waiting };
+        groups.entry(item).or_insert(group).waiting.push(Waiting::new(pairing, reviews, doubts));
     }
 
     let needs = |group: &Group| -> BTreeSet<ItemId> {

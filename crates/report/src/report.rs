@@ -1,6 +1,8 @@
 //! The report. Its serialised form is `check --format json`, and every other output is a view of
 //! it.
 
+use std::collections::BTreeMap;
+
 use proofgraph_model::evidence::Blocker;
 use proofgraph_model::{Code, Edit, Kind, Label, Location, Recorded, Severity, Span};
 use proofgraph_rules::Marks;
@@ -296,12 +298,21 @@ pub struct ReviewReport {
     pub date: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub why: Option<String>,
+    /// The reviewer's answer to each doubt, by the doubt's code.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub answers: BTreeMap<String, String>,
+    /// The item in which it was reviewed, if that is another one with the same fact.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reviewed_in: Option<String>,
 }
 
 impl LeanReport {
     /// All who accepted it, each with the date, unless it is rejected.
     pub fn accepted_by(&self) -> Option<String> {
-        let one = |it: &ReviewReport| format!("{}, {}", signed(&it.by, it.reviewer), it.date);
+        let one = |it: &ReviewReport| {
+            let place = it.reviewed_in.as_ref().map(|id| format!(", in {id}")).unwrap_or_default();
+            format!("{}, {}{place}", signed(&it.by, it.reviewer), it.date)
+        };
         self.accepted.as_ref().map(|_| Vec::from_iter(self.reviews.iter().map(one)).join("; "))
     }
 }

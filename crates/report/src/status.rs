@@ -16,6 +16,7 @@ pub enum Status {
     Unstated,
     Stale,
     Rejected,
+    Disproved,
     Assumed,
     Open,
     Conditional,
@@ -28,7 +29,7 @@ pub enum Status {
 
 impl Status {
     /// Each status with its name and meaning, in order.
-    pub const ALL: [(Status, &str, &str); 15] = [
+    pub const ALL: [(Status, &str, &str); 16] = [
         (Status::Prose, "prose", "a remark with no Lean"),
         (Status::Unchecked, "unchecked", "it has Lean, which this run did not check"),
         (Status::Failed, "failed", "Lean rejects it, or it uses an axiom that is not allowed"),
@@ -36,6 +37,7 @@ impl Status {
         (Status::Unstated, "unstated", "it has no Lean statement yet"),
         (Status::Stale, "stale", "its prose or its Lean changed since it was accepted"),
         (Status::Rejected, "rejected", "a reviewer found that Lean and prose do not agree"),
+        (Status::Disproved, "disproved", "the prose asserts it, and Lean proves it false"),
         (Status::Assumed, "assumed", "it is stated in Lean and, on purpose, not proved here"),
         (Status::Open, "open", "its own proof has a gap"),
         (Status::Conditional, "conditional", "its proof rests on something unfinished"),
@@ -64,6 +66,9 @@ impl Status {
     }
 
     pub fn fails_gate(self) -> bool {
-        matches!(self, Status::Failed | Status::Blocked | Status::Stale | Status::Rejected)
+        matches!(
+            self,
+            Status::Failed | Status::Blocked | Status::Stale | Status::Rejected | Status::Disproved
+        )
     }
 }

@@ -6,6 +6,7 @@ use proofgraph_model::evidence::{Blocker, BlockerKind, Shape};
 use proofgraph_model::{Code, ItemId, Location};
 use serde::Serialize;
 
+use crate::doubts::Doubt;
 use crate::tasks::{Analysis, name};
 use crate::{LeanReport, PartReport, Status};
 
@@ -25,6 +26,16 @@ pub struct Explanation {
     pub lean: Option<LeanReport>,
     /// The nearest come first.
     pub causes: Vec<Cause>,
+    /// The doubts about those of its pairings that are not accepted.
+    pub doubts: Vec<Doubted>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Doubted {
+    /// `item` or `item#label`.
+    pub name: String,
+    #[serde(flatten)]
+    pub doubt: Doubt,
 }
 
 #[derive(Debug, Serialize)]
@@ -114,6 +125,7 @@ impl<'a> Analysis<'a> {
             location: view.location.clone(),
             lean: view.lean.cloned(),
             causes,
+            doubts: Vec::new(),
         }
     }
 
@@ -131,7 +143,9 @@ impl<'a> Analysis<'a> {
             // What holds for a whole item is said once.
             None if is_start && state.status == Status::Unstated => false,
             None if is_start => is_audited && !part.status.is_green(),
-            None => matters && matches!(part.status, Status::Open | Status::Failed),
+            None => {
+                matters && matches!(part.status, Status::Open | Status::Failed | Status::Disproved)
+            }
         };
         let parts: Vec<_> = state.parts().enumerate().filter(|(_, part)| is_next(part)).collect();
         // A step's way to an item leads through the steps that it uses, if any rests on that item.
@@ -193,6 +207,7 @@ impl Analysis<'_> {
             }
             Status::Assumed | Status::Unchecked | Status::Unstated => Some(plain(written)),
             Status::Stale | Status::Rejected if is_asked => Some(plain(view.location)),
+            Status::Disproved => Some(plain(view.location)),
             status if status.is_green() && node.1.is_none() && is_asked && !state.complete => {
                 state.steps.iter().all(|step| step.status.is_green()).then(|| plain(written))
             }

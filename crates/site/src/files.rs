@@ -11,6 +11,8 @@ use crate::look::Look;
 /// Where live pages ask for the server's state. The answer is a version on one line, then whatever
 /// the reader should be told.
 pub const STATE_PATH: &str = "state.txt";
+/// Where a server has its review page.
+pub const REVIEW_PATH: &str = "review.html";
 
 macro_rules! asset {
     ($name:literal) => {

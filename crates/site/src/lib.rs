@@ -13,10 +13,11 @@ mod maths;
 mod order;
 mod output;
 mod prose;
+mod review;
 mod site;
 mod slug;
 
 pub use drawing::{Drawing, landmarks};
-pub use files::{File, STATE_PATH};
+pub use files::{File, REVIEW_PATH, STATE_PATH};
 pub use output::Written;
 pub use site::{Options, Site};

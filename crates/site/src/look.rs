@@ -88,7 +88,7 @@ impl Look {
             Status::Conditional => ("#0b6c78", "#66ccd8", "#ddf2f4"),
             Status::Open | Status::Assumed => ("#8a5a00", "#edbd5a", "#fcf0d3"),
             Status::Stale => ("#a8480d", "#f7a268", "#fde8d9"),
-            Status::Failed | Status::Blocked | Status::Rejected => {
+            Status::Failed | Status::Blocked | Status::Rejected | Status::Disproved => {
                 ("#b3232d", "#ff9094", "#fde4e4")
             }
             Status::Prose | Status::Unchecked | Status::Unstated => {

@@ -34,6 +34,7 @@ pub struct FormText<'a> {
     pub label_range: Range<usize>,
     /// From the keyword to the end of the proof.
     pub range: Range<usize>,
+    pub is_erratum: bool,
 }
 
 fn blank(code: &mut String, text: &str, filler: char) {
@@ -195,7 +196,8 @@ impl<'a> Outline<'a> {
     }
 
     pub fn forms(&self) -> Vec<FormText<'a>> {
-        let form = regex!(r#"(?m)(?:^|[\s(;·])(fact|step|pick|given|suppose|define)\s+"(_*)""#);
+        let form =
+            regex!(r#"(?m)(?:^|[\s(;·])(fact|step|pick|given|suppose|define|erratum)\s+"(_*)""#);
         let found = form.captures_iter(&self.code).filter_map(|found| {
             let (start, label) = (found.get(1)?.start(), found.get(2)?.range());
             let end = self.block_end(start, self.column(start)).max(label.end + 1);
@@ -203,6 +205,7 @@ impl<'a> Outline<'a> {
                 label: &self.text[label.clone()],
                 label_range: label,
                 range: start..end,
+                is_erratum: &found[1] == "erratum",
             })
         });
         found.collect()

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::io::IsTerminal;
 
 use proofgraph_engine::accept::{Dialogue, Request, Summary, accept};
-use proofgraph_model::{Error, Item, ItemId, Result, WithPath};
+use proofgraph_model::{Error, Item, ItemId, Library, Result, WithPath};
 use proofgraph_report::counted;
-use proofgraph_report::review::{Pairing, Signoff};
+use proofgraph_report::doubts::Doubt;
+use proofgraph_report::queue::Waiting;
 use proofgraph_report::view::pairing;
 use proofgraph_report::view::terminal::inline;
 
@@ -32,6 +33,9 @@ pub struct Args {
     /// Also review what only others have accepted
     #[arg(long, conflicts_with = "updated")]
     again: bool,
+    /// Say why a doubted pairing is right all the same; may be repeated
+    #[arg(long, num_args = 2, value_names = ["ID[#STEP]", "TEXT"], conflicts_with = "updated")]
+    answer: Vec<String>,
     /// Do not ask, even on a terminal
     #[arg(long, short)]
     yes: bool,
@@ -46,12 +50,14 @@ pub fn run(mut args: Args) -> Result<Outcome> {
         return Err(Error::new("`--by` needs the name of whoever read the prose and the Lean"));
     }
     let (today, parts) = (today(), take_parts(&mut args.target.only));
-    let signoff = Signoff { by: &by, reviewer: args.reviewer.reviewer(), date: &today };
+    let signoff = args.reviewer.signoff(&by, &today);
+    let answers: Vec<_> = args.answer.chunks(2).map(|it| (it[0].clone(), it[1].clone())).collect();
     let request = Request {
         signoff,
         only_updated: args.updated,
         again: args.again,
         parts: &parts,
+        answers: &answers,
         dry_run: args.dry_run,
     };
     let is_there = std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
@@ -59,9 +65,16 @@ pub fn run(mut args: Args) -> Result<Outcome> {
     let Some(accepted) = accept(&args.target.engine(), &request, &mut user)? else {
         return Ok(Outcome::Failed);
     };
-    let Summary { items, pairings: count, upgraded, by_others, refusals } = accepted;
+    let Summary { items, pairings: count, upgraded, by_others, refusals, unanswered } = accepted;
     let mut text: String =
         refusals.iter().map(|why| format!("Refused {}\n", inline(why))).collect();
+    for (name, codes) in &unanswered {
+        text += &format!("Doubted {}: {}\n", inline(name), codes.join(", "));
+    }
+    if !unanswered.is_empty() {
+        text += "A doubted pairing is not accepted in bulk. Mend it, reject it, or say why it is right \
+                 with `--answer ID[#STEP] TEXT`.\n";
+    }
     if upgraded > 0 {
         let verb = if args.dry_run { "Would upgrade" } else { "Upgraded" };
         let pairings = counted(upgraded, "pairing");
@@ -80,7 +93,7 @@ pub fn run(mut args: Args) -> Result<Outcome> {
         );
     }
     terminal::print(&text)?;
-    Ok(Outcome::of(refusals.is_empty()))
+    Ok(Outcome::of(refusals.is_empty() && unanswered.is_empty()))
 }
 
 /// Turns each `ID#STEP` into `ID`, and gives those pairs, but for items that are also named whole.
@@ -105,9 +118,9 @@ struct User {
 }
 
 impl Dialogue for User {
-    fn show(&mut self, item: &Item, pairings: &[Pairing]) -> Result<()> {
+    fn show(&mut self, library: &Library, pairings: &[Waiting]) -> Result<()> {
         let width = terminal_size::terminal_size().map(|size| usize::from(size.0.0));
-        terminal::print(&pairing::render(item, pairings, width, &mut self.read))
+        terminal::print(&pairing::render(library, pairings, width, &mut self.read))
     }
 
     fn agrees(&mut self, item: Option<&Item>) -> Result<bool> {
@@ -119,8 +132,21 @@ impl Dialogue for User {
             None => eprint!("Accept all of these again?"),
         }
         eprint!(" [y/N] ");
-        let mut answer = String::new();
-        std::io::stdin().read_line(&mut answer).with_path("read", "standard input".as_ref())?;
-        Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+        Ok(matches!(read_line()?.trim().to_lowercase().as_str(), "y" | "yes"))
     }
+
+    fn answer(&mut self, name: &str, doubt: &Doubt) -> Result<String> {
+        if !self.is_asked {
+            return Ok(String::new());
+        }
+        eprintln!("{}: {}", inline(name), inline(&doubt.to_string()));
+        eprint!("Why is it right all the same? [nothing leaves it unaccepted] ");
+        read_line()
+    }
+}
+
+fn read_line() -> Result<String> {
+    let mut line = String::new();
+    std::io::stdin().read_line(&mut line).with_path("read", "standard input".as_ref())?;
+    Ok(line)
 }

@@ -19,9 +19,12 @@ pub struct Args {
     /// Approve the losses, acceptances and settings that have this digest; may be repeated
     #[arg(long, value_name = "DIGEST", requires = "base")]
     allow: Vec<String>,
-    /// Ask for no approval, and fail only on new errors: for hooks, and for what is already merged
+    /// Ask for no approval, and fail only on new errors: for hooks
     #[arg(long, requires = "base")]
     errors_only: bool,
+    /// The same, and pass the errors that an approval excuses: for what is already merged
+    #[arg(long, requires = "base")]
+    merged: bool,
     #[command(flatten)]
     output: output::Args,
     /// First make the safe mechanical repairs to items and pages, or to a blueprint's marks
@@ -36,11 +39,14 @@ pub fn run(args: Args) -> Result<Outcome> {
     if args.fix {
         fix::repair(&engine, effort)?;
     }
-    let (allowed, errors_only) = (&args.allow, args.errors_only);
+    let (allowed, is_merged) = (&args.allow, args.merged);
+    let errors_only = args.errors_only || is_merged;
     let checked = match &args.base {
-        Some(reference) => {
-            base::check(&engine, effort, &Comparison { reference, allowed, errors_only })?
-        }
+        Some(reference) => base::check(
+            &engine,
+            effort,
+            &Comparison { reference, allowed, errors_only, is_merged },
+        )?,
         None => engine.check(effort)?,
     };
     args.output.write(&checked)?;

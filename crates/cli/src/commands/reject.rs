@@ -2,7 +2,6 @@
 
 use proofgraph_engine::review::reject;
 use proofgraph_model::{Error, Result};
-use proofgraph_report::review::Signoff;
 use proofgraph_report::view::terminal::inline;
 
 use crate::arguments::{Named, Outcome, ReviewerArgs, today};
@@ -27,7 +26,8 @@ pub fn run(args: Args) -> Result<Outcome> {
     if by.is_empty() || why.is_empty() {
         return Err(Error::new("`--by` needs the reviewer's name, and `--why` their reason"));
     }
-    let signoff = Signoff { by: &by, reviewer: args.reviewer.reviewer(), date: &today() };
+    let today = today();
+    let signoff = args.reviewer.signoff(&by, &today);
     let name = reject(&args.named.engine(), &args.named.name, &signoff, &why)?;
     terminal::print(&format!("Rejected {}, by {by}.\n", inline(&name)))?;
     Ok(Outcome::Passed)

@@ -1,10 +1,15 @@
 //! `proofgraph review`
 
-use proofgraph_engine::review::waiting;
-use proofgraph_model::Result;
+use proofgraph_engine::Engine;
+use proofgraph_engine::prove::program_name;
+use proofgraph_engine::review::outside::{self, Model};
+use proofgraph_engine::review::{Asked, waiting};
+use proofgraph_model::{Error, Result};
+use proofgraph_report::lock::Reviewer;
 use proofgraph_report::view::queue;
+use proofgraph_report::view::terminal::inline;
 
-use crate::arguments::{Format, Outcome, Target};
+use crate::arguments::{Format, Outcome, ReviewerArgs, Target, today};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -13,16 +18,58 @@ pub struct Args {
     target: Target,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+    /// Who reviews [default with --with: the command's program]
+    #[arg(long, value_name = "NAME")]
+    by: Option<String>,
+    #[command(flatten)]
+    reviewer: ReviewerArgs,
+    /// Also take what only others have accepted
+    #[arg(long)]
+    again: bool,
+    /// Ask this shell command about each pairing, and record its verdicts as a model's
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["person", "format"])]
+    with: Option<String>,
+    /// How long each run of that command may take
+    #[arg(long, value_name = "SECONDS", default_value = "600", requires = "with")]
+    timeout: u64,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let engine = args.target.engine();
+    let by = args.by.as_deref().or(args.with.as_deref().and_then(program_name));
+    let (engine, by, today) = (args.target.engine(), inline(by.unwrap_or_default()), today());
+    let mut asked = Asked { signoff: args.reviewer.signoff(&by, &today), again: args.again };
+    if let Some(command) = &args.with {
+        asked.signoff.reviewer = Some(Reviewer::Model);
+        return ask(&engine, asked, &Model { command, seconds: args.timeout });
+    }
     let width = terminal_size::terminal_size().map(|size| usize::from(size.0.0));
-    let (text, notes) = waiting(&engine, |library, groups| match args.format {
-        Format::Json => queue::json(library, groups),
-        Format::Text => queue::text(library, groups, width),
+    let (text, notes) = waiting(&engine, asked, |checked, groups| match args.format {
+        Format::Json => queue::json(&checked.library, groups),
+        Format::Text => queue::text(&checked.library, groups, width),
     })?;
     notes.iter().for_each(|note| engine.progress.announce(note));
     terminal::print(&text)?;
     Ok(Outcome::Passed)
+}
+
+/// It passes if the model accepted all that waited.
+fn ask(engine: &Engine, asked: Asked, model: &Model) -> Result<Outcome> {
+    let by = asked.signoff.by;
+    if by.is_empty() {
+        return Err(Error::new("the reviewer has no name").help("give a command, and `--by`"));
+    }
+    let [mut accepted, mut rejected, mut left] = [0; 3];
+    outside::review(engine, asked, model, &mut |name, outcome| {
+        let (count, line) = match outcome {
+            outside::Outcome::Accepted => (&mut accepted, format!("Accepted {name}")),
+            outside::Outcome::Rejected(why) => (&mut rejected, format!("Rejected {name}: {why}")),
+            outside::Outcome::Left(why) => (&mut left, format!("Left {name}: {why}")),
+        };
+        *count += 1;
+        terminal::print(&(inline(&line) + "\n"))
+    })?;
+    terminal::print(&format!(
+        "{by} (a model) accepted {accepted} and rejected {rejected}; {left} left for another reviewer.\n"
+    ))?;
+    Ok(Outcome::of(rejected + left == 0))
 }

@@ -13,10 +13,11 @@ use proofgraph_engine::{Checked, Effort, Engine};
 use proofgraph_model::{Error, Library, Result};
 use proofgraph_report::Report;
 use proofgraph_rules::Graph;
-use proofgraph_site::{Options, STATE_PATH, Site};
-use tiny_http::{Header, Request, Response, Server};
+use proofgraph_site::{Options, REVIEW_PATH, STATE_PATH, Site};
+use tiny_http::{Header, Method, Request, Response, Server};
 
 use crate::arguments::{LeanArgs, Outcome, Target};
+use crate::review_page::ReviewPage;
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -56,13 +57,18 @@ pub fn run(args: Args) -> Result<Outcome> {
     let (engine, effort) = (args.target.engine(), args.lean.effort());
     let mut watcher = Watcher::new(&engine, &engine.open_for(Effort::NO_LEAN)?.library);
     let state = State { shown: check(&engine, effort)?, notice: String::new() };
-    terminal::print(&format!("Serving http://{}/ until Ctrl-C\n", server.server_addr()))?;
+    let (address, review) = (server.server_addr(), ReviewPage::new(&engine, effort.no_lean)?);
+    let reviewing = format!("Review at http://{address}/{}\n", review.address());
+    let reviewing = if effort.no_lean { "" } else { &reviewing };
+    terminal::print(&format!("Serving http://{address}/ until Ctrl-C\n{reviewing}"))?;
+    let review = Arc::new(review);
     let state = Arc::new(Mutex::new(state));
     let shared = Arc::clone(&state);
     thread::spawn(move || {
         for request in server.incoming_requests() {
             let state = shared.lock().unwrap_or_else(PoisonError::into_inner).clone();
-            thread::spawn(move || answer(request, &state, args.drafts));
+            let review = Arc::clone(&review);
+            thread::spawn(move || answer(request, &state, &review, args.drafts));
         }
     });
     let state = || state.lock().unwrap_or_else(PoisonError::into_inner);
@@ -90,20 +96,28 @@ fn check(engine: &Engine, effort: Effort) -> Result<Arc<Shown>> {
     Ok(Arc::new(Shown { library, graph, report, version }))
 }
 
-fn answer(request: Request, state: &State, drafts: bool) {
+fn answer(mut request: Request, state: &State, review: &ReviewPage, drafts: bool) {
     let host = request.headers().iter().find(|header| header.field.equiv("Host"));
     let host = host.and_then(|header| header.value.as_str().split(':').next());
     let path = request.url().split('?').next().unwrap_or_default().trim_start_matches('/');
-    let path = if path.is_empty() { "index.html" } else { path };
+    let path = &*if path.is_empty() { "index.html" } else { path }.to_owned();
     let Shown { library, graph, report, version } = &*state.shown;
-    let site = || Site::new(library, graph, report, Options { drafts, live: Some(*version) });
+    // The review page follows the server by itself, since reloading would lose what was typed.
+    let live = (path != REVIEW_PATH).then_some(*version);
+    let file = || {
+        let site = Site::new(library, graph, report, Options { drafts, live });
+        site.review_file(path).or_else(|| site.file(path))
+    };
     // A foreign page can point its own name at this address, and must not get to read the library.
     let response = if !matches!(host, Some("127.0.0.1" | "localhost")) {
         Response::from_string("This server answers to 127.0.0.1 and localhost only.\n")
             .with_status_code(403)
+    } else if *request.method() == Method::Post {
+        let (code, json) = review.answer(path, &mut request);
+        Response::from_string(json.to_string()).with_status_code(code)
     } else if path == STATE_PATH {
         Response::from_string(format!("{version}\n{}", state.notice))
-    } else if let Some(file) = site().file(path) {
+    } else if let Some(file) = file() {
         let kind = header("Content-Type", file.media_type());
         Response::from_data(file.bytes).with_header(kind)
     } else {
@@ -111,6 +125,11 @@ fn answer(request: Request, state: &State, drafts: bool) {
         Response::from_string("The site has no such page now.\n")
             .with_status_code(404)
             .with_header(header("Refresh", "2"))
+    };
+    // In a frame, another site could lead a reviewer to press keys that they cannot see the use of.
+    let response = match path {
+        REVIEW_PATH => response.with_header(header("X-Frame-Options", "DENY")),
+        _ => response,
     };
     // The only way for this to fail is that the browser has gone.
     let _ = request.respond(response.with_header(header("Cache-Control", "no-store")));

@@ -9,7 +9,7 @@ fn verify(library: &Scratch, folder: &str, import: &str, theorem: &str) {
         "import Proofgraph\nimport {import}\n@[item \"lem-a\"] theorem a : 1 < 2 := {theorem}\n"
     );
     library.write(&format!("{folder}/Items/lem-a.lean"), lean);
-    library.run(&["accept", "--only", "lem-a", "--by", "a test"]).exits(0);
+    library.accept_with(&["--only", "lem-a", "--by", "a test"]).exits(0);
     let checked = library.check();
     checked.exits(0).has("lem-a=verified lem-starter=verified");
     assert!(!checked.json["notes"].to_string().contains("not as pinned"));

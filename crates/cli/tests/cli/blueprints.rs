@@ -166,9 +166,7 @@ fn only_builds_the_modules_of_one_node_and_says_of_it_what_the_whole_check_says(
     assert!(project.path(".lake/build/lib/lean/Sums/Basic.olean").exists());
     assert!(!project.path(".lake/build/lib/lean/Rootless/Far.olean").exists());
 
-    project
-        .run(&["accept", "--only", "def:double", "--only", "lem:far", "--by", "a test"])
-        .exits(0);
+    project.accept_with(&["--only", "def:double", "--only", "lem:far", "--by", "a test"]).exits(0);
     let whole = project.check();
     whole.has("lem:far=verified lem:twin=failed lem:made=unreviewed");
     for id in ["lem:far", "lem:twin", "lem:made", "lem:core", "lem:helped", "cor: three"] {
@@ -192,6 +190,6 @@ fn a_name_that_moves_to_another_node_takes_no_acceptance_along() {
         theorem three : Par 3 := rfl\n";
     let odd = r"\begin{definition}\label{odd}\lean{Par} Odd.\end{definition}";
     project.write("Sums/Basic.lean", lean).write(CONTENT, tex.replace("Par", "Even") + odd);
-    project.run(&["accept", "--only", "even", "--only", "odd", "--by", "a test"]).exits(0);
+    project.accept_with(&["--only", "even", "--only", "odd", "--by", "a test"]).exits(0);
     project.check().has("even=defined odd=defined three=stale");
 }

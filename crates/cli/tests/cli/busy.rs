@@ -10,7 +10,7 @@ fn questions_are_answered_at_once_from_the_last_check_and_never_in_green() {
     scratch.item("lem-a", &[], &["1.1"], open);
     scratch.item("lem-b", &["lem-a"], &[], "@[item] theorem b : 2 + 2 = 4 := sorry");
     scratch.item("lem-c", &[], &[], "@[item] theorem c : 3 + 3 = 6 := rfl");
-    scratch.run(&["accept", "--only", "lem-c", "--by", "a test"]).exits(0);
+    scratch.accept_with(&["--only", "lem-c", "--by", "a test"]).exits(0);
     let ask = |arguments: &[&str]| {
         let run = scratch.run(&[arguments, &["--format", "json"]].concat()).exits(0);
         serde_json::from_str::<serde_json::Value>(&run.out).unwrap()

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use proofgraph_model::Library;
 use proofgraph_model::evidence::{Claim, Evidence, ItemAudit, ItemEvidence};
 use proofgraph_report::lock::Lock;
+use proofgraph_report::queue::Waiting;
 use proofgraph_report::review::{Review, Reviews, Signoff};
 use proofgraph_report::view::pairing::render;
 use proofgraph_report::{Inputs, Report, Status, assemble};
@@ -80,11 +81,13 @@ impl Trial {
             let audit = evidence.audit(id).expect("an audit");
             let (rest, new): (Vec<_>, Vec<_>) = (reviews.pairings(id, audit).into_iter())
                 .partition(|pairing| matches!(pairing.review, Review::Accepted(_)));
-            let show = |pairing| {
-                render(&library[id], std::slice::from_ref(pairing), None, &mut Default::default())
-            };
-            shown.extend(new.iter().map(show));
-            let signoff = Signoff { by: "a test", reviewer: None, date: "2027-01-01" };
+            let (doubts, new) = (Default::default(), new.into_iter());
+            let waiting = Vec::from_iter(new.map(|it| Waiting::new(it, &reviews, &doubts)));
+            shown.extend(
+                waiting.chunks(1).map(|it| render(&library, it, None, &mut Default::default())),
+            );
+            let new = Vec::from_iter(waiting.into_iter().map(|it| it.pairing));
+            let signoff = Signoff { by: "a test", date: "2027-01-01", ..Signoff::default() };
             reviews.record(&mut self.lock, (id, audit), [&new, &rest], &signoff);
         }
         self.lock = Lock::parse(&self.lock.text()).expect("a lock");

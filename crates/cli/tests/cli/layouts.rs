@@ -264,7 +264,7 @@ fn a_narrowed_check_sees_the_items_that_tag_a_definition_from_outside() {
     );
     library.item("lem-between", &["lem-size"], &[], "");
     library.item("def-size", &["lem-between"], &[], "attribute [simp,\n  item \"def-size\"] size");
-    library.run(&["accept", "--only", "lem-size", "--by", "a test"]).exits(0);
+    library.accept_with(&["--only", "lem-size", "--by", "a test"]).exits(0);
     library.check().has("lem-size=unreviewed");
     library.check_with(&["--only", "lem-size"]).has("lem-size=unreviewed");
 }

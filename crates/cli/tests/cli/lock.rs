@@ -115,7 +115,7 @@ fn what_changes_a_meaning_goes_stale() {
         .says("was: theorem main_ : ∀ (n : Nat), Big n → 0 < n")
         .says("Big n → n ≠ 7 → 0 < n");
     library.run(&["accept", "--updated", "--by", "a bot"]).says("Nothing new");
-    library.run(&["accept", "--only", "lem-main", "--by", "a second reader"]).exits(0);
+    library.accept_with(&["--only", "lem-main", "--by", "a second reader"]).exits(0);
     let checked = library.check();
     checked.exits(0).has(GREEN);
     assert_eq!(checked.get("lem-main")["lean"]["accepted"]["by"], "a second reader");

@@ -39,7 +39,7 @@ fn a_lock_in_format_1_is_in_force_and_is_upgraded_without_loss() {
     assert_eq!(library.read(LOCK), old);
     library.write(LOCK, old.replace('\n', "\r")).check().exits(0).has(GREEN);
 
-    library.run(&["accept", "--only", "lem-main", "--by", "another"]).exits(0).says("Upgraded 4");
+    library.accept_with(&["--only", "lem-main", "--by", "another"]).exits(0).says("Upgraded 4");
     assert_eq!(lines_of(&library.read(LOCK), "lem-other"), lines_of(&old, "lem-other"));
     library.accept().exits(0).says("Upgraded 2").says("Nothing new");
     let new = library.read(LOCK);

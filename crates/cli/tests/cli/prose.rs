@@ -123,7 +123,7 @@ fn all_that_a_reader_is_shown_is_shown_to_the_reviewer_and_can_go_stale() {
     library.edit("items/def-product.md", alias[0], alias[1]).check().has(GREEN);
     library.stating("def-even", "It is twice a number.", "def Even (n : Nat) := ∃ k, n = 2 * k");
     library.check().has(STATEMENT);
-    library.run(&["accept", "--only", "def-even", "--by", "another"]).exits(0);
+    library.accept_with(&["--only", "def-even", "--by", "another"]).exits(0);
     // The old words never had Lean, so nothing says that the new ones mean the same.
     library.accept().exits(0).says("Accepted 1 pairing in 1 item").says("twice a number");
     library.check().has(GREEN);

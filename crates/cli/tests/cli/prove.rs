@@ -78,7 +78,7 @@ macro "hidden_gap" : tactic => `(tactic| sorry)"#;
   exact s2_1"#;
     library.item("lem-a", &[], &["1.1", "2.1"], lean);
     library.edit(FILE, "@[expose]", "public import Items.«lem-tools»\n@[expose]");
-    library.run(&["accept", "--only", "lem-a", "--by", "a test"]).exits(0);
+    library.accept_with(&["--only", "lem-a", "--by", "a test"]).exits(0);
     let files = || [FILE, "lean/Items/lem-tools.lean", "proofgraph.lock"].map(|f| library.read(f));
     let before = files();
     let long = "skip\n".repeat(20_000);

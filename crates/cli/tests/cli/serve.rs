@@ -7,7 +7,7 @@ use std::process::{Child, Stdio};
 use crate::site::chain;
 use crate::web::Browser;
 
-struct Server(Child);
+pub struct Server(pub Child);
 
 impl Drop for Server {
     fn drop(&mut self) {

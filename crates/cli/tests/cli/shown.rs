@@ -368,7 +368,7 @@ fn a_changed_definition_asks_for_one_review_and_an_edited_proof_for_no_printing(
 
     library.edit(definition, "3 < n", "n > 3");
     library.check().has("def-big=stale lem-a=stale lem-a#1.1=stale");
-    library.run(&["accept", "--only", "def-big", "--by", "a test"]).exits(0);
+    library.accept_with(&["--only", "def-big", "--by", "a test"]).exits(0);
     library.check().has(green);
 
     library

@@ -97,7 +97,7 @@ fn failures_gaps_and_uncited_uses_are_shown_where_they_are() {
     );
     scratch.item("lem-bare", &[], &steps, "@[item] theorem bare : 0 < 3 := by decide");
     scratch.edit("items/lem-gap.md", "deps:", "verification:\n  precheck: pass\ndeps:");
-    scratch.run(&["accept", "--only", "lem-bare", "--by", "<i>a reader</i>"]).exits(0);
+    scratch.accept_with(&["--only", "lem-bare", "--by", "<i>a reader</i>"]).exits(0);
     scratch.run(&["site", "--drafts", "--out", "out"]).exits(0).says("does not pass");
     scratch
         .run(&["graph", "--only", "lem-gap", "--steps"])

@@ -262,7 +262,22 @@ impl Scratch {
     }
 
     pub fn accept(&self) -> Run {
-        self.run(&["accept", "--all", "--by", "a test"])
+        self.accept_with(&["--all", "--by", "a test"])
+    }
+
+    /// Accepts with an answer to every doubt, since [`prose`] says nothing of the Lean beside it.
+    pub fn accept_with(&self, arguments: &[&str]) -> Run {
+        let (lock, arguments) = (self.path("proofgraph.lock"), [&["accept"], arguments].concat());
+        let (before, first) = (fs::read(&lock), self.run(&arguments));
+        let doubted = first.out.lines().filter_map(|line| line.strip_prefix("Doubted "));
+        let names = doubted.filter_map(|line| line.split(": ").next());
+        let answers = Vec::from_iter(names.flat_map(|name| ["--answer", name, "a fixture"]));
+        if answers.is_empty() {
+            return first;
+        }
+        // The second run starts from the same lock, so that what it prints covers everything.
+        let _ = before.map_or_else(|_| fs::remove_file(&lock), |bytes| fs::write(&lock, bytes));
+        self.run(&[arguments, answers].concat())
     }
 
     /// Runs git in a folder of the scratch, and gives what it prints.

@@ -42,7 +42,7 @@ fn skeletons_build_and_their_placeholders_prove_nothing() {
     let unstated = "def-thing=unstated rem-aside=prose lem-main=unstated lem-main#F1=unstated lem-main#2.1=unstated";
     library.check().exits(0).has(unstated);
     library
-        .run(&["accept", "--only", "lem-main", "--by", "a test"])
+        .accept_with(&["--only", "lem-main", "--by", "a test"])
         .exits(1)
         .says("no Lean statement");
 

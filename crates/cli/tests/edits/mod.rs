@@ -53,7 +53,7 @@ impl<'a> Trial<'a> {
         let (id, none) = (library.resolve(id).unwrap(), Lock::default());
         let (reviews, audit) =
             (Reviews::new(&library, &none, &evidence), evidence.audit(id).unwrap());
-        let signoff = Signoff { by: "a test", reviewer: None, date: "2027-01-01" };
+        let signoff = Signoff { by: "a test", date: "2027-01-01", ..Signoff::default() };
         let pairings = reviews.pairings(id, audit);
         reviews.record(&mut trial.lock, (id, audit), [&pairings, &[]], &signoff);
         let mentioned = pairings[0].drawn.iter().filter(|part| part.is_mentioned);

@@ -4,18 +4,22 @@ mod export;
 mod snapshot;
 mod tree;
 
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use proofgraph_model::{Binding, Code, Config, Error, Result, WithPath, files};
+use proofgraph_model::{Binding, Code, Config, Error, ItemId, Result, WithPath, files};
 use proofgraph_report::Status;
+use proofgraph_report::doubts::Doubts;
 use proofgraph_report::gate::{self, Question, policy};
 use proofgraph_report::lock::LOCK_FILE;
+use proofgraph_report::review::Reviews;
 use proofgraph_rules::Graph;
 
 use self::export::{Base, Export};
 use self::snapshot::snapshot;
 use crate::git::Repository;
-use crate::{Checked, Effort, Engine, Session, bounds};
+use crate::{Checked, Effort, Engine, Session, bounds, doubts};
 
 /// What a change is compared with, and what a maintainer has approved of it.
 pub struct Comparison<'a> {
@@ -25,6 +29,8 @@ pub struct Comparison<'a> {
     pub allowed: &'a [String],
     /// Ask for no approval.
     pub errors_only: bool,
+    /// The change has been merged, so the errors that an approval excuses count as approved.
+    pub is_merged: bool,
 }
 
 /// Checks the library, and decides whether it passes by what got worse since the base.
@@ -79,25 +85,36 @@ pub fn check<'a>(
         impose_policy(&mut session, judging);
     }
     let mut checked = session.check(effort)?;
+    let head = snapshot(&checked, own, &repository.root)?;
+    let (mut report, failure) = (std::mem::take(&mut checked.report), OnceCell::new());
+    let doubts = |reviews: &Reviews, items: &BTreeSet<ItemId>| match comparison.errors_only {
+        true => Doubts::default(),
+        false => doubts::find(&checked, reviews, items).unwrap_or_else(|error| {
+            failure.get_or_init(|| format!("No doubts were looked for: {error}."));
+            Doubts::default()
+        }),
+    };
     let question = Question {
         reference,
         commit: commit.as_deref(),
         base: &base,
-        head: &snapshot(&checked, own, &repository.root)?,
+        head: &head,
         strays: &strays,
         lacks_sandbox: is_refused
-            && checked.report.items.iter().any(|item| item.status == Status::Unchecked),
+            && report.items.iter().any(|item| item.status == Status::Unchecked),
         is_narrowed: checked.only.is_some(),
         allowed: comparison.allowed,
         errors_only: comparison.errors_only,
+        is_merged: comparison.is_merged,
+        doubts: &doubts,
     };
-    checked.report.notes.extend(notes);
+    report.notes.extend(notes);
     if effort.no_lean {
         let note = "No Lean was run on either side, so a broken proof goes unseen.";
-        checked.report.notes.push(note.to_owned());
+        report.notes.push(note.to_owned());
     }
-    let mut report = std::mem::take(&mut checked.report);
     gate::compare(&question, &checked.inputs(), &mut report);
+    report.notes.extend(failure.into_inner());
     checked.report = report;
     Ok(checked)
 }

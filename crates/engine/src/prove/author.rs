@@ -30,7 +30,7 @@ pub struct Prover {
 }
 
 /// The script that a command runs or else its program. The rest of it may hold a secret.
-fn program_name(command: &str) -> Option<&str> {
+pub fn program_name(command: &str) -> Option<&str> {
     let words = command.split_whitespace().filter(|word| !word.contains('='));
     let words: Vec<_> =
         words.map(|word| Path::new(word.trim_matches(['"', '\'']))).take(2).collect();

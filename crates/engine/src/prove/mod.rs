@@ -17,7 +17,7 @@ use self::author::Author;
 use crate::questions::{analysis, check_all};
 use crate::{Checked, Effort, Engine};
 
-pub use self::author::Prover;
+pub use self::author::{Prover, program_name};
 pub use self::job::{End, Job};
 
 pub struct Proved {

@@ -4,6 +4,9 @@
 #![allow(clippy::type_complexity)]
 
 mod accept;
+mod answers;
+mod borrowed;
+mod excuses;
 mod gate;
 mod jobs;
 mod reviews;

@@ -1,7 +1,7 @@
 //! Several reviews of one pairing, rejections, and the order in which pairings wait.
 
 use proofgraph_engine::accept::{Request, Summary, record};
-use proofgraph_engine::review::record_rejection;
+use proofgraph_engine::review::{Ruling, Verdict, record_rulings};
 use proofgraph_engine::{Engine, doubts};
 use proofgraph_report::lock::Reviewer::{self, Model, Person};
 use proofgraph_report::queue::queue;
@@ -86,7 +86,10 @@ fn one_step_can_be_accepted_alone() {
 fn a_rejection_stands_until_the_pairing_changes_or_its_reviewer_takes_it_back() {
     let mut scratch = Scratch::accepted(&["lem-a"]);
     let reject = |scratch: &Scratch, why| {
-        record_rejection(&scratch.check(), "lem-a#1.1", &by("a reader", None).signoff, why).unwrap()
+        let verdict = Verdict::Reject(String::from(why));
+        let ruling = Ruling { name: "lem-a#1.1".to_owned(), seen: None, verdict };
+        let signoff = by("a reader", None).signoff;
+        record_rulings(&scratch.check(), &signoff, &[ruling]).unwrap().remove(0).unwrap()
     };
     reject(&scratch, "a first thought");
     assert_eq!(reject(&scratch, "it is not strict"), "lem-a#1.1");
@@ -115,7 +118,8 @@ fn a_doubted_item_comes_first_but_after_its_definitions() {
     let reviews = Reviews::new(&checked.library, &checked.lock, &checked.evidence);
     let items = checked.evidence.items.keys().copied().collect();
     let doubts = doubts::find(&checked, &reviews, &items).unwrap();
-    let groups = queue(&checked.inputs(), &reviews, &doubts);
+    let pairings = checked.evidence.audits().flat_map(|(id, it)| reviews.pairings(id, it));
+    let groups = queue(&checked.inputs(), &reviews, pairings.collect(), &doubts);
     let waiting = groups.iter().flat_map(|group| &group.waiting).map(|it| {
         let codes: String =
             it.doubts.iter().map(|doubt| format!(":{}", doubt.kind.code())).collect();

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use proofgraph_engine::accept::{Dialogue, Request, Summary, record};
-use proofgraph_engine::{Checked, Engine, Quiet};
+use proofgraph_engine::{Checked, Engine, Quiet, doubts};
 use proofgraph_model::evidence::{Claim, Evidence, ItemAudit, ItemEvidence};
-use proofgraph_model::{Diagnostic, Item, Result, digest};
+use proofgraph_model::{Diagnostic, Item, Library, Result, digest};
+use proofgraph_report::doubts::Doubt;
 use proofgraph_report::gate::{self, Question, Snapshot};
-use proofgraph_report::review::{Pairing, Signoff};
+use proofgraph_report::queue::Waiting;
+use proofgraph_report::review::Signoff;
 use proofgraph_report::{Report, Status};
 use tempfile::TempDir;
 
@@ -43,20 +45,25 @@ pub fn claim(shown: &str) -> Claim {
 pub struct Says(pub bool);
 
 impl Dialogue for Says {
-    fn show(&mut self, _: &Item, _: &[Pairing]) -> Result<()> {
+    fn show(&mut self, _: &Library, _: &[Waiting]) -> Result<()> {
         Ok(())
     }
 
     fn agrees(&mut self, _: Option<&Item>) -> Result<bool> {
         Ok(self.0)
     }
+
+    fn answer(&mut self, _: &str, _: &Doubt) -> Result<String> {
+        Ok("it is meant".to_owned())
+    }
 }
 
 pub const REQUEST: Request = Request {
-    signoff: Signoff { by: "a test", reviewer: None, date: "2027-01-01" },
+    signoff: Signoff { by: "a test", reviewer: None, date: "2027-01-01", answers: &[] },
     only_updated: false,
     again: false,
     parts: &[],
+    answers: &[],
     dry_run: false,
 };
 
@@ -196,6 +203,8 @@ impl Scratch {
             is_narrowed: false,
             allowed,
             errors_only: false,
+            is_merged: false,
+            doubts: &|reviews, items| doubts::find(&checked, reviews, items).unwrap(),
         };
         let mut report = checked.report.clone();
         gate::compare(&question, &checked.inputs(), &mut report);

@@ -83,10 +83,16 @@ fn site_blockers(claims: &Claims) -> Vec<Blockers> {
 
 fn part(
     claims: &Claims,
-    found: Vec<(usize, Blockers)>,
+    mut found: Vec<(usize, Blockers)>,
     fingerprints: &Fingerprints,
     texts: &mut Texts,
 ) -> Claim {
+    // An erratum takes the place of the claim that it denies, so that label is never green.
+    let is_erratum = |&(site, _): &(usize, _)| form_of(&claims.summary.sites[site]) == Form::Denied;
+    let fault = found.iter().filter_map(|(_, blockers)| blockers.fault.clone()).min();
+    if found.iter().any(is_erratum) {
+        found.retain(is_erratum);
+    }
     let (numbers, by_site): (Vec<_>, Vec<_>) = found.into_iter().unzip();
     let sites: Vec<_> = numbers.iter().map(|&site| &claims.summary.sites[site]).collect();
     let meanings = sites.iter().flat_map(|site| claims.shown_with(site));
@@ -95,15 +101,16 @@ fn part(
     fingerprints.part(&sites, &mut claim);
     claim.format_1 = format_1::part(claims, &sites);
     texts.part(claims, &numbers, &|node| fingerprints.is_in_statement(node), &mut claim);
+    claim.blockers.fault = fault;
     by_site.into_iter().for_each(|blockers| claim.blockers.join(blockers));
     for site in &sites {
         claim.is_trivial |= site.is_trivial;
         claim.is_unreadable |= site.is_unreadable;
-        claim.uses.extend(
-            site.direct_uses.sites.iter().map(|&used| claims.summary.sites[used].label.clone()),
-        );
+        let label = |&used: &usize| claims.summary.sites[used].label.clone();
+        claim.uses.extend(site.direct_uses.sites.iter().map(label));
+        claim.chosen_in.extend(site.direct_uses.choices.iter().map(label));
         let leans = site.direct_uses.hypothesis || !site.direct_uses.sites.is_empty();
-        claim.uses_hypothesis |= leans && form_of(site) == Form::Proved;
+        claim.uses_hypothesis |= leans && matches!(form_of(site), Form::Proved | Form::Denied);
     }
     claim.uses.remove(&sites[0].label);
     claim

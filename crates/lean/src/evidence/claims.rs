@@ -24,9 +24,13 @@ impl<'a> Claims<'a> {
         self.tags.iter().map(|tag| &tag.meaning)
     }
 
-    /// The locals in the scope of a site. A fact that is proved holds without the hypotheses.
+    /// The locals in the scope of a site. An erratum, or a fact that is proved, holds without the
+    /// hypotheses.
     fn scope_of(&self, site: &'a MarkSite) -> impl DoubleEndedIterator<Item = usize> {
-        let stands_alone = form_of(site) == Form::Proved && fact_label(&site.label).is_some();
+        let stands_alone = match form_of(site) {
+            Form::Proved => fact_label(&site.label).is_some(),
+            form => form == Form::Denied,
+        };
         let locals = site.scope.iter().copied();
         locals.filter(move |&local| !(stands_alone && self.summary.locals[local].is_hypothesis))
     }
@@ -121,6 +125,7 @@ pub fn form_of(site: &MarkSite) -> Form {
         "unstated" => Form::Placeholder,
         "define" => Form::Defined,
         "given" | "suppose" => Form::Assumed,
+        "erratum" => Form::Denied,
         _ => Form::Proved,
     }
 }

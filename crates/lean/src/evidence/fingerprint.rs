@@ -151,6 +151,7 @@ impl<'a> Fingerprints<'a> {
                 Form::Proved => "proved",
                 Form::Defined => "defined",
                 Form::Assumed => "assumed",
+                Form::Denied => "denied",
             };
             digest([form.to_owned()].into_iter().chain(terms.map(|term| term.to_string())))
         }));

@@ -31,6 +31,7 @@ pub fn part<'a>(claims: &Claims<'a>, sites: &[&'a MarkSite]) -> Format1 {
             Form::Proved => "1",
             Form::Defined => "2",
             Form::Assumed => "3",
+            Form::Denied => "4",
         };
         let meanings = claims
             .meanings_of(site)

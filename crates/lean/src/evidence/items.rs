@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proofgraph_audit::{Block, ItemTag, ModuleSummary};
 use proofgraph_lake::{BuildOutcome, Modules, Project};
-use proofgraph_model::evidence::{Blockers, Evidence, Fault, ItemAudit, ItemEvidence, Written};
+use proofgraph_model::evidence::{
+    Blockers, Claim, Evidence, Fault, Form, ItemAudit, ItemEvidence, Written,
+};
 use proofgraph_model::{Code, Diagnostic, Digest, FileId, ItemId, Library, Result, Span, digest};
 use proofgraph_skeleton::{Outline, bare};
 
@@ -341,9 +343,10 @@ impl EvidenceInputs<'_> {
         }
         for form in outline.forms() {
             audit.written_labels.insert(form.label.into());
-            if let Some(part) =
-                audit.parts.get_mut(form.label).filter(|part| part.written.is_none())
-            {
+            let is_its_text = |part: &&mut Claim| {
+                part.written.is_none() && form.is_erratum == (part.form == Form::Denied)
+            };
+            if let Some(part) = audit.parts.get_mut(form.label).filter(is_its_text) {
                 part.written =
                     Some(written(form.range.clone(), outline.proved_by(form.range.start)));
             }

@@ -206,6 +206,7 @@ impl<'p, 'a> Texts<'p, 'a> {
             let verb = match form_of(site) {
                 Form::Defined => "define: ",
                 Form::Assumed => "assume: ",
+                Form::Denied => "erratum: ",
                 Form::Placeholder | Form::Proved => "",
             };
             let text = include(claim, &own, None);

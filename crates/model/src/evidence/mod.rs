@@ -113,6 +113,8 @@ pub enum Form {
     Proved,
     Defined,
     Assumed,
+    /// It is an erratum: its Lean denies a fact or step that the prose asserts.
+    Denied,
 }
 
 /// A statement, fact or step.
@@ -146,6 +148,8 @@ pub struct Claim {
     pub blockers: Blockers,
     /// The labels that its proof uses directly.
     pub uses: BTreeSet<Label>,
+    /// The labels that chose a variable in it or in its proof.
+    pub chosen_in: BTreeSet<Label>,
     /// Its proof uses an assumption or a label.
     pub uses_hypothesis: bool,
     /// Where it is written.

@@ -1,16 +1,25 @@
 //! What a doubt is, and the kinds that there are.
 
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 /// A sign, found with no model, that some Lean may not say what its prose says.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Doubt {
     #[serde(rename = "code")]
+    #[schemars(with = "String")]
     pub kind: DoubtKind,
     /// A clause about the pairing, with no capital and no full stop. Lean stands in backticks.
     pub message: String,
     /// Lean text that bears it out, such as the values of a counterexample.
     pub witness: Option<String>,
+}
+
+impl std::fmt::Display for Doubt {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let witness = self.witness.as_ref().map(|it| format!(": `{it}`")).unwrap_or_default();
+        write!(f, "{}{witness} ({})", self.message, self.kind.code())
+    }
 }
 
 /// The kinds of doubt, with the gravest first.

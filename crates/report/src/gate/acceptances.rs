@@ -9,15 +9,19 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use proofgraph_model::ItemId;
 
 use super::matching::{Matching, Pair};
+use super::question::FindDoubts;
 use super::snapshot::{ClaimState, InForce, ItemState, LockKey};
-use super::{NewAcceptance, Novelty, Reading, cover};
+use super::{AnsweredDoubt, NewAcceptance, Novelty, Reading, cover};
+use crate::difference::Difference;
+use crate::doubts::Doubt;
 use crate::linked_prose::linked_prose;
 use crate::lock::STATEMENT;
-use crate::review::{Linked, Pairing, Reviews};
+use crate::queue::{Waiting, queue};
+use crate::review::{Pairing, Reviews};
 use crate::{Inputs, Status};
 
-/// `inputs` are those of the change.
-pub fn acceptances(matching: &Matching, inputs: &Inputs) -> Vec<NewAcceptance> {
+/// `inputs` are those of the change. `doubts` gives the doubts about some of its items.
+pub fn acceptances(matching: &Matching, inputs: &Inputs, doubts: FindDoubts) -> Vec<NewAcceptance> {
     let reviews = Reviews::new(inputs.library, inputs.lock, inputs.evidence);
     let mut found = Vec::new();
     for (name, &pair) in &matching.items {
@@ -25,25 +29,38 @@ pub fn acceptances(matching: &Matching, inputs: &Inputs) -> Vec<NewAcceptance> {
         let Some(audit) = inputs.evidence.audit(id) else { continue };
         found.extend(of_item(matching, pair, &reviews, reviews.pairings(id, audit)));
     }
-    found.extend(unmatched(matching).map(|accepted| (accepted, Vec::new())));
-    found.sort_by_key(|(it, _)| (it.change, it.part.as_deref() != Some(STATEMENT)));
+    let (accepted, pairings): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+    let doubts = doubts(&reviews, &pairings.iter().map(|it| it.item).collect());
+    let keys = pairings.iter().map(|it| (it.item, it.part));
+    let mut accepted: HashMap<_, _> = keys.zip(accepted).collect();
+    let waiting = queue(inputs, &reviews, pairings, &doubts).into_iter().flat_map(|it| it.waiting);
+    let mut found: Vec<_> = waiting
+        .filter_map(|it| Some((accepted.remove(&(it.pairing.item, it.pairing.part))?, it)))
+        .collect();
+    found.sort_by_key(|(it, _)| it.change != Novelty::Lean);
     // The words of a linked item are part of what is approved. Each is shown once.
     let mut shown = HashSet::new();
-    let with_definitions = |(mut accepted, linked): (NewAcceptance, Vec<Linked>)| {
-        let Some(Reading { prose, .. }) = &mut accepted.new else { return accepted };
-        *prose += &linked_prose(&linked, &mut shown);
+    let complete = |(mut accepted, Waiting { pairing, doubts, .. }): (NewAcceptance, Waiting)| {
+        let answered = |doubt: Doubt| {
+            let answers = pairing.entries.iter().filter_map(|it| it.answers.get(doubt.kind.code()));
+            AnsweredDoubt { answers: answers.cloned().collect(), doubt }
+        };
+        accepted.doubts = doubts.into_iter().map(answered).collect();
+        if let Some(Reading { prose, .. }) = &mut accepted.new {
+            *prose += &linked_prose(&pairing.linked, &mut shown);
+        }
         accepted
     };
-    found.into_iter().map(with_definitions).collect()
+    found.into_iter().map(complete).chain(unmatched(matching)).collect()
 }
 
-/// The new acceptances of one item. Each comes with the items that its prose draws on.
+/// The new acceptances of one item. Each comes with its pairing.
 fn of_item<'a, 'r>(
     matching: &Matching<'a>,
     pair: Pair<'a, ItemState>,
     reviews: &Reviews,
     pairings: Vec<Pairing<'r>>,
-) -> Vec<(NewAcceptance, Vec<Linked<'r>>)> {
+) -> Vec<(NewAcceptance, Pairing<'r>)> {
     let Some(item) = pair.1 else { return Vec::new() };
     let mut pairings: HashMap<_, _> = pairings.into_iter().map(|it| (it.part, it)).collect();
     let mut known: HashMap<_, Vec<&InForce>> = HashMap::new();
@@ -97,21 +114,29 @@ fn of_item<'a, 'r>(
         };
         let was = old.map(|part| (&part.prose.wording, part.fingerprint()));
         let mut now = reading(new);
+        let prose_change = old.and_then(|old| Difference::between(&old.markdown, &new.markdown));
+        let lean_change = (old.and_then(|old| old.pairing.as_ref()).zip(new.pairing.as_ref()))
+            .and_then(|(old, new)| Difference::between(&old.shown, &new.shown));
+        let [prose_change, lean_change] = [prose_change, lean_change]
+            .map(|change| change.filter(|it| !it.is_rewrite).map(|it| it.to_string()));
         now.prose += &pairing.shown_parts(|_| false);
         let accepted = NewAcceptance {
             item: item.id.clone(),
             part: Some(new.label.clone()),
             change,
             status: Some(new.status),
-            denies: item.denies && new.label == STATEMENT,
+            denies: pairing.denies(matching.library),
             old: old.map(reading),
             new: Some(now),
+            prose_change,
+            lean_change,
+            doubts: Vec::new(),
             location: matching.lookup(&item.id, &new.label).map(|found| found.0.clone()),
             statement: None,
             covered: cover(("accepted", entry, &by, was)),
             by,
         };
-        Some((accepted, pairing.linked))
+        Some((accepted, pairing))
     };
     matching.claims(pair).into_iter().filter_map(accepted).collect()
 }
@@ -135,6 +160,9 @@ fn unmatched(matching: &Matching) -> impl Iterator<Item = NewAcceptance> {
         denies: false,
         old: None,
         new: None,
+        prose_change: None,
+        lean_change: None,
+        doubts: Vec::new(),
         location: matching.lookup(&content.item, STATEMENT).map(|found| found.0.clone()),
         statement: None,
         covered: cover(("unmatched", &content, &by)),

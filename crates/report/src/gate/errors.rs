@@ -2,14 +2,18 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use proofgraph_model::{Code, Diagnostic, Library};
+use proofgraph_model::{Code, Diagnostic, Digest, Library};
 use proofgraph_rules::apply_policy;
 
 use super::finding_key::FindingKey;
 use super::matching::Matching;
-use super::{Gate, Novelty, Question};
+use super::{Gate, Novelty, Question, cover};
 use crate::Finding;
+use crate::difference::Difference;
 use crate::lock::LOCK_FILE;
+
+/// The most words that can differ in an item whose stamps an approval lets it keep.
+const MOST_IN_A_TYPO: usize = 10;
 
 /// The positions of the findings that the base had too, and how many of its errors are gone.
 pub fn inherited(matching: &Matching, findings: &[Finding]) -> (BTreeSet<usize>, usize) {
@@ -57,16 +61,19 @@ pub fn refusals(question: &Question, gate: &Gate, library: &Library) -> Vec<Find
     found
 }
 
-/// The reviews that an item still records although its text has changed.
-pub fn kept_stamps(matching: &Matching) -> Vec<Finding> {
+/// The reviews that an item still records although its text has changed. Each comes with what an
+/// approval would cover, if the change is small enough for one.
+pub fn kept_stamps(matching: &Matching) -> Vec<(Finding, Option<Digest>)> {
     let library = matching.library;
     let mut found = Vec::new();
     for (name, pair) in &matching.items {
         let ((Some(old), Some(new)), Some(id)) = (pair, library.resolve(name)) else { continue };
         let texts = old.text.as_ref().zip(new.text.as_ref());
-        if texts.is_none_or(|(old, new)| matching.says_the_same(old, new)) {
+        let Some((was, now)) = texts.filter(|(old, new)| !matching.says_the_same(&old.0, &new.0))
+        else {
             continue;
-        }
+        };
+        let typo = Difference::between(&was.1, &now.1).filter(|it| it.changed <= MOST_IN_A_TYPO);
         let item = &library[id];
         // A stamp that holds the hash of the present text was made for it, whatever its date.
         let is_renewed = |key: &str| {
@@ -78,11 +85,17 @@ pub fn kept_stamps(matching: &Matching) -> Vec<Finding> {
         for (key, _) in kept.filter(|(key, _)| !is_renewed(key)) {
             let field = item.markup.field(&format!("verification.{key}"));
             let message = format!("the text of {name} changed, and it keeps its `{key}` stamp");
-            let error = Diagnostic::error(Code::STAMP_KEPT, message)
-                .help("remove the stamp, or have the new text reviewed and stamped");
-            found.push(error.item(name).at(field.map_or(item.span, |field| field.key)));
+            let remedy = "remove the stamp, or have the new text reviewed and stamped";
+            let error = match &typo {
+                Some(typo) => Diagnostic::error(Code::STAMP_KEPT, format!("{message}: {typo}"))
+                    .help(format!("a maintainer can approve a mended typo; otherwise {remedy}")),
+                None => Diagnostic::error(Code::STAMP_KEPT, message).help(remedy),
+            };
+            let mut errors = vec![error.item(name).at(field.map_or(item.span, |field| field.key))];
+            apply_policy(&library.config, &mut errors);
+            let covered = typo.as_ref().map(|_| cover(("stamp", name, key, &was.0, &now.0)));
+            found.extend(errors.pop().map(|error| (Finding::new(library, error), covered)));
         }
     }
-    apply_policy(&library.config, &mut found);
-    found.into_iter().map(|error| Finding::new(library, error)).collect()
+    found
 }

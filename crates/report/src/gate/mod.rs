@@ -31,14 +31,14 @@ pub use self::snapshot::Snapshot;
 /// those that `question.head` was taken from.
 pub fn compare(question: &Question, inputs: &Inputs, report: &mut Report) {
     let library = inputs.library;
-    let &Question { base, head, is_narrowed, allowed, errors_only, .. } = question;
+    let &Question { base, head, is_narrowed, allowed, errors_only, is_merged, .. } = question;
     drop_hearsay(report);
     let matching = Matching::new(base, head, library, report, is_narrowed);
     let mut gate = Gate {
         reference: question.reference.to_owned(),
         commit: question.commit.map(str::to_owned),
         losses: statuses::losses(&matching),
-        acceptances: acceptances::acceptances(&matching, inputs),
+        acceptances: acceptances::acceptances(&matching, inputs, question.doubts),
         settings: policy::settings(&matching, question.strays),
         newly_failing: statuses::newly_failing(&matching),
         gains: statuses::gains(&matching),
@@ -52,25 +52,48 @@ pub fn compare(question: &Question, inputs: &Inputs, report: &mut Report) {
     for accepted in gate.acceptances.iter_mut().filter(|a| a.part.as_deref() == Some(STATEMENT)) {
         accepted.statement = changed.get(&accepted.item).copied();
     }
+    // Each finding comes with what an approval would cover, if one can excuse it.
     let mut findings = errors::kept_stamps(&matching);
-    findings.extend(errors::refusals(question, &gate, library));
-    findings.extend(report.diagnostics.iter().cloned());
-    findings.sort_by(|a, b| a.location.cmp(&b.location));
+    findings.extend(errors::refusals(question, &gate, library).into_iter().map(|it| (it, None)));
+    findings.extend(report.diagnostics.iter().map(|found| {
+        let is_erratum = found.code == Code::DISPROVED;
+        (found.clone(), is_erratum.then(|| cover(("erratum", &found.item, &found.message))))
+    }));
+    findings.sort_by(|a, b| a.0.location.cmp(&b.0.location));
+    let (mut findings, covers): (Vec<_>, Vec<_>) = findings.into_iter().unzip();
     (gate.inherited, gate.errors_fixed) = errors::inherited(&matching, &findings);
-    let errors = findings.iter().enumerate().filter(|found| found.1.severity == Severity::Error);
-    let (old, new): (Vec<_>, Vec<_>) = errors.partition(|(at, _)| gate.inherited.contains(at));
-    (gate.errors_inherited, gate.errors_new) = (old.len(), new.len());
-    report.diagnostics = findings;
+    for (at, (found, covered)) in findings.iter().zip(covers).enumerate() {
+        match covered {
+            _ if found.severity != Severity::Error => {}
+            _ if gate.inherited.contains(&at) => gate.errors_inherited += 1,
+            None => gate.errors_new += 1,
+            Some(covered) => {
+                let (item, message) =
+                    (found.item.clone().unwrap_or_default(), found.message.clone());
+                gate.excusable.push(Excusable {
+                    code: found.code,
+                    item,
+                    message,
+                    position: at,
+                    covered,
+                });
+            }
+        }
+    }
 
     gate.digest = digest(&gate);
     let is_allowed = |digest: &str| allowed.iter().any(|a| a.trim().eq_ignore_ascii_case(digest));
     gate.approval = match &gate.digest {
         None => Approval::NotNeeded,
         Some(digest) if is_allowed(digest.as_str()) => Approval::Given,
-        Some(_) if errors_only => Approval::Waived,
+        Some(_) if is_merged || errors_only && gate.excusable.is_empty() => Approval::Waived,
         Some(_) if allowed.is_empty() => Approval::Needed,
         Some(_) => Approval::Void,
     };
+    if !gate.approval.is_lacking() {
+        gate.excusable.iter().for_each(|it| findings[it.position].severity = Severity::Note);
+    }
+    report.diagnostics = findings;
     if is_narrowed {
         let note = "Only some items were compared with the base; the digest covers no others.";
         report.notes.push(note.to_owned());
@@ -101,7 +124,8 @@ fn digest(gate: &Gate) -> Option<Digest> {
     let losses = gate.losses.iter().map(|loss| &loss.covered);
     let acceptances = gate.acceptances.iter().map(|acceptance| &acceptance.covered);
     let settings = gate.settings.iter().map(|setting| &setting.covered);
-    let mut covered: Vec<_> = losses.chain(acceptances).chain(settings).collect();
+    let errors = gate.excusable.iter().map(|error| &error.covered);
+    let mut covered: Vec<_> = losses.chain(acceptances).chain(settings).chain(errors).collect();
     covered.sort();
     (!covered.is_empty()).then(|| proofgraph_model::digest(covered))
 }

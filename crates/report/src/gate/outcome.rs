@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use proofgraph_model::{Digest, Location};
+use proofgraph_model::{Code, Digest, Location};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::Status;
+use crate::doubts::Doubt;
 
 /// The comparison of a change with its base.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
@@ -15,15 +16,17 @@ pub struct Gate {
     pub reference: String,
     /// The merge base. A branch with no commit yet has none.
     pub commit: Option<String>,
-    /// A hash of the losses, acceptances and settings, if there are any.
+    /// A hash of the losses, acceptances, settings and excusable errors, if there are any.
     #[schemars(regex(pattern = "^[0-9a-f]{40}$"))]
     pub digest: Option<Digest>,
     pub approval: Approval,
     /// Those that drag others down come first.
     pub losses: Vec<Loss>,
-    /// They are sorted by their `change`, with statements before facts and steps.
+    /// Those whose Lean alone changed come first. Beyond that, they are in the order of `review`.
     pub acceptances: Vec<NewAcceptance>,
     pub settings: Vec<Setting>,
+    /// The new errors that an approval excuses. `errors_new` does not count them.
+    pub excusable: Vec<Excusable>,
     /// The items with a failing status that they did not have at the base, sorted.
     pub newly_failing: Vec<String>,
     pub errors_new: usize,
@@ -101,6 +104,10 @@ pub struct NewAcceptance {
     pub old: Option<Reading>,
     /// The pairing as the audit of the change found it.
     pub new: Option<Reading>,
+    /// How the words of each side changed, as in `is [-even-] {+odd+}`, unless most of them did.
+    pub prose_change: Option<String>,
+    pub lean_change: Option<String>,
+    pub doubts: Vec<AnsweredDoubt>,
     pub location: Option<Location>,
     /// Its index among the changed statements, if it is one.
     #[serde(skip)]
@@ -109,8 +116,16 @@ pub struct NewAcceptance {
     pub(super) covered: Digest,
 }
 
-/// How an accepted pairing differs from the base's. What most needs reading comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+/// A doubt that this run found, with what the lock's reviewers say of it.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct AnsweredDoubt {
+    #[serde(flatten)]
+    pub doubt: Doubt,
+    pub answers: Vec<String>,
+}
+
+/// How an accepted pairing differs from the base's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Novelty {
     Lean,
@@ -159,6 +174,18 @@ pub struct Setting {
     /// The change as a unified diff.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diff: Option<String>,
+    #[serde(skip)]
+    pub(super) covered: Digest,
+}
+
+/// An erratum, or a stamp that is kept through a change of a few words.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Excusable {
+    pub code: Code,
+    pub item: String,
+    pub message: String,
+    /// Its position in the report's diagnostics.
+    pub position: usize,
     #[serde(skip)]
     pub(super) covered: Digest,
 }

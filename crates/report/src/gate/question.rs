@@ -1,6 +1,16 @@
 //! The input of the gate.
 
+use std::collections::BTreeSet;
+
+use proofgraph_model::ItemId;
+
 use super::snapshot::Snapshot;
+use crate::doubts::Doubts;
+use crate::review::Reviews;
+
+/// Gives the doubts about some items of the change. They order and annotate what is shown, and have
+/// no say in the verdict or the digest.
+pub type FindDoubts<'a> = &'a dyn Fn(&Reviews, &BTreeSet<ItemId>) -> Doubts;
 
 /// What the comparison is asked.
 pub struct Question<'a> {
@@ -20,4 +30,7 @@ pub struct Question<'a> {
     pub allowed: &'a [String],
     /// Ask for no approval.
     pub errors_only: bool,
+    /// The change has been merged, so the errors that an approval excuses count as approved.
+    pub is_merged: bool,
+    pub doubts: FindDoubts<'a>,
 }

@@ -39,7 +39,6 @@ pub(super) struct ItemState {
     pub id: String,
     pub title: String,
     pub complete: bool,
-    pub denies: bool,
     /// The items that it uses directly, in the prose or in Lean.
     pub deps: BTreeSet<String>,
     /// The items that its statuses depend on: what is unfinished, and the definitions in it.
@@ -51,8 +50,8 @@ pub(super) struct ItemState {
     pub parts: Vec<ClaimState>,
     /// Each review that it records, by its key in the front matter.
     pub stamps: BTreeMap<String, String>,
-    /// All its prose, if it records a review.
-    pub text: Option<Wording>,
+    /// All its prose, as it is compared and as it is written, if it records a review.
+    pub text: Option<(Wording, String)>,
 }
 
 /// A statement, fact or step, as one check found it.
@@ -226,7 +225,6 @@ impl ItemState {
             id: item.id.clone(),
             title: item.title.clone(),
             complete: report.complete,
-            denies: item.states_falsehood,
             deps: graph.deps(id).iter().map(name).chain(report.uses.iter().cloned()).collect(),
             beneath: unfinished
                 .map(|it| it.name.clone())
@@ -239,7 +237,10 @@ impl ItemState {
                     part(&label.value, state.status, &state.rests_on, vec![text])
                 })
                 .collect(),
-            text: (!stamps.is_empty()).then(|| Wording::of(library, &sections, citations)),
+            text: (!stamps.is_empty()).then(|| {
+                let written = Vec::from_iter(sections.iter().map(|text| text.markdown.as_str()));
+                (Wording::of(library, &sections, citations), written.join("\n"))
+            }),
             stamps,
         };
         (state, pairings.iter().flat_map(|pairing| pairing.entries.clone()).collect())

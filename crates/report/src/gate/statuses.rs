@@ -110,7 +110,10 @@ fn loss<'a>(
 }
 
 pub fn newly_failing(matching: &Matching) -> Vec<String> {
-    let fails = |part: Option<&ClaimState>| part.is_some_and(|part| part.status.fails_gate());
+    // An erratum has an error of its own, which an approval excuses.
+    let fails = |part: Option<&ClaimState>| {
+        part.is_some_and(|part| part.status.fails_gate() && part.status != Status::Disproved)
+    };
     let items = matching.items.iter().filter(|(_, pair)| {
         matching.claims(**pair).into_iter().any(|(old, new)| fails(new) && !fails(old))
     });

@@ -50,7 +50,7 @@ impl<'a> Unjudged<'a> {
         }
         let is_unjudged = match old.status {
             Status::Unchecked => true,
-            Status::Rejected => false,
+            Status::Rejected | Status::Disproved => false,
             Status::Conditional | Status::Unreviewed => {
                 item.beneath.iter().chain([&item.id]).any(|id| self.items.contains(&**id))
             }

@@ -182,9 +182,16 @@ impl Reviews<'_> {
         self.has_prose(pairing.prose, entry) && self.compare_context(pairing, entry, None).is_ok()
     }
 
+    /// Whether the entry covers all that the pairing's prose now draws on.
+    fn awaits_nothing(&self, pairing: &Pairing, entry: &Entry) -> bool {
+        let awaited = self.compare_context(pairing, entry, None);
+        awaited.is_ok_and(|it| it.items.is_empty() && it.parts.is_empty())
+    }
+
     /// Finds the reviews of each of an item's pairings.
     fn review<'r>(&'r self, id: ItemId, pairings: &mut [Pairing<'r>]) {
         let mut unused: Vec<_> = self.entries(id).iter().copied().filter(|e| e.accepts()).collect();
+        let mut awaited = Vec::new();
         for pairing in pairings.iter_mut() {
             let mut found: Vec<_> = (self.entries(id).iter().copied())
                 .filter(|entry| {
@@ -193,6 +200,19 @@ impl Reviews<'_> {
                 .filter(|entry| !(entry.accepts() && pairing.claim.unshowable.is_some()))
                 .filter_map(|entry| Some((entry, self.compare_context(pairing, entry, None).ok()?)))
                 .collect();
+            // A fact that its statement waits for has to be read here, since it bears on that claim.
+            for entry in self
+                .borrowed(pairing)
+                .into_iter()
+                .filter(|_| !awaited.contains(&Label::from(pairing.part)))
+            {
+                let is_known = |(known, _): &(&Entry, _)| {
+                    (&known.by, known.reviewer) == (&entry.by, entry.reviewer)
+                };
+                if !found.iter().any(is_known) && self.awaits_nothing(pairing, entry) {
+                    found.push((entry, Awaited::default()));
+                }
+            }
             // A rejection comes first, since it outweighs any number of acceptances.
             found.sort_by_key(|(e, waits)| {
                 (e.accepts(), waits.items.len() + waits.parts.len(), e.part != pairing.part)
@@ -201,6 +221,7 @@ impl Reviews<'_> {
             unused.retain(|&entry| !pairing.entries.contains(&entry));
             match found.into_iter().next() {
                 Some((entry, waits_for)) if entry.accepts() => {
+                    awaited.extend(waits_for.parts.iter().cloned());
                     (pairing.review, pairing.waits_for) = (Review::Accepted(entry), waits_for);
                 }
                 Some((entry, _)) => pairing.review = Review::Rejected(entry),

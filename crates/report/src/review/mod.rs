@@ -1,5 +1,6 @@
 //! Pairings of prose and Lean, and what the lock says of each.
 
+mod borrowed;
 mod hashes;
 mod linked;
 mod matching;
@@ -9,8 +10,10 @@ mod parts;
 mod record;
 mod reviews;
 mod rewording;
+mod seen;
 
 pub use pairing::{Awaited, Drawn, Linked, Pairing, Review, unshowable};
-pub use record::Signoff;
+pub use record::{Answer, Signoff};
 pub use reviews::Reviews;
 pub use rewording::Earlier;
+pub use seen::Seen;

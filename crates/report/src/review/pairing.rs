@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use proofgraph_model::evidence::Claim;
+use proofgraph_model::evidence::{Claim, Evidence, Form};
 use proofgraph_model::{ItemId, Kind, Label, Library, fact_label};
 
+use crate::difference::Difference;
 use crate::lock::{Entry, Reviewer, STATEMENT};
 use crate::prose::Prose;
 
@@ -111,6 +112,33 @@ impl Pairing<'_> {
         lines.push(format!("{turnstile}{}", self.claim.shown));
         lines.extend(self.claim.definitions.iter().map(|shown| format!("where {shown}")));
         lines.join("\n")
+    }
+
+    /// The Lean of the definitions under it that a statement's review answers for, by their items.
+    pub fn lean_beneath(&self, evidence: &Evidence) -> Vec<(ItemId, String)> {
+        let lean = |&id: &ItemId| {
+            let Claim { shown, definitions, .. } = evidence.audit(id)?.statement.as_ref()?;
+            Some((id, Vec::from_iter([shown].into_iter().chain(definitions).cloned()).join("\n")))
+        };
+        self.claim.defined_by.iter().filter_map(lean).collect()
+    }
+
+    /// Whether its Lean has to deny its prose: it is a false statement, or has an erratum.
+    pub fn denies(&self, library: &Library) -> bool {
+        self.claim.form == Form::Denied
+            || self.part == STATEMENT && library[self.item].states_falsehood
+    }
+
+    /// How the words of a stale pairing differ from those that were accepted.
+    pub fn prose_change(&self) -> Option<Difference> {
+        let Review::Stale(old) = self.review else { return None };
+        Difference::between(old.text.as_ref()?, &self.prose.text)
+    }
+
+    /// The same for its Lean.
+    pub fn lean_change(&self) -> Option<Difference> {
+        let Review::Stale(old) = self.review else { return None };
+        Difference::between(&old.says, &self.says())
     }
 
     /// A paragraph for each fact and step that it answers for, but for those that are shown apart.

@@ -1,6 +1,6 @@
 //! Writing reviews into the lock, and bringing those that are in force up to date.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use proofgraph_model::evidence::ItemAudit;
 use proofgraph_model::{Digest, ItemId, Label};
@@ -9,15 +9,59 @@ use super::pairing::{Linked, Pairing, Review};
 use super::reviews::{Reviews, SHORT, has_words, key};
 use crate::lock::{Entry, FORMAT, Lock, Reviewer, STATEMENT, Verdict};
 
-/// Who reviews, and when.
+/// What a reviewer says of one doubt, in accepting its pairing.
+#[derive(Clone, Debug)]
+pub struct Answer {
+    item: ItemId,
+    part: Label,
+    /// The doubt's code.
+    code: String,
+    text: String,
+}
+
+impl Answer {
+    pub fn new(pairing: &Pairing, code: &str, text: &str) -> Self {
+        Self { item: pairing.item, part: pairing.part.into(), code: code.into(), text: text.into() }
+    }
+}
+
+/// Who reviews, when, and what they answer to doubts.
 #[derive(Clone, Copy, Default)]
 pub struct Signoff<'a> {
     pub by: &'a str,
     pub reviewer: Option<Reviewer>,
     pub date: &'a str,
+    pub answers: &'a [Answer],
 }
 
 impl Signoff<'_> {
+    /// Whether the pairing is accepted, and this reviewer could add to its reviews.
+    pub fn could_second(&self, pairing: &Pairing) -> bool {
+        let is_theirs = |entry: &&Entry| {
+            entry.by == self.by && (self.reviewer.is_none() || entry.reviewer == self.reviewer)
+        };
+        matches!(pairing.review, Review::Accepted(_)) && !pairing.entries.iter().any(is_theirs)
+    }
+
+    /// Whether this reviewer is asked about the pairing. They are asked about an accepted one only if
+    /// they want to see it `again`, or are the first person to.
+    pub fn is_asked(&self, pairing: &Pairing, again: bool) -> bool {
+        let is_first_person =
+            self.reviewer == Some(Reviewer::Person) && !pairing.is_accepted_by(Reviewer::Person);
+        match pairing.review {
+            _ if pairing.claim.is_unreadable => false,
+            Review::Accepted(_) => self.could_second(pairing) && (again || is_first_person),
+            Review::Rejected(_) | Review::Stale(_) | Review::Missing => true,
+        }
+    }
+
+    /// The answers to the pairing's doubts, by their codes.
+    fn answers_to(&self, pairing: &Pairing) -> BTreeMap<String, String> {
+        let own =
+            self.answers.iter().filter(|it| it.item == pairing.item && it.part == pairing.part);
+        own.map(|it| (it.code.clone(), it.text.clone())).collect()
+    }
+
     fn entry(&self) -> Entry {
         let (by, date) = (self.by.to_owned(), self.date.to_owned());
         Entry { by, date, reviewer: self.reviewer, ..Entry::default() }
@@ -114,13 +158,15 @@ impl Reviews<'_> {
         for pairing in new {
             let replaces =
                 if let Review::Stale(old) = pairing.review { replaced(old) } else { None };
-            entries.push(self.first_entry(pairing, audit, Entry { replaces, ..signoff.entry() }));
+            let review =
+                Entry { replaces, answers: signoff.answers_to(pairing), ..signoff.entry() };
+            entries.push(self.first_entry(pairing, audit, review));
         }
         let mut placed: Vec<&Entry> = Vec::new();
         for (pairing, is_new) in
             new.iter().map(|it| (it, true)).chain(rest.iter().map(|it| (it, false)))
         {
-            for &old in &pairing.entries {
+            for &old in pairing.entries.iter().filter(|old| !self.is_borrowed(id, old)) {
                 placed.push(old);
                 if is_new && old.by == signoff.by {
                     continue;

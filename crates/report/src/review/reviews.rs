@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use proofgraph_model::evidence::Evidence;
-use proofgraph_model::{Digest, ItemId, Library, digest};
+use proofgraph_model::{Digest, ItemId, Library, digest, fact_label};
 
 use crate::lock::{Entry, Lock};
 use crate::prose::{self, Prose};
@@ -14,6 +14,8 @@ pub struct Reviews<'a> {
     pub(super) library: &'a Library,
     pub(super) evidence: &'a Evidence,
     entries: HashMap<ItemId, Vec<&'a Entry>>,
+    /// The entries that other items can borrow, by the fingerprint of their prose.
+    pub(super) facts: HashMap<&'a Digest, Vec<&'a Entry>>,
     /// For each item. Only that of items with Lean, and of what they link, is ever worked out.
     prose: Vec<OnceLock<Vec<Prose>>>,
 }
@@ -31,7 +33,8 @@ impl<'a> Reviews<'a> {
             entries.retain(|e| !(e.is_format_1() && replaced.contains(&&key(e))));
         }
         let prose = library.items().iter().map(|_| OnceLock::new()).collect();
-        Self { library, evidence, entries, prose }
+        let facts = by_words(entries.values().flatten().copied());
+        Self { library, evidence, entries, facts, prose }
     }
 
     /// The entries of an item, but for those in format 1 that a later one has replaced.
@@ -85,4 +88,29 @@ pub(super) const SHORT: usize = 12;
 pub(super) fn key(entry: &Entry) -> Digest {
     let links = entry.links.iter().map(String::as_str);
     digest([entry.prose.as_str(), entry.lean.as_str()].into_iter().chain(links)).short(SHORT)
+}
+
+/// The entries for facts, by the fingerprint of their prose. Of those that differ in nothing but
+/// their item, two are kept, so that one of them is always another item's.
+fn by_words<'a>(entries: impl Iterator<Item = &'a Entry>) -> HashMap<&'a Digest, Vec<&'a Entry>> {
+    let mut facts: Vec<_> =
+        entries.filter(|it| !it.is_format_1() && fact_label(&it.part).is_some()).collect();
+    let content = |it: &'a Entry| {
+        (
+            &it.prose,
+            &it.lean,
+            it.verdict,
+            &it.by,
+            it.reviewer,
+            &it.links,
+            &it.refers_to,
+            &it.definitions,
+        )
+    };
+    facts.sort_by_key(|&it| (content(it), it));
+    let mut index: HashMap<_, Vec<_>> = HashMap::new();
+    for alike in facts.chunk_by(|a, b| content(a) == content(b)) {
+        index.entry(&alike[0].prose).or_default().extend(alike.iter().take(2));
+    }
+    index
 }

@@ -4,7 +4,7 @@ use proofgraph_model::Binding;
 
 use super::terminal::{BOLD, DIM, chip, inert, inline};
 use crate::tasks::{Action, Agenda, Rejected, Task};
-use crate::why::Explanation;
+use crate::why::{Doubted, Explanation};
 use crate::{Status, counted};
 
 fn indented(text: &str) -> String {
@@ -34,6 +34,10 @@ pub fn why(explanation: &Explanation) -> String {
         text += &format!("\n  {} {}\n", chip(cause.status), inline(&cause.chain.join(" → ")));
         text += &indented(&format!("{}: {}", cause.location, cause.reason));
     }
+    for Doubted { name, doubt } in &explanation.doubts {
+        text += &format!("\n  {BOLD}doubt{BOLD:#} {}\n", inline(name));
+        text += &indented(&doubt.to_string());
+    }
     text
 }
 
@@ -57,8 +61,11 @@ pub fn agenda(agenda: &Agenda) -> String {
         text.extend((*binding == Binding::OwnFile && tasks.iter().any(helps)).then_some(hint));
     }
     for (wanted, what) in [
-        (&[Status::Failed, Status::Blocked][..], "to mend: `proofgraph check` shows the errors"),
-        (&[Status::Stale, Status::Unreviewed], "to review with `proofgraph accept`"),
+        (
+            &[Status::Failed, Status::Blocked, Status::Disproved][..],
+            "to mend: `proofgraph check` shows the errors",
+        ),
+        (&[Status::Stale, Status::Unreviewed], "to review: `proofgraph review` shows them"),
         (&[Status::Unchecked], "with Lean that was not checked, and so left out"),
     ] {
         let count = statuses.iter().filter(|item| wanted.iter().any(|s| item.contains(s))).count();

@@ -39,9 +39,12 @@ pub fn render(
     section("Accepted in the lock", covered, &mut { acceptances });
     section("Got worse", covered, &mut gate.losses.iter().map(loss));
     section("Settings", covered, &mut gate.settings.iter().map(setting));
-    let (errors, warnings): (Vec<_>, Vec<_>) =
-        problems::new_findings(report).partition(|found| found.severity == Severity::Error);
-    for (title, findings) in [("New warnings", warnings), ("New errors", errors)] {
+    let excusable = gate.excusable.iter().map(|found| line(&found.item, &found.message));
+    section("Errors that an approval excuses", covered, &mut { excusable });
+    let levels = [Severity::Note, Severity::Warning, Severity::Error];
+    for (title, level) in ["New notes", "New warnings", "New errors"].into_iter().zip(levels) {
+        let findings =
+            Vec::from_iter(problems::new_findings(report).filter(|it| it.severity == level));
         section(
             title,
             most,
@@ -100,11 +103,15 @@ fn accepted(gate: &Gate, accepted: &NewAcceptance, width: Option<usize>) -> Stri
     let old = accepted.old.as_ref().filter(|old| Some(*old) != accepted.new.as_ref());
     for (caption, reading) in [("was", old), ("now", accepted.new.as_ref())] {
         let Some(Reading { prose, lean }) = reading else { continue };
+        let prose = accepted.prose_change.as_ref().filter(|_| caption == "was").unwrap_or(prose);
         let lean = inert(lean.as_deref().unwrap_or("(none)"));
         let prose = inert(&prose.replace('\t', "    ").replace("\n\n", "\n"));
         let sides = side_by_side(&prose, &lean, width.map(|width| width.saturating_sub(6)));
         text += &format!("    {DIM}{caption}{DIM:#}\n{}", indented(&sides));
     }
+    let mut row = |caption, words: &str| text += &format!("    {caption}: {}\n", inline(words));
+    accepted.lean_change.iter().for_each(|change| row("change", change));
+    accepted.doubts.iter().for_each(|doubt| row("doubt", &phrases::doubt(doubt)));
     text
 }
 

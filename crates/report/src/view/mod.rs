@@ -2,7 +2,6 @@
 
 pub mod author;
 mod changes;
-mod difference;
 mod github;
 mod junit;
 mod markdown;

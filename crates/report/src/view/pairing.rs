@@ -3,44 +3,36 @@
 use std::collections::HashSet;
 
 use proofgraph_model::evidence::Form;
-use proofgraph_model::{Item, ItemId};
+use proofgraph_model::{ItemId, Library};
 
-use super::difference;
 use super::terminal::{BOLD, DIM, inert, inline};
 use crate::linked_prose::linked_prose;
 use crate::lock::STATEMENT;
-use crate::review::{Pairing, Review};
+use crate::queue::Waiting;
+use crate::review::Review;
 
-/// Two columns if there is a terminal of enough `width`, and otherwise one under the other. A linked
-/// item is shown once: `read` holds those that were shown before.
+/// Said of a definition whose Lean has changed.
+pub const KEEP_ROLES: &str =
+    "Its users are not reviewed again, so each argument has to keep its role.";
+
+/// Some pairings of one item. They are in two columns if there is a terminal of enough `width`, and
+/// otherwise one under the other. A linked item is shown once: `read` holds those shown before.
 pub fn render(
-    item: &Item,
-    pairings: &[Pairing],
+    library: &Library,
+    pairings: &[Waiting],
     width: Option<usize>,
     read: &mut HashSet<ItemId>,
 ) -> String {
-    render_with_notes(
-        item,
-        &Vec::from_iter(pairings.iter().map(|it| (it, String::new()))),
-        width,
-        read,
-    )
-}
-
-/// The same, with some lines of plain text under each pairing.
-pub(super) fn render_with_notes(
-    item: &Item,
-    pairings: &[(&Pairing, String)],
-    width: Option<usize>,
-    read: &mut HashSet<ItemId>,
-) -> String {
+    let Some(item) = pairings.first().map(|it| &library[it.pairing.item]) else {
+        return String::new();
+    };
     let mut text = format!("{BOLD}{}{BOLD:#}  {}\n", inline(&item.id), inline(&item.title));
-    for (pairing, notes) in pairings {
-        let is_false = pairing.part == STATEMENT && item.states_falsehood;
-        let note = if is_false { ", which is false: the Lean has to deny it" } else { "" };
+    for Waiting { pairing, doubts, reason, .. } in pairings {
+        let note =
+            if pairing.denies(library) { ", which is false: the Lean has to deny it" } else { "" };
         text += &format!("\n{DIM}── {}{note} ──{DIM:#}\n", inline(pairing.part));
 
-        let is_shown_apart = |label: &str| pairings.iter().any(|other| other.0.part == label);
+        let is_shown_apart = |label: &str| pairings.iter().any(|other| other.pairing.part == label);
         let mut prose = pairing.prose.text.clone() + &pairing.shown_parts(is_shown_apart);
         prose += &linked_prose(&pairing.linked, read);
         if pairing.part == STATEMENT {
@@ -53,24 +45,21 @@ pub(super) fn render_with_notes(
         {
             lean += &format!("\naccepted before: {}", old.says);
             if pairing.part == STATEMENT && pairing.claim.form == Form::Defined {
-                lean +=
-                    "\nIts users are not reviewed again, so each argument has to keep its role.";
+                lean += &format!("\n{KEEP_ROLES}");
             }
         }
         let prose = prose.replace('\t', "    ").replace("\n\n", "\n");
         text += &side_by_side(&inert(&prose), &inert(&lean), width);
-        if let Some(change) = prose_change(pairing) {
-            text += &format!("change: {}\n", inline(&change));
+        let changes = [pairing.prose_change(), pairing.lean_change()].into_iter().flatten();
+        for change in changes.filter(|change| !change.is_rewrite) {
+            text += &format!("change: {}\n", inline(&change.to_string()));
         }
-        text += &inert(notes);
+        text.extend(reason.iter().map(|why| format!("note:  {}\n", inline(why))));
+        text.extend(
+            doubts.iter().map(|it| format!("{BOLD}doubt:{BOLD:#} {}\n", inline(&it.to_string()))),
+        );
     }
     text + "\n"
-}
-
-/// How the words of a stale pairing differ from those that were accepted.
-pub(super) fn prose_change(pairing: &Pairing) -> Option<String> {
-    let Review::Stale(old) = pairing.review else { return None };
-    difference::words(old.text.as_ref()?, &pairing.prose.text)
 }
 
 pub(super) fn side_by_side(prose: &str, lean: &str, width: Option<usize>) -> String {

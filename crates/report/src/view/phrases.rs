@@ -2,7 +2,9 @@
 
 use proofgraph_model::listed_up_to;
 
-use crate::gate::{Approval, ChangedStatement, Gain, Gate, Loss, NewAcceptance, Novelty};
+use crate::gate::{
+    AnsweredDoubt, Approval, ChangedStatement, Gain, Gate, Loss, NewAcceptance, Novelty,
+};
 use crate::lock::STATEMENT;
 use crate::{Report, Status, counted};
 
@@ -31,6 +33,7 @@ pub fn approval(gate: &Gate) -> String {
         (gate.losses.len(), "item", "that got worse"),
         (gate.acceptances.len(), "acceptance", "in the lock"),
         (gate.settings.len(), "change", "of settings"),
+        (gate.excusable.len(), "error", "to excuse"),
     ];
     let counts = counts.iter().filter(|count| count.0 > 0);
     let what: Vec<_> =
@@ -153,4 +156,12 @@ pub fn gain(gain: &Gain) -> String {
         text += &format!(", {} more of its facts and steps green", gain.parts.len());
     }
     text
+}
+
+/// A doubt, and what the lock says in answer to it.
+pub fn doubt(AnsweredDoubt { doubt, answers }: &AnsweredDoubt) -> String {
+    match &answers[..] {
+        [] => format!("{doubt}. Nobody has answered it"),
+        _ => format!("{doubt}. The lock answers: {}", answers.join("; ")),
+    }
 }

@@ -19,6 +19,8 @@ pub struct Problem<'a> {
     pub related: &'a [Related],
     /// The base had it too.
     pub is_inherited: bool,
+    /// The gate lists it among the errors that an approval excuses.
+    pub is_excusable: bool,
 }
 
 impl Problem<'_> {
@@ -38,10 +40,17 @@ pub const OWN_CODES: [(&str, &str); 5] = [
     ("approval-needed", "A maintainer has to approve this change."),
 ];
 
-/// The findings that the base, if there is one, did not have.
+/// The findings that the base, if there is one, did not have, but for those that an approval excuses.
 pub fn new_findings(report: &Report) -> impl Iterator<Item = &Finding> {
     let findings = report.diagnostics.iter().enumerate();
-    findings.filter(|(at, _)| !is_inherited(report, *at)).map(|(_, finding)| finding)
+    findings
+        .filter(|&(at, _)| !is_inherited(report, at) && !is_excusable(report, at))
+        .map(|it| it.1)
+}
+
+fn is_excusable(report: &Report, at: usize) -> bool {
+    let errors = report.base.as_ref().map_or(&[][..], |gate| &gate.excusable);
+    errors.binary_search_by_key(&at, |error| error.position).is_ok()
 }
 
 fn is_inherited(report: &Report, at: usize) -> bool {
@@ -66,6 +75,7 @@ pub fn of(report: &Report) -> Vec<Problem<'_>> {
         },
         related: &finding.related,
         is_inherited: is_inherited(report, at),
+        is_excusable: is_excusable(report, at),
     }));
     let errors = new_findings(report).filter(|finding| finding.severity == Severity::Error);
     let explained: HashSet<_> = errors.filter_map(|finding| finding.item.as_ref()).collect();
@@ -89,6 +99,7 @@ pub fn of(report: &Report) -> Vec<Problem<'_>> {
             message: format!("{name} is {}: {reason}", status.name()),
             related: &[],
             is_inherited: false,
+            is_excusable: false,
         });
     }
     problems.sort_by_key(|problem| (problem.is_inherited, problem.severity));
@@ -106,6 +117,7 @@ fn of_gate<'a>(gate: &'a Gate) -> Vec<Problem<'a>> {
             message,
             related: &[],
             is_inherited: false,
+            is_excusable: false,
         });
     };
     if let Some(digest) = gate.digest.as_ref().filter(|_| gate.approval.is_lacking()) {

@@ -165,11 +165,16 @@ impl Text<'_> {
     }
 
     fn findings(&mut self) {
-        let (errors, warnings): (Vec<&Finding>, Vec<_>) =
-            self.report.diagnostics.iter().partition(|found| found.severity == Severity::Error);
+        let [notes, warnings, errors] =
+            [Severity::Note, Severity::Warning, Severity::Error].map(|severity| {
+                Vec::from_iter(self.report.diagnostics.iter().filter(|it| it.severity == severity))
+            });
         let mut counts: BTreeMap<&str, Vec<&Finding>> = BTreeMap::new();
         let warnings_shown = if warnings.len() <= MOST_WARNINGS { warnings.len() } else { 0 };
-        for (findings, most) in [(warnings, warnings_shown), (errors, MOST_ERRORS)] {
+        let notes_shown = usize::from(notes.len() == 1);
+        for (findings, most) in
+            [(notes, notes_shown), (warnings, warnings_shown), (errors, MOST_ERRORS)]
+        {
             let most = if self.everything { usize::MAX } else { most };
             for finding in findings.iter().take(most) {
                 self.line(snippet::render(finding, &self.library.sources));

@@ -77,6 +77,12 @@ pub const RULES: &[Rule] = &[
              stands until the prose or the Lean changes.",
         )
         .locked(),
+    Rule::error("disproved", "A fact or step is false as written.")
+        .why(
+            "Lean proves its `erratum`, and a reviewer has accepted that this denies the prose. \
+             Mend the prose, then delete the erratum. Under `--base` an approval excuses it.",
+        )
+        .locked(),
     Rule::error("require-unmet", "Something that `require` names is not complete.")
         .why(
             "An item is complete when it and all its steps are green and its conclusion comes from \
@@ -87,6 +93,11 @@ pub const RULES: &[Rule] = &[
         .why("The written proof hides a premise. Add the step to the tags, or prove it without."),
     Rule::warning("uncited-fact", "Lean used a fact that the prose does not reach.")
         .why("The written proof hides a premise. Add the fact to the tags, or prove it without."),
+    Rule::warning("unneeded-citation", "Lean proved a step without something that it cites.")
+        .why(
+            "The citation may be idle, or a tactic may know the fact already. It may also be a \
+             sign that the Lean claims less than the prose. It is shown as a note.",
+        ),
     Rule::warning("undeclared-dependency", "Lean used an item that `deps` does not reach.")
         .why("The graph that readers see misses an edge. Add the item to `deps`."),
     Rule::warning("unowned-lean-file", "A file under `Items/` belongs to no item.")

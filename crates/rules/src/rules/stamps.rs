@@ -68,5 +68,6 @@ const KEPT: Rule =
     Rule::error("stamp-kept", "An item's text differs from the base's, and its stamp does not.")
         .why(
             "`check --base` raises it for `judge`, `audited` and `verified`: that review was of \
-             another text. Remove the stamp, or have the item reviewed again.",
+             another text. Remove the stamp, or have the item reviewed again. If at most ten words \
+             differ, as when a typo is mended, an approval excuses it.",
         );

@@ -3,9 +3,9 @@
 
 use maud::{DOCTYPE, Markup, html};
 
-use crate::STATE_PATH;
 use crate::address::{At, Place};
 use crate::drawing::{Drawing, Node};
+use crate::{REVIEW_PATH, STATE_PATH};
 
 /// Even if text did become markup, it could run no script and reach no other host.
 const POLICY: &str = "default-src 'none'; script-src 'self' file:; img-src 'self' file:; \
@@ -92,6 +92,7 @@ impl Place<'_> {
                 img src={ (self.root()) "assets/icon.svg" } alt="" width="24" height="24";
                 span { (self.site.name()) }
             }
+            @if self.site.options.live.is_some() { a href={ (self.root()) (REVIEW_PATH) } { "Review" } }
             .search role="search" {
                 input #Search type="search" placeholder="Search" autocomplete="off"
                     aria-label="Search titles, ids and statuses" aria-keyshortcuts="/"

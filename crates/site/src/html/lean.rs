@@ -82,7 +82,7 @@ fn code(lean: &LeanReport, source: &str) -> Markup {
 }
 
 /// Each line wraps with a hanging indent.
-fn lines(text: &str) -> Markup {
+pub fn lines(text: &str) -> Markup {
     html! { @for line in text.lines() { span.line { (line) "\n" } } }
 }
 
@@ -103,6 +103,9 @@ fn credits(lean: &LeanReport) -> Markup {
         @if let Some(author) = &lean.proved_by { dt { "Written by" } dd { (author) } }
         dt { "Accepted by" }
         dd { (lean.accepted_by().as_deref().unwrap_or("nobody, as it now stands")) }
+        @for (code, answer) in lean.reviews.iter().flat_map(|review| &review.answers) {
+            dt { "Doubt" } dd { code { (code) } ", answered: " (answer) }
+        }
         @if let Some(location) = &lean.location {
             dt { "File" } dd { code { (location.file) ":" (location.line) } }
         }

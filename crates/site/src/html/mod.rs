@@ -12,6 +12,9 @@ mod page;
 
 use maud::Markup;
 
+pub use self::chips::chip;
+pub use self::lean::lines;
+
 use crate::address::{At, Place};
 
 impl Place<'_> {

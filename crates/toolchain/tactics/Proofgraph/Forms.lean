@@ -7,8 +7,9 @@ public meta import Lean.Meta.Tactic.Assumption
 /-!
 # The forms of a proof
 
-`fact`, `step`, `pick`, `given`, `suppose` and `define`. None is a reserved word. Each leaves a
-`Proofgraph.mark` in the proof term, and none fails: a failure is recorded, and the proof goes on.
+`fact`, `step`, `pick`, `given`, `suppose`, `define` and `erratum`. None is a reserved word. Each
+leaves a `Proofgraph.mark` in the proof term, and none fails: a failure is recorded, and the proof
+goes on.
 -/
 
 public meta section
@@ -46,14 +47,18 @@ syntax (name := defineForm) withPosition(
   &"define " str ppSpace ident (ppSpace bracketedBinder)* clauses (" : " term)? " := " term) :
   tactic
 
+/-- `erratum "2.1" : ¬ ∀ n : Nat, n < n * n := by …` proves that a fact or step is false as written.
+Like a fact it sees no hypothesis and no label. No step can cite it. -/
+syntax (name := erratumForm) withPosition(&"erratum " str " : " term " := " body) : tactic
+
 /-- The label of a form, even of one that does not parse. -/
 def formLabel? (stx : Syntax) : Option String :=
-  if [``factForm, ``stepForm, ``pickForm, ``givenForm, ``supposeForm, ``defineForm].contains
-      stx.getKind then
+  if [``factForm, ``stepForm, ``pickForm, ``givenForm, ``supposeForm, ``defineForm,
+      ``erratumForm].contains stx.getKind then
     stx[1].isStrLit?
   else if let (``unparsed, keyword :: label :: _ :: _) :=
       (stx.getKind, stx[1].getAtomVal.splitOn "\"") then
-    guard (["fact", "step", "pick", "given", "suppose", "define"].contains
+    guard (["fact", "step", "pick", "given", "suppose", "define", "erratum"].contains
       keyword.trimAscii.copy) *> label
   else none
 
@@ -132,6 +137,14 @@ def proveForm (form : String) (stx clauses claim tactics : Syntax) : TacticM Uni
 @[tactic factForm] def evalFact : Tactic := fun stx => proveForm "fact" stx .missing stx[3] stx[6]
 
 @[tactic stepForm] def evalStep : Tactic := fun stx => proveForm "step" stx stx[2] stx[4] stx[7]
+
+@[tactic erratumForm] def evalErratum : Tactic := fun stx => do
+  let label := stx[1].isStrLit?.get!
+  runForm label do
+    let (claim, proof) ← withView true #[] #[] fun view => do
+      view.prove label (← elabClaim stx[3]) stx[6]
+    bindLabel "erratum" label claim proof
+      { name := (hypothesisOf label).appendBefore "not_", hidden := true }
 
 /-- Turns the hypothesis `name : ∀ scope, ∃ c, p c` into `c` and `name : ∀ scope, p (c scope)`. -/
 def takeChoice (name chosen : Name) (scopeSize : Nat) : TacticM Unit := withMainContext do

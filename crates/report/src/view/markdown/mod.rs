@@ -46,11 +46,12 @@ pub fn render(report: &Report, everything: bool) -> String {
 
     let mut problems = problems::of(report);
     let is_told_apart = |code| code != FAILING && OWN_CODES.iter().any(|own| own.0 == code);
-    problems.retain(|problem| !problem.is_inherited && !is_told_apart(problem.code));
-    let (errors, warnings): (Vec<_>, Vec<_>) =
-        problems.iter().partition(|problem| problem.severity == Severity::Error);
-    let [errors, warnings] = [errors, warnings]
-        .map(|found| found.into_iter().map(|found| problem(&document, found)).collect());
+    problems.retain(|it| !(it.is_inherited || it.is_excusable || is_told_apart(it.code)));
+    let [errors, warnings, notes] =
+        [Severity::Error, Severity::Warning, Severity::Note].map(|level| {
+            let found = problems.iter().filter(|found| found.severity == level);
+            found.map(|found| problem(&document, found)).collect()
+        });
     match &report.base {
         Some(gate) => {
             if !is_whole {
@@ -58,12 +59,14 @@ pub fn render(report: &Report, everything: bool) -> String {
             }
             document.section("New errors", false, errors);
             document.section("New warnings", true, warnings);
+            document.section("New notes", true, notes);
             news(&mut document, gate);
         }
         None => {
             document.section("Errors", false, errors);
             pages(&mut document, report);
             document.section("Warnings", true, warnings);
+            document.section("Notes", true, notes);
         }
     }
     document.finish()
@@ -104,9 +107,15 @@ fn changes(document: &mut Document, gate: &Gate) {
         format!("In {file}: {change}\n\n{}\n", diff.unwrap_or_default())
     });
     let settings = settings.collect();
+    let excusable = gate.excusable.iter().map(|error| {
+        let (code, item) = (error.code, document.code(&error.item));
+        format!("- **{code}** in {item}: {}\n", document.code(&error.message))
+    });
+    let excusable = excusable.collect();
     document.section("⚠️ The Lean changed and the prose did not", false, lean);
     document.section("Got worse", false, losses);
     document.section("Settings", false, settings);
+    document.section("Errors that an approval excuses", false, excusable);
     document.section("Accepted in the lock", false, rest);
 }
 
@@ -131,14 +140,15 @@ fn accepted(document: &Document, gate: &Gate, accepted: &NewAcceptance) -> Strin
         format!("{name}{status}: {novelty}. The lock says by {}.\n\n", document.code(&by));
     let Some(new) = &accepted.new else { return text };
     let old = accepted.old.as_ref().filter(|old| *old != new);
-    let row = |caption: &str, side: fn(&Reading) -> &str| {
+    let whole = |text: &str| format!("<td colspan=\"2\">{}</td>", document.pre(text, 90));
+    let row = |caption: &str, old: Option<&Reading>, side: fn(&Reading) -> &str| {
         let cells = match old.map(side).filter(|old| *old != side(new)) {
             Some(old) => format!(
                 "<td>{}</td><td>{}</td>",
                 document.pre(old, 45),
                 document.pre(side(new), 45)
             ),
-            None => format!("<td colspan=\"2\">{}</td>", document.pre(side(new), 90)),
+            None => whole(side(new)),
         };
         format!("<tr><th>{caption}</th>{cells}</tr>")
     };
@@ -146,8 +156,12 @@ fn accepted(document: &Document, gate: &Gate, accepted: &NewAcceptance) -> Strin
     if old.is_some() {
         text += "<tr><th></th><th>Old</th><th>New</th></tr>";
     }
-    text += &row("Prose", |reading| &reading.prose);
-    text += &row("Lean", |reading| reading.lean.as_deref().unwrap_or("(none)"));
+    let note = |caption: &str, words: &str| format!("<tr><th>{caption}</th>{}</tr>", whole(words));
+    text += &row("Prose", old.filter(|_| accepted.prose_change.is_none()), |it| &it.prose);
+    text.extend(accepted.prose_change.iter().map(|change| note("Change", change)));
+    text += &row("Lean", old, |reading| reading.lean.as_deref().unwrap_or("(none)"));
+    text.extend(accepted.lean_change.iter().map(|change| note("Change", change)));
+    text.extend(accepted.doubts.iter().map(|doubt| note("⚠️ Doubt", &phrases::doubt(doubt))));
     text + "</table>\n\n"
 }
 
