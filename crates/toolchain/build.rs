@@ -3,4 +3,5 @@
 fn main() {
     println!("cargo::rerun-if-changed=tactics");
     println!("cargo::rerun-if-changed=auditor");
+    println!("cargo::rerun-if-changed=warm");
 }

@@ -22,6 +22,7 @@ pub mod review;
 mod selection;
 mod session;
 pub mod sync;
+pub mod warm;
 pub mod watch;
 
 pub use proofgraph_store::{Progress, Quiet};

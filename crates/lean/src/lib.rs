@@ -7,6 +7,7 @@ mod evidence;
 mod kernel;
 pub mod prove;
 mod selection;
+pub mod warm;
 mod workspace;
 
 pub use audit::probe::Vacuous;

@@ -7,6 +7,8 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::Instant;
 
+use nix::sys::signal::{Signal, kill, killpg};
+use nix::unistd::Pid;
 use proofgraph_model::{Error, Limits, Result, WithPath};
 
 use crate::limits::{Overrun, POLL, Watch};
@@ -79,8 +81,13 @@ impl Running {
 
     /// The next line, with its line end, or `None` once the process is over.
     pub fn next_line(&mut self) -> Option<String> {
+        self.next_line_unless(|| false)
+    }
+
+    /// Like [`Self::next_line`], but it also gives `None` once the wait is given up.
+    pub fn next_line_unless(&mut self, is_given_up: impl Fn() -> bool) -> Option<String> {
         let since = Instant::now();
-        loop {
+        while !is_given_up() {
             if let Some(watch) = &mut self.watch {
                 self.overruns.extend(watch.enforce(since.elapsed()));
             }
@@ -94,6 +101,23 @@ impl Running {
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }
+        None
+    }
+
+    fn group(&self) -> Pid {
+        Pid::from_raw(self.guard.id() as i32)
+    }
+
+    /// Stops the processes until [`Self::resume`]. Limits are enforced only while we wait for a line,
+    /// so a process that is kept between requests must not run meanwhile.
+    pub fn pause(&self) {
+        let _ = killpg(self.group(), Signal::SIGSTOP);
+        // The guard has to notice our death.
+        let _ = kill(self.group(), Signal::SIGCONT);
+    }
+
+    pub fn resume(&self) {
+        let _ = killpg(self.group(), Signal::SIGCONT);
     }
 
     /// Closes its input, shows each line to `watch`, and waits for the end.
@@ -113,8 +137,7 @@ impl Running {
 
 impl Drop for Running {
     fn drop(&mut self) {
-        let group = nix::unistd::Pid::from_raw(self.guard.id() as i32);
-        let _ = nix::sys::signal::killpg(group, nix::sys::signal::Signal::SIGKILL);
+        let _ = killpg(self.group(), Signal::SIGKILL);
         let _ = (self.child.wait(), self.guard.wait());
     }
 }

@@ -9,15 +9,23 @@ use crate::outline::Outline;
 /// The most bytes of one reply.
 pub const LONGEST_REPLY: usize = 64 << 10;
 
+/// Some words, and what is wrong with them.
+type Refusal = (&'static [&'static str], &'static str);
+
 #[rustfmt::skip]
-const REFUSED: [(&[&str], &str); 5] = [
-    (&["sorry", "admit", "stop", "sorryAx", "unstated%"], "leaves a gap"),
+const NEVER_RUN: [Refusal; 4] = [
+    (&["admit", "stop", "sorryAx", "unstated%"], "leaves a gap"),
     (&["native_decide", "bv_decide", "native"], "trusts Lean's compiler"),
     (
         &["run_tac", "run_conv", "by_elab", "eval%", "#eval", "include_str", "unsafe"],
         "runs a program",
     ),
     (&["set_option"], "changes how Lean checks"),
+];
+
+#[rustfmt::skip]
+const NEVER_WRITTEN: [Refusal; 2] = [
+    (&["sorry"], "leaves a gap"),
     (
         &["exact?", "apply?", "rw?", "simp?", "simp_all?", "simpa?", "dsimp?", "grind?",
           "try?", "aesop?", "bv_decide?", "∎"],
@@ -27,6 +35,15 @@ const REFUSED: [(&[&str], &str); 5] = [
 
 /// The text without its comments, blank lines and leading `by`, or why it is refused.
 pub fn sanitize_reply(reply: &str) -> Result<String, String> {
+    sanitize(reply, &[&NEVER_RUN[..], &NEVER_WRITTEN].concat())
+}
+
+/// Like [`sanitize_reply`], for text that is only to be tried. It may search, and have a `sorry`.
+pub fn sanitize_trial(text: &str) -> Result<String, String> {
+    sanitize(text, &NEVER_RUN)
+}
+
+fn sanitize(reply: &str, refusals: &[Refusal]) -> Result<String, String> {
     if reply.len() > LONGEST_REPLY {
         return Err(format!("it is longer than {LONGEST_REPLY} bytes"));
     }
@@ -40,7 +57,7 @@ pub fn sanitize_reply(reply: &str) -> Result<String, String> {
     for word in regex!(r"#?[A-Za-z_][A-Za-z_']*\??%?|∎").find_iter(&code) {
         let word = word.as_str();
         let is_it = |refused: &&str| *refused == word || *refused == word.trim_matches(['#', '%']);
-        if let Some((_, why)) = REFUSED.iter().find(|(words, _)| words.iter().any(is_it)) {
+        if let Some((_, why)) = refusals.iter().find(|(words, _)| words.iter().any(is_it)) {
             return Err(format!("`{word}` is not allowed: it {why}"));
         }
     }

@@ -1,16 +1,16 @@
-//! Compiling a tool into the user's cache. The programs share one Lake package, so a module that two
-//! of them import is compiled once, and a module that fails costs only the programs that import it.
+//! Compiling a tool into the user's cache. The auditor's programs share one Lake package, so a module
+//! that two of them import is compiled once, and one that fails costs only those that import it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use proofgraph_model::{Result, files};
+use proofgraph_model::{Result, digest, files};
 use proofgraph_process::{self as process, Running};
 use proofgraph_store::{self as store, Progress};
 use serde_json::json;
 
 use crate::Toolchain;
-use crate::sources::{AUDITOR, LAKEFILE, Tool, contents, tactics};
+use crate::sources::{AUDITOR, LAKEFILE, Tool, WARM, contents, tactics};
 use crate::toolchain::FIRST_FOR_TACTICS;
 
 /// The tool's output in `folder`, or else the first error in compiling it.
@@ -23,9 +23,15 @@ pub fn once(
     if tool == Tool::Tactics && toolchain.minor < FIRST_FOR_TACTICS {
         return Ok(Err(format!("step proofs need Lean 4.{FIRST_FOR_TACTICS} or later")));
     }
-    let (package, output) = match tool {
-        Tool::Tactics => ("tactics", ".lake/build".to_owned()),
-        _ => ("auditor", format!(".lake/build/bin/{}", tool.target())),
+    let executable = format!(".lake/build/bin/{}", tool.target());
+    let (package, sources, output) = match tool {
+        Tool::Tactics => ("tactics".to_owned(), tactics(), ".lake/build".to_owned()),
+        // No evidence depends on it, so its sources are no part of the name of `folder`.
+        Tool::Warm => {
+            let hash = digest(contents(&WARM).iter().map(|file| file.1));
+            (format!("warm-{}", hash.short(16)), contents(&WARM), executable)
+        }
+        _ => ("auditor".to_owned(), contents(&AUDITOR), executable),
     };
     let package = folder.join(package);
     let (output, record) = (package.join(output), package.join(format!("{}.size", tool.target())));
@@ -38,12 +44,12 @@ pub fn once(
     if !is_whole() {
         progress.announce(&format!("Compiling the {} (once for each Lean version)", tool.title()));
         store::remove(&output)?;
-        let built = match tool {
-            Tool::Tactics => {
-                unpack(&package, tactics())?;
-                lake_build(toolchain, tool, &package, LAKEFILE)?
+        unpack(&package, &sources)?;
+        let built = match sources.iter().find(|file| file.0 == "lakefile.toml") {
+            Some((_, lakefile)) => {
+                program(toolchain, tool, &package, &String::from_utf8_lossy(lakefile), &output)?
             }
-            _ => program(toolchain, tool, &package, &output)?,
+            None => lake_build(toolchain, tool, &package, LAKEFILE)?,
         };
         if let Err(cause) = built {
             return Ok(Err(cause));
@@ -54,8 +60,8 @@ pub fn once(
 }
 
 /// The folder is named after the hash of the sources, so a file that is there is the right one.
-fn unpack(package: &Path, sources: Vec<(&Path, &[u8])>) -> Result<()> {
-    for (path, bytes) in sources.into_iter().filter(|file| !package.join(file.0).exists()) {
+fn unpack(package: &Path, sources: &[(&Path, &[u8])]) -> Result<()> {
+    for (path, bytes) in sources.iter().filter(|file| !package.join(file.0).exists()) {
         files::write(&package.join(path), bytes)?;
     }
     Ok(())
@@ -67,10 +73,9 @@ fn program(
     toolchain: &Toolchain,
     tool: Tool,
     package: &Path,
+    plain: &str,
     output: &Path,
 ) -> Result<Result<(), String>> {
-    unpack(package, contents(&AUDITOR))?;
-    let plain = include_str!("../auditor/lakefile.toml");
     let library = toolchain.library().display().to_string();
     let flags = json!(["-L", library, "-lleanshared", "-Xlinker", "-rpath", "-Xlinker", library]);
     let attempt = |lakefile: &str| -> Result<_> {

@@ -1,5 +1,5 @@
 //! Finding or installing Lean, and compiling our own Lean code with it: the tactics that users
-//! import, and the programs of the auditor.
+//! import, the programs of the auditor, and the warm Lean.
 
 mod compile;
 mod sources;

@@ -10,6 +10,7 @@ use crate::Toolchain;
 
 static TACTICS: Dir = include_dir!("$CARGO_MANIFEST_DIR/tactics");
 pub static AUDITOR: Dir = include_dir!("$CARGO_MANIFEST_DIR/auditor");
+pub static WARM: Dir = include_dir!("$CARGO_MANIFEST_DIR/warm");
 
 /// The Lake configuration of a new library.
 pub const LAKEFILE: &str = include_str!("lakefile.toml");
@@ -33,7 +34,7 @@ pub fn has_current_tactics(project: &Path) -> bool {
     })
 }
 
-/// The hash of a toolchain and of the Lean sources in this crate.
+/// The hash of a toolchain, the auditor and the tactics: of all that evidence depends on.
 pub fn tools_id(toolchain: &Toolchain) -> Digest {
     let sources = contents(&AUDITOR).into_iter().chain(tactics()).map(|file| file.1);
     let home = toolchain.root.as_os_str().as_encoded_bytes();
@@ -53,6 +54,8 @@ pub enum Tool {
     Printer,
     Probe,
     Tactics,
+    /// Keeps a file's imports loaded, and tries tactics at its holes.
+    Warm,
 }
 
 impl Tool {
@@ -63,6 +66,7 @@ impl Tool {
             Self::Printer => "printer",
             Self::Probe => "probe",
             Self::Tactics => "Proofgraph",
+            Self::Warm => "warm",
         }
     }
 
@@ -72,6 +76,7 @@ impl Tool {
             Self::Printer => "printer",
             Self::Probe => "vacuity probe",
             Self::Tactics => "tactic library",
+            Self::Warm => "warm Lean",
         }
     }
 
@@ -82,6 +87,7 @@ impl Tool {
             Self::Printer => "no statement can be shown, and nothing new can be accepted",
             Self::Probe => "nothing was checked for contradictory assumptions",
             Self::Tactics => "no file that imports Proofgraph can be built",
+            Self::Warm => "no goal can be shown, and no proof tried",
         }
     }
 }

@@ -1,9 +1,11 @@
 //! The commands.
 
 mod accept;
+mod attempt;
 mod check;
 mod completions;
 mod explain;
+mod goal;
 mod graph;
 mod import;
 mod init;
@@ -11,6 +13,7 @@ mod next;
 mod prove;
 mod reject;
 mod review;
+mod search;
 mod serve;
 mod site;
 mod sync;
@@ -51,6 +54,12 @@ pub enum Command {
     Why(why::Args),
     /// List what can be stated or proved now, with what unblocks most first
     Next(next::Args),
+    /// Show what Lean has at the holes of a statement, fact or step
+    Goal(goal::Args),
+    /// Try proofs or claims at one hole, and write one that passes the audit
+    Try(attempt::Args),
+    /// Find declarations by name, words or the shape of their type, and items by their prose
+    Search(search::Args),
     /// Try to close open facts and steps, with tactics or an outside prover
     Prove(prove::Args),
     /// Write the static status site
@@ -77,6 +86,9 @@ impl Command {
             Self::Reject(args) => reject::run(args),
             Self::Why(args) => why::run(args),
             Self::Next(args) => next::run(args),
+            Self::Goal(args) => goal::run(args),
+            Self::Try(args) => attempt::run(args),
+            Self::Search(args) => search::run(args),
             Self::Prove(args) => prove::run(args),
             Self::Completions(args) => completions::run(args, Cli::command()),
             Self::Site(args) => site::run(args),

@@ -54,4 +54,5 @@ mod sync;
 mod sync_safety;
 mod tutorial;
 mod versions;
+mod warm;
 mod why_next;

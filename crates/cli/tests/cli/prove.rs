@@ -161,7 +161,7 @@ fn the_example_adapter_passes_errors_to_an_endpoint_and_an_edit_meanwhile_is_kep
     let library = Scratch::new();
     library.item("lem-a", &[], &[], "@[item] theorem a (n : Nat) : n < n + 2 := sorry");
     let edit = format!("echo '-- mine' >> {FILE}; echo omega");
-    library.run(&["prove", "--with", &edit]).exits(2).says("changed while `prove` ran");
+    library.run(&["prove", "--with", &edit]).exits(2).says("changed meanwhile");
     assert!(library.read(FILE).ends_with(":= sorry\n-- mine\n"));
 
     let server = tiny_http::Server::http("127.0.0.1:0").expect("a loopback port");

@@ -3,7 +3,9 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use proofgraph_lake::{BuildOutcome, Module, Project, build, read_access, read_modules, run_lake};
+use proofgraph_lake::{
+    BuildOutcome, Module, Project, build, module_setups, read_access, read_modules,
+};
 use proofgraph_model::evidence::{Evidence, ItemAudit};
 use proofgraph_model::{Error, ItemId, Library, Result, WithPath, digest, files};
 use proofgraph_process::{self as process, Running};
@@ -44,28 +46,30 @@ impl<'a> Workbench<'a> {
         let (Some(project), Some(name), Some(audit)) =
             (&workspace.project, workspace.files.owned.get(&item), evidence.audit(item))
         else {
-            return Err(Error::new(format!("{id} has no Lean file that was audited")));
+            return Err(Error::new(format!("the Lean of {id} does not build, or states nothing"))
+                .help(format!("`proofgraph why {id}` shows what to mend")));
         };
         let modules = read_modules(project, std::slice::from_ref(name));
         let outcomes = build(project, &modules)?;
         let written = audit.statement.as_ref().and_then(|claim| claim.written.as_ref());
         let checked = written.map(|written| &library.sources[written.span.file].text);
         let module = modules.last().filter(|module| Some(&module.text) == checked);
-        let (Some(module), Some(BuildOutcome::Built { .. })) = (module, outcomes.last()) else {
+        let (Some(_), Some(BuildOutcome::Built { .. })) = (module, outcomes.last()) else {
             return Err(changed(id));
         };
         let scratch = tempfile::tempdir().with_path("create a folder in", &std::env::temp_dir())?;
-        let asked =
-            run_lake(project, &["query", "--json", &format!("+{}:setup", module.name)], |_| ())?;
-        let setup = asked.log.lines().rfind(|line| line.starts_with('{') && asked.succeeded());
-        let setup = setup
-            .ok_or_else(|| Error::new(format!("Lake cannot set up {name}: {}", asked.cause())))?;
+        let setup = module_setups(project, &[name])?.concat();
         files::write_unsynced(&scratch.path().join("setup.json"), setup.as_bytes())?;
         let owned = &workspace.files.owned;
         let home = |module: &Module| Some(*owned.iter().find(|own| *own.1 == module.name)?.0);
         let homes = modules.iter().map(home).collect();
         let (helper, kept) = (helper(project)?, Vec::new());
         Ok(Self { project, library, item, audit, modules, outcomes, homes, helper, scratch, kept })
+    }
+
+    /// The item's file, as it was audited.
+    pub fn text(&self) -> &str {
+        &self.module().text
     }
 
     pub(super) fn module(&self) -> &Module {
@@ -99,8 +103,8 @@ impl<'a> Workbench<'a> {
 }
 
 fn changed(id: &str) -> Error {
-    Error::new(format!("the Lean of {id} changed while `prove` ran, so it is left as it is"))
-        .help("run `proofgraph prove` again")
+    Error::new(format!("the Lean of {id} changed meanwhile, so it is left as it is"))
+        .help("run the command again")
 }
 
 /// The first error among the messages of `lean --json`.

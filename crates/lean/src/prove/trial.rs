@@ -167,6 +167,7 @@ fn fault(
         _ if is_draft && after.is_trivial => "it says no more than `True`",
         _ if is_draft => return None,
         _ if !is_same => "it changes what is claimed",
+        Some(_) if is_closed && after.blockers.failed => "Lean rejects it in its place",
         Some(_) if is_closed && after.blockers.gap => "it rests on a `sorry` in the same file",
         Some(_) if is_fact && after.uses_hypothesis => "a fact may use no hypothesis",
         _ => return None,

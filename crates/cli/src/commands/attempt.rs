@@ -1,0 +1,62 @@
+//! `proofgraph try`
+
+use std::path::PathBuf;
+
+use proofgraph_engine::warm::{Trial, WarmSession, Writing};
+use proofgraph_model::Result;
+use proofgraph_report::view::terminal::{BOLD, inline};
+
+use super::goal::block;
+use crate::arguments::{Format, Outcome, Target};
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// An item, or one of its facts and steps, as in `lem-starter#2.1`
+    #[arg(value_name = "ID[#STEP]")]
+    name: String,
+    /// Tactics, or the claim where none is stated yet
+    text: String,
+    /// The library's folder [default: the nearest library at or above this folder]
+    path: Option<PathBuf>,
+    /// A further candidate; may be repeated
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    or: Vec<String>,
+    /// Which of its holes, as `goal` numbers them
+    #[arg(long, value_name = "NUMBER", default_value = "1")]
+    hole: usize,
+    /// Write the first candidate that works and passes the audit
+    #[arg(long)]
+    write: bool,
+    /// Write it even in place of a proof that is there
+    #[arg(long, requires = "write")]
+    replace: bool,
+    /// The name in the `proved by` comment
+    #[arg(long, value_name = "NAME", requires = "write", default_value = "proofgraph try")]
+    by: String,
+    /// Use this file instead of library.toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let engine = Target { path: args.path, only: Vec::new(), config: args.config }.engine();
+    let candidates = [vec![args.text], args.or].concat();
+    let writing = args.write.then_some(Writing { author: &args.by, may_replace: args.replace });
+    let tried = WarmSession::new(engine).attempt(&args.name, args.hole, &candidates, writing)?;
+    terminal::print(&match args.format {
+        Format::Text => candidates.iter().zip(&tried.results).map(text).collect(),
+        Format::Json => format!("{:#}\n", serde_json::json!(tried)),
+    })?;
+    Ok(Outcome::of(tried.passed()))
+}
+
+fn text((candidate, trial): (&String, &Trial)) -> String {
+    let verdict = format!("{:?}", trial.verdict).to_lowercase();
+    let verdict = if trial.written { "written" } else { &verdict };
+    let details = trial.found.iter().chain(&trial.error).chain(&trial.goals).chain(&trial.notes);
+    let details: Vec<_> = details.map(|detail| block(detail)).collect();
+    format!("{verdict:<9}{BOLD}{}{BOLD:#}\n{}", inline(candidate), details.join("\n"))
+}
