@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod mcp;
 mod output;
 mod review_page;
 mod terminal;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use include_dir::Dir;
 use proofgraph_lake::adopt::{NewProject, renew_pins};
-use proofgraph_model::{CONFIG_FILE, Config, Paths, Result, WithPath, files};
+use proofgraph_model::{CONFIG_FILE, Config, Paths, Result, WithPath, apply_edits, files};
 use proofgraph_read::saved::{self, Imported};
 use proofgraph_report::lock::LOCK_FILE;
 use proofgraph_store::Progress;
@@ -80,6 +80,22 @@ pub fn init(
     synced.skipped.into_iter().next().map_or(Ok(()), Err)?;
     written.extend(synced.changes.into_iter().map(|change| change.path));
     Ok(Some(Started { root, is_new, written, project }))
+}
+
+/// Adds a section to the library's `AGENTS.md`, unless that has its heading already.
+pub fn add_instructions(root: &Path, section: &str) -> Result<Option<PathBuf>> {
+    let path = root.join("AGENTS.md");
+    let old = files::read_optional(&path)?.unwrap_or_default();
+    if old.lines().any(|line| Some(line) == section.lines().next()) {
+        return Ok(None);
+    }
+    let gap = match &*old {
+        "" => "",
+        old if old.ends_with('\n') => "\n",
+        _ => "\n\n",
+    };
+    let new = apply_edits(&old, vec![(old.len()..old.len(), format!("{gap}{section}"))]);
+    files::write_within(root, &path, new).map(|_| Some(path))
 }
 
 /// Sets a key of a table in the configuration, and keeps the rest of the file as it is.

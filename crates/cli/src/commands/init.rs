@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use include_dir::{Dir, include_dir};
-use proofgraph_engine::init::{MATHLIB, Started, init};
+use proofgraph_engine::init::{MATHLIB, Started, add_instructions, init};
 use proofgraph_model::Result;
 use proofgraph_report::view::terminal::inline;
 
@@ -24,6 +24,9 @@ pub struct Args {
     /// Take Mathlib from this git repository
     #[arg(long, value_name = "URL", requires = "mathlib", default_value = MATHLIB)]
     mathlib_from: String,
+    /// Also put instructions for agents into AGENTS.md
+    #[arg(long)]
+    agents: bool,
     /// Also write a GitHub workflow that gates pull requests, using proofgraph's action from there
     #[arg(long, value_name = "OWNER/REPO@REF", value_parser = crate::workflow::action)]
     workflow: Option<String>,
@@ -35,7 +38,10 @@ pub fn run(args: Args) -> Result<Outcome> {
         terminal::print("Nothing is missing: a blueprint is checked as it is.\n")?;
         return Ok(Outcome::Passed);
     };
-    let Started { root, is_new, written, project } = started;
+    let Started { root, is_new, mut written, project } = started;
+    if args.agents {
+        written.extend(add_instructions(&root, crate::mcp::INSTRUCTIONS)?);
+    }
     let names = written.iter().map(|path| path.strip_prefix(&root).unwrap_or(path).display());
     let mut text: String = names.map(|name| format!("wrote {name}\n")).collect();
     if let Some(project) = &project

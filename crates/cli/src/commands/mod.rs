@@ -9,6 +9,7 @@ mod goal;
 mod graph;
 mod import;
 mod init;
+mod mcp;
 mod next;
 mod prove;
 mod reject;
@@ -62,6 +63,8 @@ pub enum Command {
     Search(search::Args),
     /// Try to close open facts and steps, with tactics or an outside prover
     Prove(prove::Args),
+    /// Serve the authoring commands to an agent, over the Model Context Protocol
+    Mcp(mcp::Args),
     /// Write the static status site
     Site(site::Args),
     /// Show the site on this machine, and keep it up to date while files are edited
@@ -90,6 +93,7 @@ impl Command {
             Self::Try(args) => attempt::run(args),
             Self::Search(args) => search::run(args),
             Self::Prove(args) => prove::run(args),
+            Self::Mcp(args) => mcp::run(args),
             Self::Completions(args) => completions::run(args, Cli::command()),
             Self::Site(args) => site::run(args),
             Self::Serve(args) => serve::run(args),

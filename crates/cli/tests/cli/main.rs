@@ -32,6 +32,7 @@ mod layouts;
 mod lock;
 mod lock_formats;
 mod mathlib;
+mod mcp;
 mod packages;
 mod prose;
 mod prove;

@@ -4,7 +4,9 @@
 //! to build an item's imports or to write, so several can work in one checkout.
 
 mod attempt;
+mod edit;
 mod goal;
+mod leases;
 mod ranking;
 mod search;
 mod session;
@@ -12,7 +14,9 @@ mod target;
 mod write;
 
 pub use attempt::{Trial, Tried, Verdict, Writing};
+pub use edit::{Edit, Edited, ItemText, read};
 pub use goal::{Goals, HoleGoals};
+pub use leases::{Assignment, Leases};
 pub use proofgraph_lean::warm::{Declaration, LeanError};
 pub use search::{Findings, FoundItem};
 pub use session::WarmSession;
