@@ -32,7 +32,7 @@ pub fn rank<T>(
     entries: impl Iterator<Item = (T, String, String)>,
     limit: usize,
 ) -> Vec<T> {
-    let query = query.trim().to_lowercase();
+    let query = query.trim().to_lowercase().replace("absolute value", "absolute");
     // In a name such as `le_of_lt`, even the small words count.
     let is_prose = query.contains(char::is_whitespace);
     let spellings = |word| {
