@@ -13,6 +13,9 @@ inputs:
   comment:
     description: Whether to keep the report in a comment on the pull request, where the token may.
     default: "true"
+  site:
+    description: Whether a run on the default branch also writes the library's site.
+    default: "false"
   binary:
     description: A proofgraph that is already installed. Without one, the action builds its own.
     default: ""
@@ -27,6 +30,9 @@ outputs:
   reports:
     description: The folder with report.json, report.md, report.sarif and report.xml.
     value: ${{ steps.check.outputs.reports }}
+  site:
+    description: The folder with the site. Empty if none was written.
+    value: ${{ steps.check.outputs.site }}
 
 runs:
   using: composite
@@ -91,6 +97,7 @@ runs:
         APPROVED: ${{ steps.prepare.outputs.approved }}
         IS_DEFAULT: ${{ steps.prepare.outputs.default }}
         IS_CACHED: ${{ steps.builds.outputs.cache-hit }}
+        WANTS_SITE: ${{ inputs.site }}
 
     - name: Gather what the default branch built
       if: steps.check.outputs.save == 'true'

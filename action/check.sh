@@ -50,6 +50,14 @@ if ((status == 1)) && [[ $(< "$reports/report.md") == *--verbose* ]]; then
     if ((size <= most_in_summary)); then summary=$reports/whole.md; fi
   fi
 fi
+if ((status <= 1)) && [[ $IS_DEFAULT == true && $WANTS_SITE == true ]]; then
+  site=$(mktemp -d "$RUNNER_TEMP/proofgraph-site.XXXXXX")/site
+  if "$BINARY" site --out "$site" -- "$LIBRARY" 2>&1; then
+    echo "site=$site" >> "$GITHUB_OUTPUT"
+  else
+    status=2
+  fi
+fi
 # The next pull requests have this commit as their base. One cache a day is enough.
 if ((status <= 1)) && [[ $IS_DEFAULT == true && $IS_CACHED != true ]]; then
   check --base HEAD --errors-only > "$reports/base.log"

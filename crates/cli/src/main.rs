@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod mcp;
+mod notice;
 mod output;
 mod review_page;
 mod terminal;

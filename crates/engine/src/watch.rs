@@ -10,8 +10,11 @@ use walkdir::{DirEntry, WalkDir};
 use crate::Engine;
 
 const PAUSE: Duration = Duration::from_millis(200);
-/// The endings of the files that a check reads.
-const WATCHED: [&str; 9] = ["md", "lean", "toml", "lock", "json", "tex", "sty", "cls", "bib"];
+/// The endings of the files that a check reads, and of the pictures that a site can show.
+const WATCHED: [&str; 15] = [
+    "md", "lean", "toml", "lock", "json", "tex", "sty", "cls", "bib", "png", "jpg", "jpeg", "gif",
+    "svg", "webp",
+];
 
 type Stamps = BTreeMap<PathBuf, (SystemTime, u64)>;
 

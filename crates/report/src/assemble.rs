@@ -285,6 +285,7 @@ impl Subject<'_> {
             context: claim.context.clone(),
             claim: if pairing.is_some() { claim.shown.clone() } else { "unstated%".to_owned() },
             definitions: if pairing.is_some() { claim.definitions.clone() } else { Vec::new() },
+            defined_by: claim.defined_by.iter().copied().collect(),
             source: written
                 .map(|written| sources.text(written.span).to_owned())
                 .unwrap_or_default(),

@@ -5,6 +5,7 @@ mod assemble;
 mod decide;
 pub mod difference;
 pub mod doubts;
+mod figure;
 mod findings;
 pub mod gate;
 mod leanok;
@@ -17,8 +18,10 @@ pub mod review;
 mod status;
 pub mod tasks;
 pub mod view;
+pub mod waits;
 pub mod why;
 
 pub use assemble::{Inputs, assemble};
+pub use figure::Figure;
 pub use report::*;
 pub use status::*;

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use proofgraph_model::evidence::Blocker;
-use proofgraph_model::{Code, Edit, Kind, Label, Location, Recorded, Severity, Span};
+use proofgraph_model::{Code, Edit, ItemId, Kind, Label, Location, Recorded, Severity, Span};
 use proofgraph_rules::Marks;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -131,38 +131,6 @@ impl Banner {
     }
 }
 
-impl std::fmt::Display for Banner {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}", counted(self.results, "result"))?;
-        let is_all_checked = self.unchecked_facts + self.unchecked_proofs == 0;
-        match self.complete_results {
-            _ if self.results == 0 => {}
-            0 => write!(f, " · none verified by Lean")?,
-            all if all == self.results && is_all_checked => write!(f, " · all verified by Lean")?,
-            some => write!(f, " · {some} verified by Lean")?,
-        }
-        for (count, reviewer) in
-            [(self.reviewed_by_person, Reviewer::Person), (self.reviewed_by_model, Reviewer::Model)]
-        {
-            if count > 0 {
-                write!(f, " · {count} reviewed by {}", reviewer.phrase())?;
-            }
-        }
-        if self.only_defined > 0 {
-            write!(f, " · {} only defined", self.only_defined)?;
-        }
-        let unchecked = [(self.unchecked_facts, "fact"), (self.unchecked_proofs, "written proof")];
-        let mut unchecked = unchecked.into_iter().filter(|row| row.0 > 0);
-        unchecked
-            .try_for_each(|(count, noun)| write!(f, " · {} unchecked", counted(count, noun)))?;
-        if self.complete_definitions < self.definitions {
-            let all = counted(self.definitions, "definition");
-            write!(f, " · {} of {all} green", self.complete_definitions)?;
-        }
-        Ok(())
-    }
-}
-
 /// A count with its noun, such as "1 step" or "2 steps".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -268,6 +236,10 @@ pub struct LeanReport {
     pub claim: String,
     /// The project's definitions and instances that it names, as our printer writes them.
     pub definitions: Vec<String>,
+    /// The items that answer for a definition in it, at any depth. A fact's or step's own item is
+    /// one if the definition is among those of the statement.
+    #[serde(skip)]
+    pub defined_by: Vec<ItemId>,
     /// The text in the Lean file, proof included.
     #[serde(skip)]
     pub source: String,

@@ -10,14 +10,9 @@ use proofgraph_model::{
 use proofgraph_rules::{Graph, cited_closure};
 use serde::Serialize;
 
+pub use crate::waits::Action;
+use crate::waits::{Holder, Waits};
 use crate::{ItemReport, Report, Status};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Action {
-    State,
-    Prove,
-}
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Task {
@@ -25,7 +20,7 @@ pub struct Task {
     /// The fact or step. With none, the task is about the item's statement or its conclusion.
     pub label: Option<Label>,
     pub action: Action,
-    /// How many unfinished items depend on its item, at any depth.
+    /// How many items [wait](crate::waits) for its item, at any depth.
     pub unblocks: usize,
     /// The items and labels that have to be stated first.
     #[serde(skip)]
@@ -182,19 +177,22 @@ impl<'a> Analysis<'a> {
         })
     }
 
-    /// The tasks of some items, ready or not. Those that unblock most come first.
+    /// The tasks of some items, ready or not. Those that unblock most come first, and then those
+    /// on whose item most unfinished prose depends.
     pub fn tasks(&self, items: &BTreeSet<ItemId>) -> Vec<Task> {
         let is_unfinished = |id| !self.state(id).complete && self.state(id).status != Status::Prose;
         let (dependents, mut ranked) = (self.graph.dependents([], is_unfinished), Vec::new());
+        let waits = Waits::new(self.library, self.graph, self.report, |_| true);
         for &id in items.iter().filter(|&&id| !self.library[id].recorded.not_ready()) {
             let (item, tasks) = (&self.library[id], self.tasks_of(id));
-            let unblocks = dependents[id.index()];
+            let unblocks = waits.count(Holder::Item(id));
             let steps = item.steps.iter().filter(|_| tasks.iter().any(|task| task.label.is_some()));
             let cited: Vec<_> = steps.map(|step| cited_closure(item, &step.label.value)).collect();
             for task in tasks {
                 let is_above =
                     |cited: &&BTreeSet<_>| task.label.iter().any(|own| cited.contains(own));
-                let rank = (Reverse(unblocks), id, Reverse(cited.iter().filter(is_above).count()));
+                let above = cited.iter().filter(is_above).count();
+                let rank = (Reverse((unblocks, dependents[id.index()])), id, Reverse(above));
                 ranked.push((rank, Task { unblocks, ..task }));
             }
         }

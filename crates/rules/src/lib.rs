@@ -18,6 +18,7 @@ mod run;
 mod scope;
 mod suggest;
 
+pub use digraph::count_reached;
 pub use fix::{Repaired, apply_fixes};
 pub use graph::{Graph, cited_closure};
 pub use marks::{Mark, Marks, Provenance, Reach};

@@ -3,6 +3,7 @@
 use proofgraph_model::ItemId;
 
 use crate::Site;
+use crate::list::List;
 use crate::slug::slug;
 
 /// The file that is being written, which decides how links are spelt.
@@ -11,6 +12,10 @@ pub enum At {
     Front,
     Page(usize),
     Item(ItemId),
+    Graph,
+    List(List),
+    /// What a server shows at any address that the site does not have.
+    Missing,
 }
 
 /// The site as seen from one of its files.
@@ -27,13 +32,20 @@ impl Site<'_> {
             At::Front => "index.html".to_owned(),
             At::Page(index) => format!("page/{}.html", slug(&self.library.pages[index].id)),
             At::Item(id) => format!("item/{}.html", self.slug(id)),
+            At::Missing => "missing.html".to_owned(),
+            At::Graph => "graph.html".to_owned(),
+            At::List(list) => format!("list/{}.html", self.list_slug(list)),
         }
     }
 }
 
 impl Place<'_> {
     pub fn root(self) -> &'static str {
-        if self.at == At::Front { "" } else { "../" }
+        match self.at {
+            At::Front | At::Graph => "",
+            At::Page(_) | At::Item(_) | At::List(_) => "../",
+            At::Missing => "/",
+        }
     }
 
     pub fn href(self, to: At) -> String {

@@ -6,36 +6,14 @@ use rayon::prelude::*;
 
 use crate::Site;
 use crate::address::{At, Place};
-use crate::look::Look;
+use crate::assets;
+use crate::chapters::Chapter;
 
 /// Where live pages ask for the server's state. The answer is a version on one line, then whatever
-/// the reader should be told.
+/// the reader should be told, with a headline first.
 pub const STATE_PATH: &str = "state.txt";
 /// Where a server has its review page.
 pub const REVIEW_PATH: &str = "review.html";
-
-macro_rules! asset {
-    ($name:literal) => {
-        (concat!("assets/", $name), include_bytes!(concat!("../assets/", $name)))
-    };
-}
-
-const ASSETS: [(&str, &[u8]); 7] = [
-    asset!("site.js"),
-    asset!("icon.svg"),
-    asset!("fonts/math.woff2"),
-    asset!("fonts/text.woff2"),
-    asset!("fonts/text-bold.woff2"),
-    asset!("fonts/text-italic.woff2"),
-    asset!("fonts/LICENSE.txt"),
-];
-const STYLES: [&str; 5] = [
-    include_str!("../assets/base.css"),
-    include_str!("../assets/frame.css"),
-    include_str!("../assets/prose.css"),
-    include_str!("../assets/status.css"),
-    include_str!("../assets/items.css"),
-];
 
 pub struct File {
     /// The path from the site's root, with `/` between folders.
@@ -59,8 +37,9 @@ impl File {
 enum Source {
     Html(At),
     Asset(&'static [u8]),
-    Styles,
     SearchIndex,
+    /// What the graph shows of each item of a chapter when it is chosen.
+    Statements(Chapter),
 }
 
 impl Site<'_> {
@@ -76,12 +55,18 @@ impl Site<'_> {
     }
 
     fn sources(&self) -> Vec<(String, Source)> {
-        let pages = self.pages.iter().map(|&index| At::Page(index));
-        let places = [At::Front].into_iter().chain(pages).chain(self.items().map(At::Item));
-        let mut sources: Vec<_> = places.map(|at| (self.path(at), Source::Html(at))).collect();
-        sources.extend(ASSETS.map(|(path, bytes)| (path.to_owned(), Source::Asset(bytes))));
-        sources.push(("assets/site.css".to_owned(), Source::Styles));
+        let mut places = vec![At::Front, At::Graph];
+        places.extend(self.pages.iter().map(|&index| At::Page(index)));
+        places.extend(self.lists().into_iter().map(At::List).chain(self.items().map(At::Item)));
+        let mut sources: Vec<_> =
+            places.into_iter().map(|at| (self.path(at), Source::Html(at))).collect();
+        let made = [("assets/site.css", &assets::STYLE_SHEET), ("assets/site.js", &assets::SCRIPT)];
+        let fixed =
+            assets::COPIED.into_iter().chain(made.map(|(path, text)| (path, text.as_bytes())));
+        sources.extend(fixed.map(|(path, bytes)| (path.to_owned(), Source::Asset(bytes))));
         sources.push(("assets/search-index.js".to_owned(), Source::SearchIndex));
+        let chapters = self.chapters_of(|_| true).into_iter();
+        sources.extend(chapters.map(|it| (it.statements_path(self), Source::Statements(it))));
         sources
     }
 
@@ -89,30 +74,15 @@ impl Site<'_> {
         let text = match source {
             Source::Asset(bytes) => return File { path, bytes: bytes.into() },
             Source::Html(at) => Place { site: self, at }.document().0,
-            Source::Styles => STYLES.concat() + &Look::style_sheet(),
-            Source::SearchIndex => self.search_index(),
+            Source::SearchIndex => data(&self.search_index()),
+            Source::Statements(it) => data(&Place { site: self, at: At::Graph }.statements(&it)),
         };
         File { path, bytes: text.into_bytes().into() }
     }
+}
 
-    /// A script, since a page opened from a file may load nothing else. Its columns are named in
-    /// `search-index.d.ts`.
-    fn search_index(&self) -> String {
-        let pages = self.pages.iter().map(|&index| {
-            let (path, title) = (self.path(At::Page(index)), &self.page_title(index).plain);
-            let place = self.subject(index);
-            serde_json::json!([path, title, "Page", place, "", "", self.library.pages[index].id])
-        });
-        let items = self.items().map(|id| {
-            let item = &self.library[id];
-            let names = item.aliases.iter().chain(&item.lean_names).map(|name| &name.value);
-            let names = names.chain(&item.short).fold(item.id.clone(), |all, one| all + " " + one);
-            let place = self.home(id).map_or("", |page| &self.page_title(page).plain);
-            let (path, title) = (self.path(At::Item(id)), &self.title(id).plain);
-            let (word, class) = (self.look(id).word(), self.look(id).class());
-            serde_json::json!([path, title, self.kind(id), place, word, class, names])
-        });
-        let rows: String = pages.chain(items).map(|row| format!("{row},\n")).collect();
-        format!("window.searchIndex = [\n{rows}];\n")
-    }
+/// Data is a script, since a page opened from a file may load nothing else. After its first line it
+/// is JSON, which is how `shared.js` reads it from a server.
+fn data(value: &serde_json::Value) -> String {
+    format!("window.proofgraph.loaded =\n{value}\n")
 }

@@ -5,19 +5,26 @@
 //! writes its own tags and takes formulas from the checked renderer of `proofgraph_rules`.
 
 mod address;
+mod assets;
+mod chapters;
 mod drawing;
 mod files;
 mod html;
+mod list;
 mod look;
+mod marked;
 mod maths;
+mod moved;
 mod order;
 mod output;
 mod prose;
 mod review;
+mod search;
 mod site;
 mod slug;
 
 pub use drawing::{Drawing, landmarks};
 pub use files::{File, REVIEW_PATH, STATE_PATH};
+pub use moved::FormerPages;
 pub use output::Written;
 pub use site::{Options, Site};

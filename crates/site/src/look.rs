@@ -1,5 +1,6 @@
 //! How a status is shown: its word, its sign and its colours, for pages and drawings alike.
 
+use proofgraph_model::Kind;
 use proofgraph_report::{ItemReport, Status};
 
 /// A status, and whether an item's written proof lags behind its green statement.
@@ -8,6 +9,8 @@ pub struct Look {
     /// This field comes first, so that what is finished sorts last.
     finished: bool,
     pub status: Status,
+    /// It is of an item whose title is true, and which quotes the claim that it refutes.
+    refutes_another: bool,
 }
 
 /// A colour for lines and words on a light ground, the same on a dark one, and a light fill.
@@ -19,15 +22,23 @@ pub struct Colours {
 
 impl From<Status> for Look {
     fn from(status: Status) -> Self {
-        Self { status, finished: status.is_green() }
+        Self { status, finished: status.is_green(), refutes_another: false }
     }
 }
 
 impl Look {
-    pub const INCOMPLETE: Self = Self { status: Status::Verified, finished: false };
+    pub const INCOMPLETE: Self =
+        Self { status: Status::Verified, finished: false, refutes_another: false };
 
     pub fn of(item: &ItemReport) -> Self {
-        Self { status: item.status, finished: item.status.is_green() && item.complete }
+        let (status, finished) = (item.status, item.status.is_green() && item.complete);
+        let refutes_another = status == Status::Refuted && item.kind != Kind::FalseStatement;
+        Self { status, finished, refutes_another }
+    }
+
+    /// The look under which `check` counts it.
+    pub fn counted(self) -> Self {
+        Self { refutes_another: false, ..self }
     }
 
     pub fn is_finished(self) -> bool {
@@ -40,7 +51,33 @@ impl Look {
 
     pub fn word(self) -> String {
         let lag = if self.is_incomplete() { ", incomplete" } else { "" };
-        format!("{}{lag}", self.status.chip())
+        format!(
+            "{}{lag}",
+            if self.refutes_another { "refutation verified" } else { self.status.chip() }
+        )
+    }
+
+    /// Each tone has a sign of its own, so that no two differ by their colours alone.
+    pub fn sign(self) -> char {
+        match self.status {
+            _ if self.is_incomplete() => '◕',
+            Status::Verified => '✓',
+            Status::Defined => '≔',
+            Status::Given => '⊢',
+            Status::Refuted => '¬',
+            Status::Unreviewed => '?',
+            Status::Conditional => '◐',
+            Status::Open => '○',
+            Status::Assumed => '△',
+            Status::Stale => '↻',
+            Status::Rejected => '≠',
+            Status::Disproved => '↯',
+            Status::Failed => '×',
+            Status::Blocked => '■',
+            Status::Unstated => '◌',
+            Status::Unchecked => '–',
+            Status::Prose => '¶',
+        }
     }
 
     pub fn meaning(self) -> &'static str {
@@ -48,6 +85,8 @@ impl Look {
             "its Lean defines something, but does not bear out all that the prose claims"
         } else if self.is_incomplete() {
             "Lean bears out the statement, but not the whole of the written proof"
+        } else if self.refutes_another {
+            "the claim that it quotes is FALSIFIED, as its title says"
         } else {
             self.status.meaning()
         }
@@ -66,6 +105,7 @@ impl Look {
     pub fn all() -> Vec<Self> {
         let mut all: Vec<_> = Status::ALL.iter().map(|row| Self::from(row.0)).collect();
         all.push(Self::INCOMPLETE);
+        all.push(Self { refutes_another: true, ..Self::from(Status::Refuted) });
         all.sort_by_key(|look| look.rank());
         all
     }
@@ -98,12 +138,27 @@ impl Look {
         Colours { ink, on_dark, fill }
     }
 
-    /// The rules that give each `s-` class its colour.
+    /// The rules that give each `s-` class its colour and its sign.
     pub fn style_sheet() -> String {
         let rule = |look: Self| {
             let Colours { ink, on_dark, .. } = look.colours();
-            format!(".{} {{ --tone: light-dark({ink}, {on_dark}); }}\n", look.class())
+            let (class, sign) = (look.class(), look.sign());
+            format!(".{class} {{ --tone: light-dark({ink}, {on_dark}); --sign: \"{sign}\"; }}\n")
         };
         Self::all().into_iter().map(rule).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Look;
+
+    #[test]
+    fn no_two_tones_share_a_sign() {
+        for (a, b) in
+            Look::all().into_iter().flat_map(|a| Look::all().into_iter().map(move |b| (a, b)))
+        {
+            assert_eq!(a.sign() == b.sign(), a.tone() == b.tone(), "{a:?} and {b:?}");
+        }
     }
 }

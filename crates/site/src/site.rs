@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
+use maud::Render;
 use proofgraph_model::{Item, ItemId, Library, Spanned};
+use proofgraph_report::waits::Waits;
 use proofgraph_report::{Finding, ItemReport, Report, Status};
 use proofgraph_rules::Graph;
 use proofgraph_rules::formula::Renderer;
@@ -28,10 +30,16 @@ pub struct Site<'a> {
     pub(crate) formulas: Renderer,
     /// Indices of the pages that are shown: by subject, then in reading order.
     pub(crate) pages: Vec<usize>,
+    is_page_shown: Vec<bool>,
     /// `None` for an item that is left out.
     entries: Vec<Option<Entry<'a>>>,
     page_titles: Vec<OnceLock<Title>>,
+    /// The title of each page's subject.
+    subjects: Vec<OnceLock<Title>>,
+    heading: OnceLock<Title>,
     findings: HashMap<&'a str, Vec<&'a Finding>>,
+    ordered: OnceLock<Vec<ItemId>>,
+    waits: OnceLock<Waits>,
 }
 
 struct Entry<'a> {
@@ -68,11 +76,18 @@ impl<'a> Site<'a> {
             options,
             formulas: Renderer::new(&library.config.macros),
             pages: Vec::new(),
+            is_page_shown: Vec::new(),
             entries: library.iter().map(entry).collect(),
             page_titles: library.pages.iter().map(|_| OnceLock::new()).collect(),
+            subjects: library.pages.iter().map(|_| OnceLock::new()).collect(),
+            heading: OnceLock::new(),
             findings,
+            ordered: OnceLock::new(),
+            waits: OnceLock::new(),
         };
-        Self { pages: site.reading_order(), ..site }
+        let (pages, mut is_page_shown) = (site.reading_order(), vec![false; library.pages.len()]);
+        pages.iter().for_each(|&page| is_page_shown[page] = true);
+        Self { pages, is_page_shown, ..site }
     }
 
     /// The items that are shown, sorted by id.
@@ -91,10 +106,35 @@ impl<'a> Site<'a> {
         if self.options.drafts { 0 } else { items + pages }
     }
 
+    /// The items that are shown, page by page, and then those on no page.
+    pub(crate) fn in_reading_order(&self) -> &[ItemId] {
+        self.ordered.get_or_init(|| {
+            let own = |&page: &usize| {
+                self.items_on(page).into_iter().filter(move |&id| self.home(id) == Some(page))
+            };
+            let loose = self.items().filter(|&id| self.home(id).is_none());
+            self.pages.iter().flat_map(own).chain(loose).collect()
+        })
+    }
+
+    pub(crate) fn waits(&self) -> &Waits {
+        self.waits
+            .get_or_init(|| Waits::new(self.library, self.graph, self.report, |id| self.shows(id)))
+    }
+
+    /// The library's title. A book's own is Markdown, and one in the settings is plain text.
+    pub(crate) fn heading(&self) -> &Title {
+        let title = |markdown: &str| prose::title(&self.formulas, markdown, "Proof library");
+        self.heading.get_or_init(|| match &self.library.config.title {
+            Some(text) if self.library.book.title.as_ref() == Some(text) => title(text),
+            Some(text) => Title { html: text.render(), plain: text.clone() },
+            None if self.pages == [0] => title(&self.library.pages[0].title),
+            None => title(""),
+        })
+    }
+
     pub(crate) fn name(&self) -> &str {
-        let only_page = self.library.pages.first().filter(|_| self.pages == [0]);
-        let only_page = only_page.map(|_| self.page_title(0).plain.as_str());
-        self.library.config.title.as_deref().or(only_page).unwrap_or("Proof library")
+        &self.heading().plain
     }
 
     pub(crate) fn shows(&self, id: ItemId) -> bool {
@@ -126,14 +166,16 @@ impl<'a> Site<'a> {
 
     /// The first page that lists the item and is shown.
     pub(crate) fn home(&self, id: ItemId) -> Option<usize> {
-        self.graph.pages(id).iter().copied().find(|page| self.pages.contains(page))
+        self.graph.pages(id).iter().copied().find(|&page| self.is_page_shown[page])
     }
 
     /// The title of the page's subject.
-    pub(crate) fn subject(&self, page: usize) -> &str {
-        let id = &self.library.pages[page].category;
-        let category = self.library.categories.iter().find(|category| category.id == *id);
-        category.map_or(id, |category| &category.title)
+    pub(crate) fn subject(&self, page: usize) -> &Title {
+        self.subjects[page].get_or_init(|| {
+            let id = &self.library.pages[page].category;
+            let category = self.library.categories.iter().find(|category| category.id == *id);
+            prose::title(&self.formulas, category.map_or(id, |category| &category.title), "")
+        })
     }
 
     fn entry(&self, id: ItemId) -> &Entry<'a> {

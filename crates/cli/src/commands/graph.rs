@@ -26,6 +26,10 @@ pub struct Args {
     /// How many dependencies away from an item its neighbourhood reaches, each way
     #[arg(long, value_name = "N", default_value = "1")]
     depth: usize,
+    /// The address of the library's site, to which the boxes of an SVG link. Without it they link
+    /// as if the drawing were in the site's folder
+    #[arg(long, value_name = "URL", default_value = "", hide_default_value = true)]
+    site: String,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -62,9 +66,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     terminal::print(&match args.format {
         Format::Dot => drawing.dot(),
         Format::Mermaid => drawing.mermaid(),
-        Format::Svg => drawing
-            .svg()
-            .map_err(|error| error.help("narrow it with --only, or use --format dot"))?,
+        Format::Svg => site.svg(&drawing, &args.site),
     })?;
     Ok(Outcome::Passed)
 }

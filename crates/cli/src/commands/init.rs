@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use include_dir::{Dir, include_dir};
 use proofgraph_engine::init::{MATHLIB, Started, add_instructions, init};
-use proofgraph_model::Result;
+use proofgraph_model::{Result, WithPath};
 use proofgraph_report::view::terminal::inline;
 
 use crate::arguments::Outcome;
@@ -30,12 +30,17 @@ pub struct Args {
     /// Also write a GitHub workflow that gates pull requests, using proofgraph's action from there
     #[arg(long, value_name = "OWNER/REPO@REF", value_parser = crate::workflow::action)]
     workflow: Option<String>,
+    /// Have that workflow publish the site on GitHub Pages too
+    #[arg(long, requires = "workflow")]
+    pages: bool,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
     let mathlib = args.mathlib.then_some(args.mathlib_from.as_str());
     let Some(started) = init(&args.path, &TEMPLATE, mathlib, &PROGRESS)? else {
-        terminal::print("Nothing is missing: a blueprint is checked as it is.\n")?;
+        let root = args.path.canonicalize().with_path("open", &args.path)?;
+        let offer = crate::workflow::offer(&root, args.workflow.as_deref(), args.pages)?;
+        terminal::print(&format!("Nothing is missing: a blueprint is checked as it is.\n{offer}"))?;
         return Ok(Outcome::Passed);
     };
     let Started { root, is_new, mut written, project } = started;
@@ -59,7 +64,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         (_, true) => "Run `proofgraph check` there to see the example verified.\n",
         _ => "`proofgraph sync --only ID` writes the skeleton of an item or a page.\n",
     };
-    text += &crate::workflow::offer(&root, args.workflow.as_deref())?;
+    text += &crate::workflow::offer(&root, args.workflow.as_deref(), args.pages)?;
     terminal::print(&text)?;
     Ok(Outcome::Passed)
 }

@@ -3,6 +3,7 @@
 //! One thread watches and checks. Another answers requests from the last finished check, rendering
 //! each page when it is asked for. No file is ever served from the disk.
 
+use std::cell::LazyCell;
 use std::net::Ipv4Addr;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
@@ -13,10 +14,11 @@ use proofgraph_engine::{Checked, Effort, Engine};
 use proofgraph_model::{Error, Library, Result};
 use proofgraph_report::Report;
 use proofgraph_rules::Graph;
-use proofgraph_site::{Options, REVIEW_PATH, STATE_PATH, Site};
+use proofgraph_site::{File, FormerPages, Options, REVIEW_PATH, STATE_PATH, Site};
 use tiny_http::{Header, Method, Request, Response, Server};
 
 use crate::arguments::{LeanArgs, Outcome, Target};
+use crate::notice::Notices;
 use crate::review_page::ReviewPage;
 use crate::terminal;
 
@@ -40,12 +42,13 @@ struct Shown {
     graph: Graph,
     report: Report,
     version: u128,
+    former: FormerPages,
 }
 
 #[derive(Clone)]
 struct State {
     shown: Arc<Shown>,
-    /// Why the pages may be behind the files.
+    /// What is wrong with the library, or why the pages may be behind the files.
     notice: String,
 }
 
@@ -56,7 +59,13 @@ pub fn run(args: Args) -> Result<Outcome> {
     })?;
     let (engine, effort) = (args.target.engine(), args.lean.effort());
     let mut watcher = Watcher::new(&engine, &engine.open_for(Effort::NO_LEAN)?.library);
-    let state = State { shown: check(&engine, effort)?, notice: String::new() };
+    let mut checker = Checker {
+        engine: &engine,
+        drafts: args.drafts,
+        former: FormerPages::default(),
+        notices: Notices::default(),
+    };
+    let state = checker.check(effort)?;
     let (address, review) = (server.server_addr(), ReviewPage::new(&engine, effort.no_lean)?);
     let reviewing = format!("Review at http://{address}/{}\n", review.address());
     let reviewing = if effort.no_lean { "" } else { &reviewing };
@@ -75,25 +84,39 @@ pub fn run(args: Args) -> Result<Outcome> {
     loop {
         watcher.wait()?;
         state().notice = "Checking…".to_owned();
-        match check(&engine, Effort { fresh: false, ..effort }) {
-            Ok(shown) => {
-                watcher.follow(&shown.library);
-                *state() = State { shown, notice: String::new() };
+        match checker.check(Effort { fresh: false, ..effort }) {
+            Ok(checked) => {
+                watcher.follow(&checked.shown.library);
+                *state() = checked;
             }
             Err(error) => {
                 terminal::show_error(&error);
-                state().notice = format!("This page is out of date: {error}");
+                state().notice = format!("This page is out of date\n{error}");
             }
         }
     }
 }
 
-fn check(engine: &Engine, effort: Effort) -> Result<Arc<Shown>> {
-    let Checked { library, graph, report, .. } = engine.check(effort)?;
-    let verdict = if report.passed { "passed" } else { "FAILED" };
-    engine.progress.announce(&format!("{} · {verdict}", report.totals));
-    let version = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
-    Ok(Arc::new(Shown { library, graph, report, version }))
+/// Checks the library, and keeps what one check has to know of those before it.
+struct Checker<'a> {
+    engine: &'a Engine<'a>,
+    drafts: bool,
+    former: FormerPages,
+    notices: Notices,
+}
+
+impl Checker<'_> {
+    fn check(&mut self, effort: Effort) -> Result<State> {
+        let Checked { library, graph, report, .. } = self.engine.check(effort)?;
+        let notice = self.notices.of(&report);
+        let verdict = if report.passed { "passed" } else { "FAILED" };
+        self.engine.progress.announce(&format!("{notice}{} · {verdict}", report.totals));
+        let options = Options { drafts: self.drafts, live: None };
+        Site::new(&library, &graph, &report, options).remember_pages(&mut self.former);
+        let version = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+        let shown = Shown { library, graph, report, version, former: self.former.clone() };
+        Ok(State { shown: Arc::new(shown), notice })
+    }
 }
 
 fn answer(mut request: Request, state: &State, review: &ReviewPage, drafts: bool) {
@@ -101,12 +124,13 @@ fn answer(mut request: Request, state: &State, review: &ReviewPage, drafts: bool
     let host = host.and_then(|header| header.value.as_str().split(':').next());
     let path = request.url().split('?').next().unwrap_or_default().trim_start_matches('/');
     let path = &*if path.is_empty() { "index.html" } else { path }.to_owned();
-    let Shown { library, graph, report, version } = &*state.shown;
+    let Shown { library, graph, report, version, former } = &*state.shown;
     // The review page follows the server by itself, since reloading would lose what was typed.
     let live = (path != REVIEW_PATH).then_some(*version);
-    let file = || {
-        let site = Site::new(library, graph, report, Options { drafts, live });
-        site.review_file(path).or_else(|| site.file(path))
+    let site = LazyCell::new(|| Site::new(library, graph, report, Options { drafts, live }));
+    let send = |file: File| {
+        let kind = header("Content-Type", file.media_type());
+        Response::from_data(file.bytes).with_header(kind)
     };
     // A foreign page can point its own name at this address, and must not get to read the library.
     let response = if !matches!(host, Some("127.0.0.1" | "localhost")) {
@@ -117,14 +141,13 @@ fn answer(mut request: Request, state: &State, review: &ReviewPage, drafts: bool
         Response::from_string(json.to_string()).with_status_code(code)
     } else if path == STATE_PATH {
         Response::from_string(format!("{version}\n{}", state.notice))
-    } else if let Some(file) = file() {
-        let kind = header("Content-Type", file.media_type());
-        Response::from_data(file.bytes).with_header(kind)
+    } else if let Some(file) = site.review_file(path).or_else(|| site.file(path)) {
+        send(file)
+    } else if let Some(moved) = site.successor(former, path) {
+        let place = header("Location", &format!("/{moved}"));
+        Response::from_string("").with_status_code(307).with_header(place)
     } else {
-        // An item that is being edited may come back.
-        Response::from_string("The site has no such page now.\n")
-            .with_status_code(404)
-            .with_header(header("Refresh", "2"))
+        send(site.missing_page()).with_status_code(404)
     };
     // In a frame, another site could lead a reviewer to press keys that they cannot see the use of.
     let response = match path {

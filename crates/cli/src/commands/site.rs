@@ -40,6 +40,9 @@ pub fn run(args: Args) -> Result<Outcome> {
         written.removed,
     );
     if site.drafts_left_out() > 0 {
+        if site.items().next().is_none() {
+            text += "The site is empty, because no item is published: ";
+        }
         text += &format!(
             "{} left out; --drafts shows them\n",
             counted(site.drafts_left_out(), "draft")

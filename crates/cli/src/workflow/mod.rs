@@ -9,6 +9,8 @@ use regex::{Captures, regex};
 
 const TEMPLATE: &str = include_str!("proofgraph.yml");
 const FILE: &str = ".github/workflows/proofgraph.yml";
+/// The template is cut off at this comment unless the site is to be published.
+const PUBLISHING: &str = "          # From here on,";
 
 /// Reads the value of `--workflow`.
 pub fn action(text: &str) -> Result<String, &'static str> {
@@ -19,8 +21,8 @@ pub fn action(text: &str) -> Result<String, &'static str> {
 }
 
 /// Writes the workflow for the library in `root` if `action` is given, and otherwise offers it. One
-/// that is there is kept. The result is what to tell the user.
-pub fn offer(root: &Path, action: Option<&str>) -> Result<String> {
+/// that is there is kept. With `pages` it also publishes the site. The result is what to tell the user.
+pub fn offer(root: &Path, action: Option<&str>, pages: bool) -> Result<String> {
     let repository = Repository::around(root).ok();
     let top = repository.as_ref().map_or(root, |repository| &repository.root);
     let path = top.join(FILE);
@@ -28,11 +30,13 @@ pub fn offer(root: &Path, action: Option<&str>) -> Result<String> {
     let action = match (action, path.exists()) {
         (None, true) => return Ok(String::new()),
         (Some(_), true) => {
-            return Ok(format!("{shown} is there already, and was left as it is.\n"));
+            return Ok(format!(
+                "{shown} is there already, and was left as it is. Delete it to get a new one.\n"
+            ));
         }
         (None, false) => {
-            let offer =
-                "`proofgraph init --workflow OWNER/proofgraph@REF` adds the pull-request gate.";
+            let offer = "`proofgraph init --workflow OWNER/proofgraph@REF` adds the pull-request gate, \
+                and with `--pages` publishes the site.";
             return Ok(format!("{offer}\n"));
         }
         (Some(action), false) => action,
@@ -45,12 +49,19 @@ pub fn offer(root: &Path, action: Option<&str>) -> Result<String> {
     }
     // A string of JSON is one of YAML too.
     let quoted = |text: &str| serde_json::Value::from(text).to_string();
+    let template = TEMPLATE.split_once(PUBLISHING).filter(|_| !pages).map_or(TEMPLATE, |it| it.0);
     let blanks = regex!("BRANCH|FOLDER|OWNER/proofgraph@REF");
-    let text = blanks.replace_all(TEMPLATE, |blank: &Captures| match &blank[0] {
+    let text = blanks.replace_all(template, |blank: &Captures| match &blank[0] {
         "BRANCH" => quoted(branch.as_deref().unwrap_or("main")),
         "FOLDER" => quoted(if folder.is_empty() { "." } else { &folder }),
         _ => action.to_owned(),
     });
     files::write_within(top, &path, &*text)?;
-    Ok(format!("wrote {shown}\nPush it, and make `proofgraph` a required check of the branch.\n"))
+    let mut text =
+        format!("wrote {shown}\nPush it, and make `proofgraph` a required check of the branch.\n");
+    if pages {
+        text += "Under Settings → Pages, make GitHub Actions the source. The site then replaces \
+            whatever is published there.\n";
+    }
+    Ok(text)
 }

@@ -33,3 +33,29 @@ jobs:
       - uses: OWNER/proofgraph@REF
         with:
           path: FOLDER
+          # From here on, the workflow publishes the default branch's site on GitHub Pages.
+          site: true
+        id: proofgraph
+      # A library that fails its check still gets its site, which shows the failures.
+      - if: ${{ !cancelled() && steps.proofgraph.outputs.site != '' }}
+        id: upload
+        uses: actions/upload-pages-artifact@v4
+        with:
+          path: ${{ steps.proofgraph.outputs.site }}
+    outputs:
+      uploaded: ${{ steps.upload.outcome == 'success' }}
+
+  # This job alone may publish, and it runs none of the repository's code.
+  pages:
+    needs: proofgraph
+    if: ${{ !cancelled() && needs.proofgraph.outputs.uploaded == 'true' }}
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - id: deploy
+        uses: actions/deploy-pages@v4

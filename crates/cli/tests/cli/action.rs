@@ -56,6 +56,7 @@ fn the_workflow_gates_lean_and_caches_no_dependency_and_no_commit() {
     checkout.run(&["init", "maths", "--workflow", "owner/other@v2"]).exits(0).says("left as it is");
     let workflow = yaml(&checkout.read(".github/workflows/proofgraph.yml"));
     assert_eq!(workflow["on"]["push"]["branches"], json!(["main"]));
+    assert!(workflow["jobs"]["pages"].is_null());
     let step = &workflow["jobs"]["proofgraph"]["steps"][1];
     assert_eq!(*step, json!({ "uses": "owner/proofgraph@v1", "with": { "path": "maths" } }));
     merge(&checkout);
@@ -114,6 +115,30 @@ mkdir -p "$state/packages/mathlib" "$state/base/tree/.lake/packages/mathlib" && 
     fs::remove_file(&cached).unwrap();
     runner.pull_request("author", &[(label, "keeper")]).run.exits(0).says("built before this step");
     assert!(!cached.exists());
+}
+
+#[test]
+fn a_blueprints_workflow_publishes_the_site_of_the_default_branch_alone() {
+    let checkout = Scratch::empty();
+    checkout.write("blueprint/src/web.tex", r"\begin{lemma}\label{a}\uses{gone} So.\end{lemma}");
+    checkout.run(&["init", "--pages"]).exits(2).says("--workflow");
+    checkout.run(&["init", "--workflow", "owner/proofgraph@v1", "--pages"]).exits(0).says("Pages");
+    let jobs = &yaml(&checkout.read(".github/workflows/proofgraph.yml"))["jobs"];
+    assert_eq!(jobs["pages"]["permissions"], json!({ "pages": "write", "id-token": "write" }));
+    assert_eq!(jobs["pages"]["steps"][0]["uses"], "actions/deploy-pages@v4");
+    assert!(jobs["proofgraph"]["permissions"].is_null());
+    let mut inputs = jobs["proofgraph"]["steps"][1]["with"].clone();
+    // GitHub gives an action each input as text.
+    inputs["site"] = inputs["site"].to_string().into();
+    inputs["binary"] = PROGRAM.into();
+    merge(&checkout);
+    let runner = Runner::new(checkout, inputs);
+    let site = &runner.push(MAIN).values["steps.check.outputs.site"];
+    let front = fs::read_to_string(Path::new(site).join("index.html")).unwrap();
+    assert!(front.contains("does not pass"), "{front}");
+    for job in [runner.pull_request("author", &[]), runner.push("refs/heads/topic")] {
+        assert!(!job.values.contains_key("steps.check.outputs.site"));
+    }
 }
 
 #[test]

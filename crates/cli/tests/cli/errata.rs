@@ -41,6 +41,7 @@ fn a_false_step_is_disproved_once_its_denial_is_proved_and_accepted() {
     library.run(&["why", "lem-a#2.1"]).exits(0).says("disproved lem-a#2.1 → lem-a#1.1");
     library.run(&["site", "--drafts", "--out", "site"]).exits(0);
     assert!(library.read("site/item/lem-a.html").contains("s-disproved"));
+    assert!(library.read("site/index.html").contains("href=\"item/lem-a.html#1.1\""));
 
     library.run(&["sync"]).exits(0);
     library.edit("items/lem-a.md", "1.1", "1.3").run(&["sync"]).exits(0);

@@ -1,6 +1,7 @@
 //! `graph`: what is drawn, and that titles stay text in each language.
 
 use crate::site::chain;
+use crate::site_graph::long_blueprint;
 use crate::support::{Scratch, prose};
 
 fn arrows(scratch: &Scratch, arguments: &str) -> String {
@@ -49,11 +50,24 @@ fn a_title_stays_text() {
 }
 
 #[test]
-fn too_large_a_picture_is_refused() {
-    let scratch = Scratch::empty();
-    for id in (0..301).map(|number| format!("def-{number}")) {
-        scratch.write(&format!("items/{id}.md"), prose(&id, &[], &[]));
-    }
-    scratch.run(&["graph", "--format", "svg"]).exits(2).says("301 boxes").says("--only");
-    scratch.run(&["graph"]).exits(0).says("def-300");
+fn a_large_picture_is_drawn_by_chapters_with_every_box_linked() {
+    let scratch = long_blueprint(2, 317);
+    let run = scratch.run(&[
+        "graph",
+        "--no-lean",
+        "--format",
+        "svg",
+        "--site",
+        "https://example.org/a&b",
+    ]);
+    let svg = run.exits(0).says(">1 · Topic 0 (3 of 3)<").says("marked done").out;
+    assert_eq!(svg.matches("<a href=\"https://example.org/a&amp;b/item/n").count(), 634);
+    let arrows =
+        scratch.run(&["graph", "--no-lean"]).says("filled,dashed").out.matches("\" -> \"").count();
+    assert_eq!(svg.matches("<path ").count(), arrows);
+    let places = regex::regex!(r#"<g transform="translate\((\d+) (\d+)"#).find_iter(&svg);
+    assert_eq!(places.map(|it| it.as_str()).collect::<std::collections::HashSet<_>>().len(), 6);
+
+    let steps = ["graph", "--format", "svg", "--only", "lem-b", "--steps"];
+    chain().run(&steps).says("<a href=\"item/lem-b.html#2.1\">");
 }

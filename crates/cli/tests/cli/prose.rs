@@ -214,7 +214,11 @@ fn the_banner_says_what_is_unchecked() {
         library.run(&["check", "--format", format]).says(banner);
     }
     library.run(&["site", "--drafts", "--out", "site"]);
-    assert!(library.read("site/index.html").contains(banner));
+    assert!(
+        regex::regex!("</?a[^>]*>")
+            .replace_all(&library.read("site/index.html"), "")
+            .contains(&format!(">{banner}"))
+    );
 
     let shown = checked.get("lem-plain")["lean"]["claim"].as_str().expect("a claim");
     accepted.exits(0).says(shown);

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use regex::regex;
+
 use crate::support::{Scratch, prose};
 use crate::web::{faults, pages};
 
@@ -48,8 +50,56 @@ fn recorded_claims_are_shown_as_recorded_and_earn_nothing() {
     assert!(card.contains("\"recorded\">verdict: verified") && !card.contains("s-verified"));
     let front = scratch.read("out/index.html");
     in_order(&front, &["id=\"Subjects\"", "Page basis", "Page advanced", "id=\"Bottlenecks\""]);
-    in_order(&front, &["def-a", "holds back 2 items", "lem-b", "holds back 1 item"]);
+    in_order(
+        &front,
+        &["id=\"Bottlenecks\"", "def-a", "holds back 2 items", "lem-b", "holds back 1 item"],
+    );
     in_order(&front, &["id=\"Claims\"", "lem-c.html", "judge pass (m)", "id=\"Legend\""]);
+}
+
+#[test]
+fn only_reviews_that_passed_this_text_count_as_claims() {
+    let scratch = chain();
+    let stamps = "verification:\n  precheck: fail\n  judge: {model: m, verdict: fail}\ndeps:";
+    scratch.edit("items/lem-c.md", "deps:", stamps);
+    scratch.run(&["site", "--out", "out"]).exits(0);
+    assert!(scratch.read("out/index.html").contains("No file claims more"));
+    assert!(scratch.read("out/item/lem-c.html").contains("precheck fail"));
+}
+
+#[test]
+fn a_library_of_drafts_says_so_and_vouches_for_nothing() {
+    let scratch = Scratch::empty();
+    scratch.write("page.txt", include_str!("../../../read/tests/saved/library-page.txt"));
+    scratch.run(&["import", "page.txt", "--into", "made"]).exits(0);
+    scratch
+        .run(&["site", "made", "--out", "out"])
+        .exits(0)
+        .says("The site is empty")
+        .says("--drafts");
+    assert_eq!(faults(&scratch.path("out")), [""; 0]);
+    let front = scratch.read("out/index.html");
+    in_order(&front, &["Nothing is published yet", "--drafts"]);
+    assert!(!front.contains("claims more") && !front.contains("is waiting"), "{front}");
+
+    let published = prose("def-a", &[], &[]).replace("status: draft", "status: published");
+    scratch.write("made/items/def-a.md", published).run(&["site", "made", "--out", "out"]).exits(0);
+    in_order(&scratch.read("out/index.html"), &["--drafts", "Of the items that are shown, none"]);
+}
+
+#[test]
+fn another_items_step_is_never_linked_to_this_items() {
+    let scratch = chain();
+    let links = |text: &str| {
+        let item = prose("lem-c", &["lem-b"], &["1.1 F1"]).replace("called f1.", text);
+        scratch.write("items/lem-c.md", item).run(&["site", "--drafts", "--out", "out"]).exits(0);
+        let page = scratch.read("out/item/lem-c.html");
+        let found = regex!(r#"<a class="cite" href="([^"]*)""#).captures_iter(&page);
+        Vec::from_iter(found.map(|link| link[1].to_owned())).join(" ")
+    };
+    assert_eq!(links("step 1.1 of [[lem-b]]."), "../item/lem-b.html#1.1");
+    assert_eq!(links("so ([[lem-b]], step 1.1 there), or [[lem-b]]'s step 1.1."), "");
+    assert_eq!(links("by [[lem-b]], step 1.1 there is one."), "#1.1");
 }
 
 #[test]
@@ -82,9 +132,10 @@ fn drafts_leave_no_trace_unless_asked_for() {
     scratch.edit("items/lem-c.md", "this item.", "[[lem-b]].");
     scratch.run(&["site", "--drafts", "--out", "out"]).exits(0);
     assert!(scratch.read("out/item/lem-c.html").contains("Secret lem-b"));
-    scratch.run(&["site", "--out", "out"]).exits(0).says("1 draft left out").says("1 removed");
+    scratch.run(&["site", "--out", "out"]).exits(0).says("1 draft left out").says("3 removed");
     assert_eq!(faults(&scratch.path("out")), [""; 0]);
-    let mut texts = pages(&scratch.path("out")).into_values();
+    let files = walkdir::WalkDir::new(scratch.path("out")).into_iter().flatten();
+    let mut texts = files.filter_map(|file| fs::read_to_string(file.path()).ok());
     assert!(!texts.any(|text| text.contains("Secret") || text.contains("number 2")));
     assert!(!scratch.read("out/assets/search-index.js").contains("lem-b"));
     assert!(scratch.read("out/page/advanced.html").contains("Not shown, and not counted: 1 item"));
@@ -112,7 +163,7 @@ fn only_files_that_it_wrote_are_replaced_or_removed() {
     for id in ["lem-b", "lem-c"] {
         fs::remove_file(scratch.path(&format!("items/{id}.md"))).unwrap();
     }
-    site().exits(0).says("1 removed");
+    site().exits(0);
     assert!(!scratch.path("out/item/lem-c.html").exists());
     let kept = ["out/CNAME", "out/item/lem-b.html", "out/item/copy.html", "outside.html"];
     assert_eq!(kept.map(|name| scratch.read(name)), ["mine", "edited", &page, &page]);

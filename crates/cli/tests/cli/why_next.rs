@@ -68,7 +68,7 @@ fn why_leads_to_each_gap_and_next_makes_a_task_of_it() {
     let next = answer(&library, &["next"]);
     assert_eq!(
         names(&next),
-        ["prove lem-low 1.1 4", "state lem-top 1.2 2", "state lem-new null 1"]
+        ["prove lem-low 1.1 2", "state lem-new null 1", "state lem-top 1.2 0"]
     );
     assert_eq!(next["waiting"], 1);
     let task = &next["tasks"][0];
@@ -76,7 +76,7 @@ fn why_leads_to_each_gap_and_next_makes_a_task_of_it() {
     assert_eq!(task["cites"][0]["prose"], "The fact called f1.");
     let [start, end] = ["start", "end"].map(|key| task["hole"][key].as_u64().unwrap() as usize);
     assert_eq!(&library.read(task["hole"]["file"].as_str().unwrap())[start..end], "sorry");
-    assert_eq!(names(&answer(&library, &["next", "--only", "lem-mid"])), ["prove lem-low 1.1 4"]);
+    assert_eq!(names(&answer(&library, &["next", "--only", "lem-mid"])), ["prove lem-low 1.1 1"]);
     library.run(&["next", "--limit", "1"]).says("3 tasks ready, 1 shown").says("3 items to mend");
 }
 

@@ -24,7 +24,8 @@ fn the_corpus_renders_whole_and_can_be_searched() {
     let out = site(&corpus());
     let pages = pages(out.path());
     let items: Vec<_> = pages.iter().filter(|page| page.0.starts_with("item/")).collect();
-    assert_eq!((items.len(), pages.len()), (2859, 2859 + 184 + 1));
+    let chapters = pages.keys().filter(|name| name.starts_with("page/"));
+    assert_eq!((items.len(), chapters.count()), (2859, 184));
     let parts: usize = items.iter().map(|page| page.1.matches("class=\"part\"").count()).sum();
     assert_eq!(parts, 10_301 + 12_922);
     // A step that was not found in its section would leave its tag list in the prose.
@@ -39,6 +40,10 @@ fn the_corpus_renders_whole_and_can_be_searched() {
     assert!(all.len() > 5 && all == browser.search("lindelöf"), "{all:?}");
     let found = browser.search("counterexample lindelof");
     assert_eq!(found, ["item/cex-lindelofness-is-not-productive-worked.html"]);
+    for formula in ["R^n", "x^2", r"$\mathbb{R}^n$"] {
+        assert!(browser.search(formula).len() > 5, "{formula}");
+    }
+    browser.search("counterexample lindelof");
     browser.press("Enter");
     browser.wait_for(&format!("location.pathname.endsWith('{}')", found[0]));
     browser.resize(360);

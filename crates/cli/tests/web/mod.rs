@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 pub use browser::Browser;
+use regex::{Captures, regex};
 use walkdir::WalkDir;
 
 /// The text of each page, by its path from the site's root.
@@ -21,7 +22,7 @@ fn values<'a>(html: &'a str, attribute: &str) -> Vec<&'a str> {
     html.split(&opening).skip(1).filter_map(|rest| rest.split('"').next()).collect()
 }
 
-/// Dead links, repeated anchors, failed formulas, and anything loaded from outside the site.
+/// Dead links, repeated anchors, failed formulas, wrong counts, and anything loaded from outside the site.
 pub fn faults(site: &Path) -> Vec<String> {
     let pages = pages(site);
     assert!(pages.contains_key("index.html"));
@@ -40,9 +41,11 @@ pub fn faults(site: &Path) -> Vec<String> {
         links.retain(|link| !link.starts_with("http") && !link.starts_with("mailto:"));
         for link in links.into_iter().chain(values(html, "src")) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
-            let file = match file {
+            let file = match file.split('?').next().unwrap_or(file) {
                 "" => name,
-                _ => file.strip_prefix(if name.contains('/') { "../" } else { "" }).unwrap_or("?"),
+                file => {
+                    file.strip_prefix(if name.contains('/') { "../" } else { "" }).unwrap_or("?")
+                }
             };
             let is_live = match anchors.get(file) {
                 Some(anchors) => anchor.is_empty() || anchors.contains(anchor),
@@ -51,5 +54,26 @@ pub fn faults(site: &Path) -> Vec<String> {
             faults.extend((!is_live).then(|| format!("{name} has a dead link to {link}")));
         }
     }
+    faults.extend(miscounts(&pages));
     faults
+}
+
+/// The numbers of the front page that differ from the lists that they link to.
+fn miscounts(pages: &BTreeMap<String, String>) -> Vec<String> {
+    let number = |html: &str| {
+        let text = regex!("<[^>]*>").replace_all(html, "");
+        regex!("[0-9]+").find(&text).map(|found| found.as_str().to_owned())
+    };
+    let links = regex!(r#"<a class="count" href="(list/[^"]*)">(.*?)</a>"#);
+    let differs = |link: Captures| {
+        let list = pages.get(&link[1])?.split_once("<p class=\"lead\">")?.1;
+        let lead = list.split_once("</p>")?.0;
+        // Facts and steps are counted within the items that are listed.
+        let rows = lead.split_once(" in ").map_or(lead, |split| split.1);
+        let is_right = number(&link[2]).is_none_or(|said| Some(said) == number(lead))
+            && number(rows) == Some(list.matches("<li>").count().to_string());
+        (!is_right)
+            .then(|| format!("the front page says {}, and {} says {lead}", &link[2], &link[1]))
+    };
+    links.captures_iter(&pages["index.html"]).filter_map(differs).collect()
 }

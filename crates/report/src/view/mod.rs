@@ -8,7 +8,7 @@ mod markdown;
 mod options;
 pub mod pairing;
 mod phrases;
-mod problems;
+pub mod problems;
 pub mod queue;
 mod sarif;
 mod snippet;

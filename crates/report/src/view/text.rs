@@ -201,10 +201,16 @@ impl Text<'_> {
     fn totals(&mut self) {
         let report = self.report;
         self.line(format!("{BOLD}{}{BOLD:#}", details(&report.totals)));
-        let count = |status| report.items.iter().filter(|item| item.status == status).count();
-        let counts = Status::ALL.iter().map(|row| (row.0, count(row.0))).filter(|row| row.1 > 0);
-        let counts: Vec<_> =
-            counts.map(|(status, count)| format!("{count} {}", chip(status))).collect();
+        // The sentence above counts only what is complete, so these counts keep the rest apart.
+        let count = |status: Status, is_incomplete: bool| {
+            let items = report.items.iter().filter(|item| item.status == status);
+            let count =
+                items.filter(|it| (status.is_green() && !it.complete) == is_incomplete).count();
+            let but = if is_incomplete { " but incomplete" } else { "" };
+            (count > 0).then(|| format!("{count} {}{but}", chip(status)))
+        };
+        let counts = Status::ALL.iter().flat_map(|row| [count(row.0, true), count(row.0, false)]);
+        let counts: Vec<_> = counts.flatten().collect();
         let separator = if counts.is_empty() { "" } else { ": " };
         self.line(format!(
             "{}{separator}{}",

@@ -9,16 +9,17 @@ impl Drawing {
         let mut out = "digraph dependencies {\n".to_owned();
         out += "  node [shape=box, style=\"rounded,filled\", fontname=\"sans-serif\"];\n";
         for node in &self.nodes {
-            let lines = node.lines().into_iter().chain([node.caption()]);
+            let lines = node.lines().into_iter().chain(node.captions());
             // Graphviz reads entities in labels, though not in names.
             let lines: Vec<_> = lines.map(|line| dot_text(&line.replace('&', "&amp;"))).collect();
-            let colours = node.look.colours();
+            let colours = node.colours();
             out += &format!(
-                "  \"{}\" [label=\"{}\", color=\"{}\", fillcolor=\"{}\"{}];\n",
+                "  \"{}\" [label=\"{}\", color=\"{}\", fillcolor=\"{}\"{}{}];\n",
                 dot_text(&node.name),
                 lines.join("\\n"),
                 colours.ink,
                 colours.fill,
+                if node.marked.is_some() { ", style=\"filled,dashed\"" } else { "" },
                 if node.focus { ", penwidth=2.5" } else { "" }
             );
         }
@@ -34,21 +35,24 @@ impl Drawing {
         let mut out = "flowchart TB\n".to_owned();
         let mut tones = BTreeMap::new();
         for (at, node) in self.nodes.iter().enumerate() {
-            let [title, caption] = [&node.title, &node.caption()].map(|text| mermaid_text(text));
-            let tone = node.look.tone();
-            out += &format!("  n{at}(\"{title}<br>{caption}\"):::{tone}\n");
+            let lines = [node.title.clone()].into_iter().chain(node.captions());
+            let text = Vec::from_iter(lines.map(|line| mermaid_text(&line))).join("<br>");
+            let tone = node.marked.map_or(node.look.tone(), |marked| marked.name());
+            let (open, close) = if node.marked.is_some() { ('[', ']') } else { ('(', ')') };
+            out += &format!("  n{at}{open}\"{text}\"{close}:::{tone}\n");
             if node.focus {
                 out += &format!("  style n{at} stroke-width:3px\n");
             }
-            tones.insert(tone, node.look.colours());
+            tones.insert(tone, (node.colours(), node.marked.is_some()));
         }
         for edge in &self.edges {
             let arrow = if edge.uncited { "-.->" } else { "-->" };
             out += &format!("  n{} {arrow} n{}\n", edge.from, edge.to);
         }
-        for (tone, colours) in tones {
+        for (tone, (colours, is_marked)) in tones {
             let (fill, ink) = (colours.fill, colours.ink);
-            out += &format!("  classDef {tone} fill:{fill},stroke:{ink},color:#1c1e22\n");
+            let dashes = if is_marked { ",stroke-dasharray:5 3" } else { "" };
+            out += &format!("  classDef {tone} fill:{fill},stroke:{ink},color:#1c1e22{dashes}\n");
         }
         out
     }

@@ -2,82 +2,137 @@
 
 use dugong::graphlib::{Graph, GraphOptions};
 use dugong::{EdgeLabel, GraphLabel, NodeLabel, RankDir};
-use proofgraph_model::{Error, Result};
 
-use super::Drawing;
+use super::Edge;
 
-/// Beyond this a drawing is too slow to lay out and too large to read.
+/// Beyond this a layout in ranks is too slow to make and too large to read.
 const MOST_NODES: usize = 300;
 const MOST_EDGES: usize = 900;
 /// A wider drawing is turned the other way, if that makes it narrower.
 const COMFORTABLE_WIDTH: f64 = 1100.0;
+/// Up to this many boxes that no arrow touches stay in the first rank.
+const FEW_ALONE: usize = 3;
+const GAP: f64 = 14.0;
+const MARGIN: f64 = 4.0;
 
 pub type Point = (f64, f64);
 
 pub struct Layout {
     pub size: Point,
     pub sideways: bool,
+    /// The width and height of each node.
+    pub sizes: Vec<Point>,
     /// The centre of each node.
     pub centres: Vec<Point>,
     /// The points that each edge passes between its ends.
     pub routes: Vec<Vec<Point>>,
 }
 
-impl Drawing {
-    /// `sizes` has the width and height of each node.
-    pub(super) fn layout(&self, sizes: &[Point]) -> Result<Layout> {
-        let (nodes, edges) = (self.nodes.len(), self.edges.len());
-        if nodes > MOST_NODES || edges > MOST_EDGES {
-            return Err(Error::new(format!(
-                "{nodes} boxes and {edges} arrows are too many to draw: the limits are \
-                 {MOST_NODES} and {MOST_EDGES}"
-            )));
+/// Whether so many boxes and arrows can be laid out in ranks.
+pub fn is_small(nodes: usize, edges: usize) -> bool {
+    nodes <= MOST_NODES && edges <= MOST_EDGES
+}
+
+impl Layout {
+    /// The arrows run down the page, or across it if `sideways`. The boxes of a drawing that is not
+    /// [small](is_small) stand in a grid, as do those that no arrow touches.
+    pub fn new(sizes: &[Point], edges: &[Edge], sideways: bool) -> Self {
+        let mut layout = Self {
+            size: (0.0, 0.0),
+            sideways,
+            sizes: sizes.to_vec(),
+            centres: vec![(0.0, 0.0); sizes.len()],
+            routes: vec![Vec::new(); edges.len()],
+        };
+        let mut is_ranked = vec![false; sizes.len()];
+        edges.iter().flat_map(|edge| [edge.from, edge.to]).for_each(|at| is_ranked[at] = true);
+        if is_ranked.iter().filter(|&&is_ranked| !is_ranked).count() <= FEW_ALONE {
+            is_ranked.fill(true);
         }
-        let first = self.lay_out(sizes, self.sideways)?;
-        if first.size.0 <= COMFORTABLE_WIDTH {
-            return Ok(first);
+        let (ranked, mut rest): (Vec<_>, Vec<_>) = (0..sizes.len()).partition(|&at| is_ranked[at]);
+        if ranked.is_empty() || !is_small(ranked.len(), edges.len()) || !layout.rank(&ranked, edges)
+        {
+            rest = (0..sizes.len()).collect();
         }
-        let turned = self.lay_out(sizes, !self.sideways)?;
-        Ok(if turned.size.0 < first.size.0 { turned } else { first })
+        layout.add_grid(&rest);
+        layout
     }
 
-    fn lay_out(&self, sizes: &[Point], sideways: bool) -> Result<Layout> {
-        let names: Vec<_> = (0..sizes.len()).map(|at| format!("n{at}")).collect();
+    /// Like [`Self::new`], but turned the other way if it is wide and that makes it narrower.
+    pub fn narrow(sizes: &[Point], edges: &[Edge], sideways: bool) -> Self {
+        let first = Self::new(sizes, edges, sideways);
+        if first.size.0 <= COMFORTABLE_WIDTH {
+            return first;
+        }
+        let turned = Self::new(sizes, edges, !sideways);
+        if turned.size.0 < first.size.0 { turned } else { first }
+    }
+
+    /// The nodes of each row from the top, each row from the left.
+    pub fn rows(&self) -> Vec<Vec<usize>> {
+        let mut nodes: Vec<_> = (0..self.centres.len()).collect();
+        nodes.sort_by_key(|&at| (self.centres[at].1 as i64, self.centres[at].0 as i64));
+        let is_level = |&a: &usize, &b: &usize| (self.centres[a].1 - self.centres[b].1).abs() < 1.0;
+        nodes.chunk_by(is_level).map(<[usize]>::to_vec).collect()
+    }
+
+    /// Places these nodes, which include the ends of every edge, and says whether it could.
+    fn rank(&mut self, nodes: &[usize], edges: &[Edge]) -> bool {
+        let names: Vec<_> = (0..self.sizes.len()).map(|at| format!("n{at}")).collect();
         let mut graph = Graph::new(GraphOptions { multigraph: true, ..Default::default() });
         graph.set_graph(GraphLabel {
-            rankdir: if sideways { RankDir::LR } else { RankDir::TB },
-            nodesep: 14.0,
+            rankdir: if self.sideways { RankDir::LR } else { RankDir::TB },
+            nodesep: GAP,
             edgesep: 10.0,
-            ranksep: if sideways { 56.0 } else { 40.0 },
-            marginx: 4.0,
-            marginy: 4.0,
+            ranksep: if self.sideways { 56.0 } else { 40.0 },
+            marginx: MARGIN,
+            marginy: MARGIN,
             ..GraphLabel::default()
         });
-        for (name, &(width, height)) in names.iter().zip(sizes) {
-            graph.set_node(name, NodeLabel { width, height, ..NodeLabel::default() });
+        for &at in nodes {
+            let (width, height) = self.sizes[at];
+            graph.set_node(&names[at], NodeLabel { width, height, ..NodeLabel::default() });
         }
-        for edge in &self.edges {
+        for edge in edges {
             let label = EdgeLabel { weight: 1.0, ..EdgeLabel::default() };
             graph.set_edge_with_label(&names[edge.from], &names[edge.to], label);
         }
-        dugong::layout(&mut graph)
-            .map_err(|cause| Error::new(format!("cannot lay out the drawing: {cause}")))?;
-        let centre = |name: &String| graph.node(name).and_then(|node| node.x.zip(node.y));
-        let routes = self.edges.iter().map(|edge| {
+        if dugong::layout(&mut graph).is_err() {
+            return false;
+        }
+        for &at in nodes {
+            let centre = graph.node(&names[at]).and_then(|node| node.x.zip(node.y));
+            self.centres[at] = centre.unwrap_or_default();
+        }
+        let routes = edges.iter().map(|edge| {
             let label = graph.edge(&names[edge.from], &names[edge.to], None);
             let points = label.map_or(&[][..], |label| &label.points);
             let between = points.get(1..points.len().saturating_sub(1)).unwrap_or_default();
             // Every other point is where a label would go; the rest keep clear of boxes.
             between.iter().skip(1).step_by(2).map(|point| (point.x, point.y)).collect()
         });
-        let routes: Vec<Vec<Point>> = routes.collect();
-        let larger = |size: Point, point: &Point| (size.0.max(point.0 + 4.0), size.1.max(point.1));
+        self.routes = routes.collect();
+        let larger =
+            |size: Point, point: &Point| (size.0.max(point.0 + MARGIN), size.1.max(point.1));
         let size = (graph.graph().width.max(0.0), graph.graph().height.max(0.0));
-        Ok(Layout {
-            size: routes.iter().flatten().fold(size, larger),
-            sideways,
-            centres: names.iter().map(|name| centre(name).unwrap_or_default()).collect(),
-            routes,
-        })
+        self.size = self.routes.iter().flatten().fold(size, larger);
+        true
+    }
+
+    /// Places these nodes in rows under all that is placed already.
+    fn add_grid(&mut self, nodes: &[usize]) {
+        let sizes = nodes.iter().map(|&at| self.sizes[at]);
+        let Some(largest) = sizes.reduce(|a, b| (a.0.max(b.0), a.1.max(b.1))) else { return };
+        let cell = (largest.0 + GAP, largest.1 + GAP);
+        let square = (nodes.len() as f64 * cell.1 / cell.0).sqrt().ceil();
+        let columns = (self.size.0 / cell.0).max(square).min(nodes.len() as f64) as usize;
+        let width = self.size.0.max(columns as f64 * cell.0);
+        let left = (width - columns as f64 * cell.0) / 2.0;
+        let top = if self.size.1 > 0.0 { self.size.1 + GAP } else { 0.0 };
+        for (place, &at) in nodes.iter().enumerate() {
+            let (column, row) = ((place % columns) as f64, (place / columns) as f64);
+            self.centres[at] = (left + (column + 0.5) * cell.0, top + (row + 0.5) * cell.1);
+        }
+        self.size = (width, top + nodes.len().div_ceil(columns) as f64 * cell.1);
     }
 }

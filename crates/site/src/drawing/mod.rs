@@ -1,6 +1,7 @@
-//! Drawings of dependencies. `select` chooses the nodes, `layout` places them, and `svg` and
-//! `languages` write them out. An arrow runs from what is used to what uses it.
+//! Drawings of dependencies. `select` chooses the nodes, `layout` and `arrows` place them,
+//! and `svg` and `languages` write them out. An arrow runs from what is used to what uses it.
 
+mod arrows;
 mod languages;
 mod layout;
 mod select;
@@ -8,8 +9,11 @@ mod svg;
 
 use proofgraph_model::ItemId;
 
-use crate::look::Look;
+use crate::look::{Colours, Look};
+use crate::marked::Marked;
 
+pub(crate) use arrows::whole;
+pub(crate) use layout::{Layout, Point};
 pub use select::landmarks;
 
 #[derive(Clone, Debug, Default)]
@@ -30,6 +34,8 @@ pub(crate) struct Node {
     /// The kind of an item. A fact or step has none.
     pub kind: Option<String>,
     pub look: Look,
+    /// What a blueprint's marks say of it, if Lean has said nothing.
+    pub marked: Option<Marked>,
     /// The drawing is about this node.
     pub focus: bool,
 }
@@ -42,14 +48,59 @@ pub(crate) struct Edge {
     pub uncited: bool,
 }
 
+/// A node of a [`Split`]: the index of its part, and its index there.
+type InPart = (usize, usize);
+
+/// A drawing whose nodes are divided into groups.
+pub(crate) struct Split {
+    /// The drawing of each group alone.
+    pub parts: Vec<Drawing>,
+    /// The edges from a node of one group to a node of another.
+    pub crossing: Vec<(InPart, InPart)>,
+    /// The same edges as edges between the groups, without those that others imply.
+    pub between: Vec<Edge>,
+}
+
+/// `needs` gives, for each node, the nodes that it uses. Edges that others imply are dropped.
+fn edges(mut needs: Vec<Vec<usize>>) -> Vec<Edge> {
+    reduce(&mut needs);
+    let needs = needs.into_iter().enumerate();
+    needs
+        .flat_map(|(to, needs)| {
+            needs.into_iter().map(move |from| Edge { from, to, uncited: false })
+        })
+        .collect()
+}
+
 impl Drawing {
-    /// `needs` gives, for each node, the nodes that it uses. Edges that others imply are dropped.
-    fn new(nodes: Vec<Node>, mut needs: Vec<Vec<usize>>) -> Self {
-        reduce(&mut needs);
-        let edges = needs.iter().enumerate().flat_map(|(to, needs)| {
-            needs.iter().map(move |&from| Edge { from, to, uncited: false })
-        });
-        Self { nodes, edges: edges.collect(), sideways: false }
+    fn new(nodes: Vec<Node>, needs: Vec<Vec<usize>>) -> Self {
+        Self { nodes, edges: edges(needs), sideways: false }
+    }
+
+    /// Each node has to be in one of the groups.
+    pub(crate) fn split(&self, groups: &[Vec<usize>]) -> Split {
+        let mut places = vec![(0, 0); self.nodes.len()];
+        for (group, nodes) in groups.iter().enumerate() {
+            nodes.iter().zip(0..).for_each(|(&node, at)| places[node] = (group, at));
+        }
+        let mut within: Vec<_> = groups.iter().map(|nodes| vec![Vec::new(); nodes.len()]).collect();
+        let (mut crossing, mut between) = (Vec::new(), vec![Vec::new(); groups.len()]);
+        for (from, to) in self.edges.iter().map(|edge| (places[edge.from], places[edge.to])) {
+            if from.0 == to.0 {
+                within[to.0][to.1].push(from.1);
+            } else {
+                crossing.push((from, to));
+                between[to.0].push(from.0);
+            }
+        }
+        let part = |(nodes, needs): (&Vec<usize>, _)| {
+            Self::new(nodes.iter().map(|&node| self.nodes[node].clone()).collect(), needs)
+        };
+        Split {
+            parts: groups.iter().zip(within).map(part).collect(),
+            crossing,
+            between: edges(between),
+        }
     }
 }
 
@@ -66,10 +117,21 @@ impl Node {
         lines
     }
 
-    /// The kind and the status, such as "Lemma · open".
-    fn caption(&self) -> String {
+    /// The kind and the status, such as "Lemma · open", and then any mark.
+    fn captions(&self) -> Vec<String> {
         let word = self.look.word();
-        self.kind.as_ref().map_or_else(|| word.clone(), |kind| format!("{kind} · {word}"))
+        let first = self.kind.as_ref().map_or_else(|| word.clone(), |it| format!("{it} · {word}"));
+        [first].into_iter().chain(self.marked.map(|marked| marked.words().to_owned())).collect()
+    }
+
+    fn colours(&self) -> Colours {
+        let own = self.look.colours();
+        Colours { fill: self.marked.map_or(own.fill, Marked::fill), ..own }
+    }
+
+    /// Its classes in style sheets.
+    pub fn class(&self) -> String {
+        self.marked.iter().fold(self.look.class(), |own, it| format!("{own} marked {}", it.class()))
     }
 }
 

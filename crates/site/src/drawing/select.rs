@@ -5,8 +5,9 @@ use std::collections::{HashMap, HashSet};
 use proofgraph_model::{ItemId, Label, Library};
 use proofgraph_rules::{Graph, cited_closure};
 
-use super::{Drawing, Edge, Node};
+use super::{Drawing, Edge, Node, Split};
 use crate::Site;
+use crate::chapters::Chapter;
 
 /// What a flowchart shows of some items: their landmarks or, if there are none, all.
 pub fn landmarks(library: &Library, mut items: Vec<ItemId>) -> Vec<ItemId> {
@@ -29,6 +30,20 @@ impl Site<'_> {
         };
         let nodes = items.iter().map(|&id| self.node(id, focus.contains(&id)));
         Drawing::new(nodes.collect(), items.iter().map(nearest).collect())
+    }
+
+    /// The chapters, with the dependencies within them and between them.
+    pub(crate) fn draw_chapters(&self, chapters: &[Chapter]) -> Split {
+        let all: Vec<_> = chapters.iter().flat_map(|chapter| &chapter.items).copied().collect();
+        let (items, places) = self.places(&all);
+        let needs = |(to, &id): (usize, &ItemId)| {
+            let deps = self.graph.deps(id).iter().filter_map(|dep| places.get(dep));
+            deps.map(move |&from| Edge { from, to, uncited: false })
+        };
+        let edges = items.iter().enumerate().flat_map(needs).collect();
+        let nodes = items.iter().map(|&id| self.node(id, false)).collect();
+        let groups = chapters.iter().map(|it| it.items.iter().map(|id| places[id]).collect());
+        Drawing { nodes, edges, sideways: false }.split(&groups.collect::<Vec<_>>())
     }
 
     /// The item between the nearest things that it uses and the nearest that use it: at most
@@ -63,6 +78,7 @@ impl Site<'_> {
             title: part.label.to_string(),
             kind: None,
             look: part.status.into(),
+            marked: None,
             focus: false,
         });
         let needs = parts.iter().map(|part| part.cites.iter().filter_map(place).collect());
@@ -93,6 +109,7 @@ impl Site<'_> {
             title: self.short(id).plain.clone(),
             kind: Some(self.kind(id)),
             look: self.look(id),
+            marked: self.marked(id),
             focus,
         }
     }

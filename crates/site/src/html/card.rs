@@ -63,7 +63,8 @@ impl Place<'_> {
                     Some(witness) => { " " span.aside { "· example of its hypotheses: " (chip(witness)) } }
                     None => {}
                 }
-                @for name in &item.lean_names { " " code.aside { (name.value) } }
+                (self.lean_names(id))
+                (self.discussions(id))
             }
             (recorded_row(item))
         }
@@ -83,7 +84,6 @@ impl Place<'_> {
 
     fn section(self, id: ItemId, section: &Section, pieces: &[Piece]) -> Markup {
         let heading = &section.heading.value;
-        let title = crate::prose::title(&self.site.formulas, heading, "").html;
         // Step numbers in a remark may be those of another item.
         let citing = (section.role != Role::Prose).then_some(id);
         let is_false = section.role == Role::Statement && self.site.library[id].states_falsehood;
@@ -98,14 +98,26 @@ impl Place<'_> {
         };
         html! {
             @if heading.eq_ignore_ascii_case("scratch") {
-                details.more { summary { (title) } (body) }
+                details.more { summary { (heading) } (body) }
             } @else {
                 .passage.claim[section.role == Role::Statement].falsehood[is_false] {
                     @if !heading.is_empty() || is_false {
-                        h4 { (title) @if is_false { " " span.warning { "Put forward as false" } } }
+                        (self.section_heading(id, heading, is_false))
                     }
                     (body)
                 }
+            }
+        }
+    }
+
+    /// The heading of a claim that `is_false` says so, and whether Lean has shown it.
+    pub fn section_heading(self, id: ItemId, heading: &str, is_false: bool) -> Markup {
+        html! {
+            h4 {
+                (crate::prose::title(&self.site.formulas, heading, "").html)
+                @if is_false && self.site.look(id).status == Status::Refuted {
+                    " " (chip(Status::Refuted))
+                } @else if is_false { " " span.warning { "Put forward as false" } }
             }
         }
     }

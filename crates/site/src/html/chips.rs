@@ -1,11 +1,13 @@
 //! Chips and their legend. A computed chip is round, filled and coloured. A recorded one is square,
 //! dashed and grey, and stands in a row that opens with the word "Recorded".
 
-use maud::{Markup, html};
-use proofgraph_model::{Item, Recorded, Stamp};
+use maud::{Markup, Render, html};
+use proofgraph_model::{Binding, Item, Recorded, Stamp};
 use proofgraph_rules::Mark;
 
+use crate::Site;
 use crate::look::Look;
+use crate::marked::Marked;
 
 /// Each provenance with its name and meaning.
 const PROVENANCES: [(&str, &str, &str); 5] = [
@@ -21,8 +23,13 @@ pub fn chip(look: impl Into<Look>) -> Markup {
     html! { span.chip.(look.class()) { (look.word()) } }
 }
 
-fn recorded_chip(words: &str) -> Markup {
+pub fn recorded_chip(words: impl Render) -> Markup {
     html! { span.recorded { (words) } }
+}
+
+/// A blueprint's mark, in the style of the boxes and bars that have it.
+pub fn marked_chip(marked: Marked) -> Markup {
+    html! { span.recorded.marked.(marked.class()) { (marked.words()) } }
 }
 
 pub fn mark(mark: Mark) -> Markup {
@@ -54,7 +61,7 @@ pub fn recorded_row(item: &Item) -> Markup {
     recorded_list(&words)
 }
 
-pub fn recorded_list(words: &[String]) -> Markup {
+pub fn recorded_list(words: &[impl Render]) -> Markup {
     html! {
         @if !words.is_empty() {
             p.chips { span.source { "Recorded" } @for word in words { " " (recorded_chip(word)) } }
@@ -79,7 +86,7 @@ fn stamp(name: &str, stamp: &Stamp) -> String {
     stamp.phrase(name, ", of an earlier text")
 }
 
-pub fn legend() -> Markup {
+pub fn legend(site: &Site) -> Markup {
     html! {
         .legend {
             div {
@@ -98,21 +105,25 @@ pub fn legend() -> Markup {
             div {
                 h3 { "Recorded in the files" }
                 p {
-                    "Square, dashed chips repeat what the files say of themselves: where a statement \
-                     and its proof came from, and who has looked at them. They decide no status."
+                    "Square, dashed chips repeat what the files say of themselves, such as where a \
+                     statement came from and who has looked at it. They decide no status."
                 }
-                dl {
-                    @for (_, name, meaning) in PROVENANCES {
-                        dt { (recorded_chip(name)) } dd { (meaning) }
+                @if site.library.binding() == Binding::Declarations {
+                    dl { @for marked in Marked::ALL { dt { (marked_chip(marked)) } dd { (marked.meaning()) } } }
+                } @else {
+                    dl {
+                        @for (_, name, meaning) in PROVENANCES {
+                            dt { (recorded_chip(name)) } dd { (meaning) }
+                        }
+                        dt { (recorded_chip("precheck")) } dd { "a check of the steps' form" }
+                        dt { (recorded_chip("judge")) } dd { "a model's opinion of the proof" }
+                        dt { (recorded_chip("audited")) } dd { "the library's owner read it" }
                     }
-                    dt { (recorded_chip("precheck")) } dd { "a check of the steps' form" }
-                    dt { (recorded_chip("judge")) } dd { "a model's opinion of the proof" }
-                    dt { (recorded_chip("audited")) } dd { "the library's owner read it" }
-                }
-                h3 { "Marks" }
-                dl {
-                    @for mark in [Mark::Unproved, Mark::Later] {
-                        dt { (sign(mark)) } dd { (mark.meaning()) }
+                    h3 { "Marks" }
+                    dl {
+                        @for mark in [Mark::Unproved, Mark::Later] {
+                            dt { (sign(mark)) } dd { (mark.meaning()) }
+                        }
                     }
                 }
             }

@@ -4,6 +4,7 @@
 use maud::{DOCTYPE, Markup, html};
 
 use crate::address::{At, Place};
+use crate::assets::QUERY;
 use crate::drawing::{Drawing, Node};
 use crate::{REVIEW_PATH, STATE_PATH};
 
@@ -71,16 +72,19 @@ impl Place<'_> {
                     meta http-equiv="Content-Security-Policy" content=(POLICY);
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     meta name="generator" content="proofgraph";
+                    @if self.at == At::Front {
+                        meta name="description" content=(site.count(site.in_reading_order()));
+                    }
                     title { (title) @if title != site.name() { " · " (site.name()) } }
                     link rel="icon" href={ (root) "assets/icon.svg" };
-                    link rel="stylesheet" href={ (root) "assets/site.css" };
-                    script src={ (root) "assets/site.js" } {}
+                    link rel="stylesheet" href={ (root) "assets/site.css" (*QUERY) };
+                    script src={ (root) "assets/site.js" (*QUERY) } {}
                 }
                 body {
                     a.skip href="#Main" { "Skip to the content" }
                     header.bar { (self.bar()) }
                     main #Main { (main) }
-                    footer { (self.foot()) }
+                    @if self.at != At::Graph { footer { (self.foot()) } }
                 }
             }
         }
@@ -93,6 +97,9 @@ impl Place<'_> {
                 span { (self.site.name()) }
             }
             @if self.site.options.live.is_some() { a href={ (self.root()) (REVIEW_PATH) } { "Review" } }
+            a.to-graph href=(self.href(At::Graph)) aria-current=[(self.at == At::Graph).then_some("page")] {
+                "Graph"
+            }
             .search role="search" {
                 input #Search type="search" placeholder="Search" autocomplete="off"
                     aria-label="Search titles, ids and statuses" aria-keyshortcuts="/"
@@ -125,7 +132,8 @@ impl Place<'_> {
             nav.trail aria-label="Where this is" {
                 a href=(self.href(At::Front)) { "Library" }
                 @if let Some(page) = page {
-                    @if !self.site.subject(page).is_empty() { span { (self.site.subject(page)) } }
+                    @let subject = self.site.subject(page);
+                    @if !subject.plain.is_empty() { span { (subject.html) } }
                     @if self.at != At::Page(page) { span { (self.page_link(page)) } }
                 }
             }
@@ -152,11 +160,16 @@ impl Place<'_> {
             Some(_) => Some(self.item_href(node.item)),
             None => Some(format!("#{}", self.anchor(node.item, &node.name))),
         };
-        match drawing.picture(name, href) {
-            Ok(picture) => html! {
-                figure.drawing { .scroll { (picture) } figcaption { (caption) } }
-            },
-            Err(error) => html! { p.quiet { (error.message) "." } },
+        html! {
+            figure.drawing {
+                @if drawing.is_small() { .scroll { (drawing.picture(name, &href)) } }
+                figcaption {
+                    @if drawing.is_small() { (caption) } @else { "It is too large to draw here." }
+                    @if drawing.nodes.iter().any(|node| node.kind.is_some()) {
+                        " " a href=(self.graph_href()) { "See it in the whole graph." }
+                    }
+                }
+            }
         }
     }
 }

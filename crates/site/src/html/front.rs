@@ -1,21 +1,21 @@
-//! The front page: progress by subject and page, what holds back the most, and where the files
-//! claim more than Lean has shown.
-
-use std::cmp::Reverse;
+//! The front page: progress by subject and page, what fails or is false, what holds back the most, and where
+//! the files claim more than Lean has shown.
 
 use maud::{Markup, html};
-use proofgraph_model::{Code, ItemId, Severity};
+use proofgraph_model::{ItemId, Severity};
+use proofgraph_report::waits::Holder;
 use proofgraph_report::{Status, counted};
 
-use super::chips::{legend, recorded_list, reviews};
+use super::chips::{chip, legend, recorded_list};
 use super::frame::{Section, with_contents};
 use super::lists::folded;
-use crate::address::Place;
+use crate::address::{At, Place};
+use crate::list::List;
 
-/// How many items are named as holding others back.
-const BOTTLENECKS: usize = 10;
-/// How many recorded claims are listed among those that Lean has not looked at.
-const UNTESTED: usize = 8;
+/// How many items of a list are on the front page itself.
+const FEW_ITEMS: usize = 8;
+const MOST_FAILURES: usize = 25;
+const MOST_LOOSE: usize = 100;
 /// With more pages than this, subjects start folded.
 const FEW_PAGES: usize = 30;
 
@@ -23,47 +23,99 @@ impl Place<'_> {
     pub fn front(self) -> Markup {
         let site = self.site;
         let items: Vec<_> = site.items().collect();
+        let heading = html! { h1 { (site.heading().html) } (self.byline()) };
+        if items.is_empty() && site.pages.is_empty() {
+            let legend = Section::new("Legend", "How to read the chips", legend(site));
+            let opening = html! { (heading) (self.nothing_shown()) (self.outcome()) };
+            return self.frame(site.name(), with_contents(opening, &[legend], false));
+        }
         let opening = html! {
-            h1 { (site.name()) }
+            (heading)
             p.lead {
-                (counted(items.len(), "item")) " on " (counted(site.pages.len(), "page"))
-                ", with what Lean's kernel makes of each statement and each step."
+                (self.list_link(List::Items, items.len(), counted(items.len(), "item")))
+                " on " a.count href="#Subjects" { (counted(site.pages.len(), "page")) }
+                ", with what Lean's kernel makes of each statement"
+                @if site.library.format.has_steps { " and each step" }
+                ". " a.count href=(self.href(At::Graph)) { "See them as a graph." }
             }
-            (site.banner(&items, site.library.items().len() - items.len(), None))
-            @if !site.report.passed { (self.failure()) }
+            (self.banner(&items, site.library.items().len() - items.len(), None))
+            (self.outcome())
         };
+        let failing = site.members(List::Failing);
+        let failures = self.list_top(List::Failing, &failing, MOST_FAILURES);
         let sections = [
-            Section::new("Subjects", "Progress by subject", self.subjects(&items)),
-            Section::new("Bottlenecks", "What holds back the most", self.bottlenecks(&items)),
-            Section::new("Claims", "Recorded, but not borne out by Lean", self.claims(&items)),
-            Section::new("Legend", "How to read the chips", legend()),
+            (!failing.is_empty()).then(|| Section::new("Failures", "What fails", failures)),
+            self.errata().map(|errata| Section::new("Errata", "Errata", errata)),
+            Some(Section::new("Subjects", "Progress by subject", self.subjects())),
+            Some(Section::new("Bottlenecks", "What holds back the most", self.bottlenecks(&items))),
+            Some(Section::new("Claims", "Recorded, but not borne out by Lean", self.claims())),
+            Some(Section::new("Legend", "How to read the chips", legend(site))),
         ];
+        let sections: Vec<_> = sections.into_iter().flatten().collect();
         self.frame(site.name(), with_contents(opening, &sections, false))
     }
 
-    /// The errors, but for those that could quote something that is left out.
-    fn failure(self) -> Markup {
-        let site = self.site;
-        let is_shown = |name| site.find(name).is_some() || site.find_page(name).is_some();
-        let errors = site.report.diagnostics.iter().filter(|d| d.severity == Severity::Error);
-        let errors: Vec<_> = errors.filter(|d| d.item.as_deref().is_none_or(is_shown)).collect();
+    fn nothing_shown(self) -> Markup {
         html! {
-            p.warning { "This library does not pass its check." }
-            @if !errors.is_empty() {
-                details.more {
-                    summary { (counted(errors.len(), "error")) }
-                    (self.findings(&errors))
+            p.lead {
+                @match self.site.drafts_left_out() {
+                    0 => "This library has no items yet.",
+                    drafts => {
+                        "Nothing is published yet. This library has " (counted(drafts, "draft"))
+                        ", which " code { "--drafts" } " shows."
+                    }
                 }
             }
         }
     }
 
-    fn subjects(self, items: &[ItemId]) -> Markup {
+    /// The last line of `check`.
+    fn outcome(self) -> Markup {
+        let report = self.site.report;
+        let findings = |severity, noun| {
+            let all = report.diagnostics.iter().filter(|it| it.severity == severity).count();
+            let shown = self.site.shown_findings(severity).len();
+            html! {
+                (self.list_link(List::Findings(severity), shown, counted(all, noun)))
+                @if shown < all { " (" (all - shown) " about what is not shown)" }
+            }
+        };
+        html! {
+            p.outcome.warning[!report.passed] {
+                "This library " @if report.passed { "passes" } @else { "does not pass" }
+                " its check, with " (findings(Severity::Error, "error"))
+                " and " (findings(Severity::Warning, "warning")) "."
+            }
+        }
+    }
+
+    /// Each fact and step that the prose asserts and Lean proves false.
+    fn errata(self) -> Option<Markup> {
+        let site = self.site;
+        let of_item = |&id: &ItemId| {
+            let parts = site.item_report(id).parts().filter(|it| it.status == Status::Disproved);
+            parts.map(move |part| {
+                html! {
+                    span.kind { (site.kind(id)) }
+                    div {
+                        a href={ (self.href(At::Item(id))) "#" (part.label) } {
+                            (site.title(id).html) ", at " (part.label)
+                        }
+                        small { (part.reason.as_deref().unwrap_or(part.status.meaning())) }
+                    }
+                    (chip(part.status))
+                }
+            })
+        };
+        let rows: Vec<_> = site.in_reading_order().iter().flat_map(of_item).collect();
+        (!rows.is_empty()).then(|| folded("rows", &rows))
+    }
+
+    fn subjects(self) -> Markup {
         let site = self.site;
         let category = |page: &usize| &site.library.pages[*page].category;
         let subjects: Vec<_> = site.pages.chunk_by(|a, b| category(a) == category(b)).collect();
-        let loose = items.iter().filter(|&&id| site.home(id).is_none());
-        let loose: Vec<_> = loose.map(|&id| &site.library[id].id).collect();
+        let loose = site.members(List::Loose);
         html! {
             @for pages in &subjects {
                 @let title = site.subject(pages[0]);
@@ -71,7 +123,7 @@ impl Place<'_> {
                 details.subject open[site.pages.len() <= FEW_PAGES || subjects.len() == 1] {
                     summary {
                         span {
-                            b { @if title.is_empty() { "Pages" } @else { (title) } }
+                            b { @if title.plain.is_empty() { "Pages" } @else { (title.html) } }
                             " " small { (counted(pages.len(), "page")) }
                         }
                         (site.progress(&all))
@@ -86,52 +138,53 @@ impl Place<'_> {
                     summary {
                         span { b { "On no page" } " " small { (counted(loose.len(), "item")) } }
                     }
-                    (self.rows(loose))
+                    (self.list_top(List::Loose, &loose, MOST_LOOSE))
                 }
             }
         }
     }
 
-    /// The items with work of their own left, by how many unfinished items rest on them.
     fn bottlenecks(self, items: &[ItemId]) -> Markup {
         let site = self.site;
-        let status = |id| site.look(id).status;
-        let unfinished = |id| site.is_unfinished(id);
-        let own_work = |id| !matches!(status(id), Status::Conditional | Status::Unchecked);
-        let held = site.graph.dependents([], unfinished);
-        let open = items.iter().filter(|&&id| unfinished(id) && own_work(id));
-        let mut open: Vec<_> = open.map(|&id| (id, held[id.index()])).collect();
-        open.sort_by_key(|&(_, held)| Reverse(held));
-        let row = |&(id, held): &(ItemId, usize)| {
-            self.item_row(
-                id,
-                html! {
-                    @if held > 0 { small { "holds back " (counted(held, "item")) } }
-                },
-            )
+        let row = |holder| match holder {
+            Holder::Item(id) => self.listed_row(List::Unfinished, id),
+            Holder::Helper(_) => html! {
+                span.kind { "Lean helper" }
+                div {
+                    code { (site.holder_name(holder)) }
+                    (self.holding(holder, Some("it is unfinished, and belongs to no item")))
+                }
+            },
         };
-        let rows: Vec<_> = open.iter().take(BOTTLENECKS).map(row).collect();
+        let rows: Vec<_> = site.bottlenecks().into_iter().map(row).collect();
+        let [left, ready] = [List::Unfinished, List::Ready].map(|it| site.members(it).len());
+        let unchecked = List::Look(Status::Unchecked.into());
+        let unknown = site.members(unchecked).len();
         html! {
-            @if !rows.is_empty() { (folded("rows", &rows)) }
-            @else if items.iter().any(|&id| unfinished(id)) {
-                p.quiet { "This run found no open item to name." }
-            } @else { p.quiet { "Nothing: no statement is waiting." } }
+            (folded("rows", &rows))
+            p.quiet {
+                @if left > 0 {
+                    "There is work left on "
+                    (self.list_link(List::Unfinished, left, counted(left, "item"))) ", with "
+                    (self.list_link(List::Ready, ready, format!("{ready} ready to work on"))) ". "
+                } @else if rows.is_empty() && unknown == 0 {
+                    @match items.iter().any(|&id| site.is_unfinished(id)) {
+                        true => "What is left is assumed, marked as not ready, or not shown. ",
+                        false => "Nothing: no statement is waiting. ",
+                    }
+                }
+                @if unknown > 0 {
+                    "This run did not check the Lean of "
+                    (self.list_link(unchecked, unknown, counted(unknown, "item")))
+                    ", which may have gaps."
+                }
+            }
         }
     }
 
-    fn claims(self, items: &[ItemId]) -> Markup {
+    fn claims(self) -> Markup {
         let site = self.site;
-        let status = |id| site.look(id).status;
-        let claims = items.iter().map(|&id| (id, self.unsupported(id)));
-        let (mut untested, mut tested): (Vec<_>, Vec<_>) = claims
-            .filter(|(_, words)| !words.is_empty())
-            .partition(|&(id, _)| matches!(status(id), Status::Unstated | Status::Unchecked));
-        tested.sort_by_key(|&(id, _)| status(id));
-        untested.sort_by_key(|&(id, _)| Reverse(site.graph.users(id).len()));
-        let list = |claims: &[(ItemId, Vec<String>)]| {
-            let rows = claims.iter().map(|(id, words)| self.item_row(*id, recorded_list(words)));
-            folded("rows", &rows.collect::<Vec<_>>())
-        };
+        let [tested, untested] = [List::Unsupported, List::Untested].map(|it| site.members(it));
         let boasts = site.pages.iter().filter_map(|&page| {
             let banner = site.library.pages[page].recorded_banner.as_ref()?;
             let count = site.count(&site.items_on(page));
@@ -146,39 +199,24 @@ impl Place<'_> {
             })
         });
         let boasts: Vec<_> = boasts.collect();
+        let is_whole = site.items().count() == site.library.items().len();
         html! {
             @if boasts.is_empty() && tested.is_empty() && untested.is_empty() {
-                p.quiet { "No file claims more than Lean has shown." }
+                p.quiet {
+                    @if is_whole { "No file" } @else { "Of the items that are shown, none" }
+                    " claims more than Lean has shown."
+                }
             }
             (folded("rows", &boasts))
-            (list(&tested))
+            (self.list_top(List::Unsupported, &tested, MOST_FAILURES))
             @if !untested.is_empty() {
                 p.quiet {
-                    "Recorded as checked, and not put to Lean: " (counted(untested.len(), "item")) "."
-                    @if untested.len() > UNTESTED { " These are the most used." }
+                    "Recorded as checked, and not put to Lean: "
+                    (self.list_link(List::Untested, untested.len(), counted(untested.len(), "item"))) "."
+                    @if untested.len() > FEW_ITEMS { " These are the most used." }
                 }
-                (list(&untested[..untested.len().min(UNTESTED)]))
+                (self.list_top(List::Untested, &untested[..untested.len().min(FEW_ITEMS)], FEW_ITEMS))
             }
         }
-    }
-
-    /// The item's recorded claims that go beyond its status.
-    fn unsupported(self, id: ItemId) -> Vec<String> {
-        let (item, status) = (&self.site.library[id], self.site.look(id).status);
-        if !self.site.is_unfinished(id) {
-            return Vec::new();
-        }
-        let mut words = reviews(&item.recorded);
-        if let Some(blueprint) = &item.recorded.blueprint {
-            // A blueprint's marks claim that there is Lean, and not that anybody has reviewed it.
-            let mut parts = blueprint.proof.iter().chain([&blueprint.statement]);
-            let has_no_lean = status <= Status::Unstated && parts.any(|p| p.done().count() > 0);
-            if has_no_lean
-                || self.site.findings(id).iter().any(|f| f.code == Code::MARKED_NOT_PROVED)
-            {
-                words.extend(blueprint.chips());
-            }
-        }
-        words
     }
 }

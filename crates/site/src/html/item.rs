@@ -73,6 +73,7 @@ impl Place<'_> {
             aside.why.(look.class()) {
                 h2 { "Why it is not " (goal) " yet" }
                 (reason(report.status, report.reason.as_deref().or(Some(look.meaning()))))
+                (self.failing_lines(id, None))
                 @if !lagging.is_empty() {
                     p.chips {
                         @for part in lagging {

@@ -3,6 +3,7 @@
 use maud::{Markup, Render, html};
 use proofgraph_model::{ItemId, Owner, Reference, Severity};
 use proofgraph_report::Finding;
+use regex::regex;
 
 use super::chips::chip;
 use crate::address::{At, Place};
@@ -56,6 +57,9 @@ impl Links for (Place<'_>, Option<ItemId>) {
 impl Place<'_> {
     /// Prose in which `[F1]` and `step 1.1` cite the parts of `item`, if there is one.
     pub fn prose(self, markdown: &str, item: Option<ItemId>) -> Markup {
+        // These are the steps of the linked item, and are better not linked than linked to our own.
+        let foreign = regex!(r"\]\](?:['’]s\s+steps?\s|,\s+steps?\s[0-9.,and\s]+\sthere[).,;])");
+        let item = item.filter(|_| !(markdown.contains("]]") && foreign.is_match(markdown)));
         prose::body(&self.site.formulas, markdown, &(self, item))
     }
 
@@ -121,25 +125,24 @@ impl Place<'_> {
     }
 
     pub fn findings(self, findings: &[&Finding]) -> Markup {
-        let row = |finding: &&Finding| {
-            let severity = match finding.severity {
-                Severity::Error => "Error",
-                Severity::Warning => "Warning",
-                Severity::Note => "Note",
-            };
-            let item = finding.item.as_deref().and_then(|name| self.site.find(name));
-            html! {
-                span.kind { (severity) }
-                div {
-                    @if let Some(id) = item.filter(|&id| self.at != At::Item(id)) {
-                        (self.item_link(id))
-                    }
-                    span.finding { (finding.message) }
-                    small { code { (finding.code) } " at " code { (finding.location) } }
-                }
-            }
+        folded("rows", &findings.iter().map(|finding| self.finding(finding)).collect::<Vec<_>>())
+    }
+
+    pub fn finding(self, finding: &Finding) -> Markup {
+        let severity = match finding.severity {
+            Severity::Error => "Error",
+            Severity::Warning => "Warning",
+            Severity::Note => "Note",
         };
-        folded("rows", &findings.iter().map(row).collect::<Vec<_>>())
+        let item = finding.item.as_deref().and_then(|name| self.site.find(name));
+        html! {
+            span.kind { (severity) }
+            div {
+                @if let Some(id) = item.filter(|&id| self.at != At::Item(id)) { (self.item_link(id)) }
+                span.finding { (finding.message) }
+                small { code { (finding.code) } " at " code { (finding.location) } }
+            }
+        }
     }
 
     /// The items' references, each once.

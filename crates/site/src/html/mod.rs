@@ -1,16 +1,19 @@
-//! The three kinds of page, and the parts that they share.
+//! The kinds of page, and the parts that they share.
 
 mod banner;
 mod card;
 mod chips;
 mod frame;
 mod front;
+mod graph;
 mod item;
 mod lean;
+mod list_page;
 mod lists;
 mod page;
+mod project;
 
-use maud::Markup;
+use maud::{Markup, html};
 
 pub use self::chips::chip;
 pub use self::lean::lines;
@@ -23,6 +26,20 @@ impl Place<'_> {
             At::Front => self.front(),
             At::Page(index) => self.library_page(index),
             At::Item(id) => self.item_page(id),
+            At::Graph => self.graph_page(),
+            At::List(list) => self.list_page(list),
+            At::Missing => self.missing_page(),
         }
+    }
+
+    fn missing_page(self) -> Markup {
+        let main = html! {
+            .list.missing {
+                (self.trail(None))
+                h1 { "There is no such page now" }
+                p.lead { "It will be shown here if it comes back. If it was renamed, search for it." }
+            }
+        };
+        self.frame("No such page", main)
     }
 }

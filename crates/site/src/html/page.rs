@@ -21,8 +21,8 @@ impl Place<'_> {
             (self.trail(Some(index)))
             h1 { (site.page_title(index).html) }
             @if page.draft { p { span.draft { "Draft" } } }
-            (site.banner(&all, absent, page.recorded_banner.as_deref()))
-            details.more { summary { "How to read the chips" } (legend()) }
+            (self.banner(&all, absent, page.recorded_banner.as_deref()))
+            details.more { summary { "How to read the chips" } (legend(site)) }
         };
         let mut sections = vec![Section::new("Prerequisites", "Prerequisites", self.needs(&all))];
         if !page.summary.markdown.trim().is_empty() {
