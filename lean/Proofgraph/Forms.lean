@@ -1,7 +1,9 @@
 module
 public import Proofgraph.Labels
+public import Proofgraph.Recall
 public meta import Lean.Elab.Binders
 public meta import Lean.Meta.Closure
+public meta import Lean.Meta.Tactic.Assert
 public meta import Lean.Meta.Tactic.Assumption
 
 /-!
@@ -23,6 +25,9 @@ syntax clauses := (&" under " ident,+)? (" from " "[" ident,* "]")?
 /-- `fact "F1" : claim := by …` proves a fact, seeing no hypothesis and no label. -/
 syntax (name := factForm) withPosition(&"fact " str " : " term " := " body) : tactic
 
+/-- `fact "F1" := Even, add_comm` recalls what definitions say, and theorems as they stand. -/
+syntax (name := recallForm) withPosition(&"fact " str " := " term,+) : tactic
+
 /-- `step "2.1" from [F1, s1_1] : claim := by …` proves a step. It sees the hypotheses, the
 definitions so far and the labels that it cites. Later steps cite it as `s2_1`. -/
 syntax (name := stepForm) withPosition(&"step " str clauses " : " term " := " body) : tactic
@@ -37,9 +42,16 @@ syntax (name := pickForm)
 syntax (name := givenForm) withPosition(&"given " str clauses " : " term) : tactic
 
 /-- `suppose "1.2" (n : Nat) : claim` opens a scope that any later form can enter with
-`under s1_2`. Outside the scope, what was proved in it reads `∀ n, claim → …`. -/
-syntax (name := supposeForm)
-  withPosition(&"suppose " str (ppSpace bracketedBinder)* clauses " : " term) : tactic
+`under s1_2`. Outside the scope, what was proved in it reads `∀ n, claim → …`. With
+`then consequence := by …` it also proves that in the scope, where the assumption is `h1_2`. -/
+syntax (name := supposeForm) withPosition(
+  &"suppose " str (ppSpace bracketedBinder)* clauses " : " term (" then " term " := " body)?) :
+  tactic
+
+/-- `suppose first (n : Nat) : claim` opens a scope that is no step of the prose, such as one part
+of a proof. What is proved `under first` can then be applied to other values. -/
+syntax (name := scopeForm)
+  withPosition(&"suppose " ident (ppSpace bracketedBinder)* clauses (" : " term)?) : tactic
 
 /-- `define "1.1" q (n : Nat) : type := value` defines `q` for all later steps. The label is the
 equation `∀ n, q n = value`. -/
@@ -54,7 +66,7 @@ syntax (name := erratumForm) withPosition(&"erratum " str " : " term " := " body
 /-- The label of a form, even of one that does not parse. -/
 def formLabel? (stx : Syntax) : Option String :=
   if [``factForm, ``stepForm, ``pickForm, ``givenForm, ``supposeForm, ``defineForm,
-      ``erratumForm].contains stx.getKind then
+      ``erratumForm, ``recallForm].contains stx.getKind then
     stx[1].isStrLit?
   else if let (``unparsed, keyword :: label :: _ :: _) :=
       (stx.getKind, stx[1].getAtomVal.splitOn "\"") then
@@ -66,8 +78,12 @@ def formLabel? (stx : Syntax) : Option String :=
 def Local.ofLabel (label : String) (within : List Name := []) : Local :=
   { name := hypothesisOf label, shownBy := [hypothesisOf label], within }
 
-/-- Runs a form. If it fails before it has a claim, its label is bound to an unreadable one. -/
-def runForm (label : String) (x : TacticM Unit) : TacticM Unit := do
+/-- Runs a form, unless it has a skeleton's placeholder. If it fails before it has a claim, its
+label is bound to an unreadable one. -/
+def runForm (label : String) (x : TacticM Unit) (claim : Syntax := .missing) : TacticM Unit := do
+  let placeholder := bindLabel "unstated" label (mkConst ``Supposed) (mkConst ``True.intro)
+    { Local.ofLabel label with hidden := true, isScope := true }
+  let x := if claim.isOfKind ``unstated then placeholder else x
   let .error failure ← attempt label false (strictly x) | return
   if (← getUnsolvedGoals).isEmpty then return
   let claim := mkConst ``Unreadable
@@ -122,17 +138,20 @@ def View.prove (view : View) (label : String) (claim : Expr) (tactics : Syntax) 
 /-- The common part of `fact` and `step`. -/
 def proveForm (form : String) (stx clauses claim tactics : Syntax) : TacticM Unit := do
   let label := stx[1].isStrLit?.get!
-  runForm label do
-    let proved ← withView (form == "fact") clauses[0][1].getSepArgs clauses[1][2].getSepArgs
-      fun view => do
-        let claim ← elabClaim claim
-        if claim.isConstOf ``Unstated then return none
-        return some (view.within, ← view.prove label claim tactics)
-    match proved with
-    | some (within, claim, proof) => bindLabel form label claim proof (.ofLabel label within)
-    | none =>
-      bindLabel "unstated" label (mkConst ``Supposed) (mkConst ``True.intro)
-        { Local.ofLabel label with hidden := true }
+  runForm label (claim := claim) do
+    let (within, claim, proof) ← withView (form == "fact") clauses[0][1].getSepArgs
+      clauses[1][2].getSepArgs fun view => do
+        return (view.within, ← view.prove label (← elabClaim claim) tactics)
+    bindLabel form label claim proof (.ofLabel label within)
+
+@[tactic recallForm] def evalRecall : Tactic := fun stx => do
+  let label := stx[1].isStrLit?.get!
+  runForm label (claim := stx[3][0]) do
+    let (claim, proof) ← withView true #[] #[] fun _ => do
+      let proof ← ensureClosed (← conjoin (← stx[3].getSepArgs.toList.mapM (elabRecalled ·)))
+      let claim ← Core.betaReduce (← ensureClosed (← inferType proof))
+      return (claim, ← hoist claim proof)
+    bindLabel "fact" label claim proof (.ofLabel label)
 
 @[tactic factForm] def evalFact : Tactic := fun stx => proveForm "fact" stx .missing stx[3] stx[6]
 
@@ -169,7 +188,7 @@ def takeChoice (name chosen : Name) (scopeSize : Nat) : TacticM Unit := withMain
 
 @[tactic pickForm] def evalPick : Tactic := fun stx => do
   let label := stx[1].isStrLit?.get!
-  runForm label do
+  runForm label (claim := stx[7]) do
     let binders ← stx[3].getSepArgs.mapM fun
       | `($x:ident) => do return (x, ← `(_))
       | `(($x:ident : $type)) => return (x, type)
@@ -185,7 +204,7 @@ def takeChoice (name chosen : Name) (scopeSize : Nat) : TacticM Unit := withMain
 
 @[tactic givenForm] def evalGiven : Tactic := fun stx => do
   let label := stx[1].isStrLit?.get!
-  runForm label do
+  runForm label (claim := stx[4]) do
     let (within, claim, known) ← withClauses stx[2] fun view => do
       let claim ← elabClaim stx[4]
       let known ← (← findLocalDeclWithType? claim).mapM (view.lambda <| .fvar ·)
@@ -209,22 +228,44 @@ def takeChoice (name chosen : Name) (scopeSize : Nat) : TacticM Unit := withMain
     register (.ofLabel label)
     bindLabel "given" label claim (.fvar assumption) (.ofLabel label)
 
+/-- The registration, the claim and the proof of a scope, whose assumption also goes by `name`.
+Both forms of `suppose` have their binders and clauses at the same places in `stx`. -/
+def makeScope (name : Name) (stx : Syntax) (assumed? : Option Syntax) :
+    TacticM (Local × Expr × Expr) :=
+  withClauses stx[3] fun view => Term.elabBinders stx[2].getArgs fun xs => do
+    let close (xs : Array Expr) : TermElabM (Local × Expr × Expr) := do
+      if xs.isEmpty then throwError "a `suppose` needs a variable or an assumption"
+      return ({ name, shownBy := [name], within := view.within, hidden := true, opens := xs.size },
+        ← ensureClosed (← view.forall (← mkForallFVars xs (mkConst ``Supposed))),
+        ← view.lambda (← mkLambdaFVars xs (mkConst ``True.intro)))
+    let some assumed := assumed? | close xs
+    withLocalDeclD name (← elabClaim assumed) fun h => close (xs.push h)
+
+/-- Opens a scope that has no label, and so leaves no mark. It stays in the proof term as a `let`,
+by which the auditor lays out the steps under it. -/
+def openScope (name : Name) (stx : Syntax) (assumed? : Option Syntax) : TacticM Unit := do
+  let (entry, claim, proof) ← makeScope name stx assumed?
+  replaceMainGoal [(← (← (← getMainGoal).define name claim proof).intro1P).2]
+  register entry
+
+@[tactic scopeForm] def evalScope : Tactic := fun stx =>
+  openScope stx[1].getId stx stx[4].getArgs[1]?
+
 @[tactic supposeForm] def evalSuppose : Tactic := fun stx => do
   let label := stx[1].isStrLit?.get!
-  runForm label do
-    let (within, opens, claim, proof) ← withClauses stx[3] fun view =>
-      Term.elabBinders stx[2].getArgs fun xs => do
-        withLocalDeclD (hypothesisOf label) (← elabClaim stx[5]) fun h => do
-          let xs := xs.push h
-          return (view.within, xs.size,
-            ← ensureClosed (← view.forall (← mkForallFVars xs (mkConst ``Supposed))),
-            ← view.lambda (← mkLambdaFVars xs (mkConst ``True.intro)))
-    bindLabel "suppose" label claim proof
-      { Local.ofLabel label within with hidden := true, opens }
+  runForm label (claim := stx[5]) do
+    if stx[6].isNone then
+      let (entry, claim, proof) ← makeScope (hypothesisOf label) stx stx[5]
+      return ← bindLabel "suppose" label claim proof entry
+    let name := Name.mkSimple ("h" ++ label.replace "." "_")
+    openScope name stx stx[5]
+    let (within, claim, proof) ← withView false #[mkIdent name] stx[3][1][2].getSepArgs fun view =>
+      do return (view.within, ← view.prove label (← elabClaim stx[6][1]) stx[6][4])
+    bindLabel "step" label claim proof { Local.ofLabel label within with isScope := true }
 
 @[tactic defineForm] def evalDefine : Tactic := fun stx => do
   let label := stx[1].isStrLit?.get!
-  runForm label do
+  runForm label (claim := stx[7]) do
     let (within, arity, type, value) ← withClauses stx[4] fun view =>
       Term.elabBinders stx[3].getArgs fun xs => do
         let type ← stx[5].getArgs[1]?.mapM (Term.elabType ·)

@@ -27,6 +27,8 @@ structure Local where
   within : List Name := []
   /-- For a `suppose`, how many variables and assumptions it adds. -/
   opens : Nat := 0
+  /-- `under` takes it for those scopes, since it opened the last of them or is a placeholder. -/
+  isScope : Bool := false
   /-- Why its claim could not be read. -/
   unreadable : Option Failure := none
   deriving Inhabited
@@ -101,6 +103,7 @@ def registerDerived (before after : MVarId) : TacticM Unit := after.withContext 
     return if !moved && used.contains decl.fvarId then entry.shownBy else []
   for decl in new do
     if old.contains decl.fvarId || !(← isProp decl.type) then continue
+    if decl.type.getForallBody.isConstOf ``Supposed then continue
     let moved := (oldNames.find? decl.userName).any (!new.contains ·.fvarId)
     unless moved || shownBy.isEmpty && (← findLocal? decl.userName).isNone do
       register { name := decl.userName, shownBy }
@@ -158,6 +161,7 @@ def withView (isFact : Bool) (scopes cited : Array Syntax) (k : View → TacticM
   let cited ← cited.mapM lookUp
   let within ← scopes.toList.flatMapM fun name => do
     let entry ← lookUp name
+    if entry.isScope then return entry.within
     if entry.opens == 0 then throwErrorAt name "`{name}` is not a `suppose`"
     return entry.within ++ [entry.name]
   let within := within.eraseDups

@@ -18,6 +18,7 @@ mod project;
 pub mod prove;
 pub mod questions;
 mod refusal;
+pub mod rename;
 pub mod review;
 mod selection;
 mod session;

@@ -6,8 +6,9 @@
 
 use proofgraph_lean::{CheckOptions, Workspace};
 use proofgraph_model::{Binding, ItemId, Result};
+use proofgraph_report::agenda::Agenda;
 use proofgraph_report::review::{Review, Reviews};
-use proofgraph_report::tasks::{Agenda, Analysis};
+use proofgraph_report::tasks::Analysis;
 use proofgraph_report::why::{Doubted, Explanation};
 use proofgraph_report::{Inputs, Status};
 use proofgraph_rules::Graph;
@@ -26,7 +27,10 @@ pub fn next(engine: &Engine, effort: Effort) -> Result<Agenda> {
     }
     let selected = session.selected();
     let (checked, provisional) = check_all(engine, session, effort)?;
-    Ok(Agenda { provisional, ..analysis(&checked).agenda(&selected) })
+    Ok(Agenda {
+        provisional,
+        ..analysis(&checked).agenda(&selected, |id| engine.names(&checked.library, id))
+    })
 }
 
 /// Explains the status of `ID` or `ID#STEP`.

@@ -6,6 +6,7 @@ use proofgraph_model::evidence::Evidence;
 use proofgraph_model::{Binding, Error, ItemId, Kind, Result};
 use proofgraph_report::review::Reviews;
 use proofgraph_report::view::terminal::inline;
+use proofgraph_rules::Graph;
 
 use crate::{Engine, Session};
 
@@ -15,9 +16,12 @@ pub use proofgraph_skeleton::Synced;
 /// writes their missing skeletons. One file that cannot be updated does not stop the others.
 pub fn sync(engine: &Engine, session: &Session, all: bool) -> Result<Synced> {
     let (library, wanted) = (&session.library, session.selected());
-    // A remark claims nothing, unless it records a result. It gets a skeleton only when named.
+    // A remark claims nothing, unless it records a result. It gets a skeleton only when named, and so
+    // does a foundation.
+    let graph = Graph::new(library);
     let needs_one = |&id: &ItemId| {
-        library[id].kind != Kind::Remark || library[id].unproved || engine.names(library, id)
+        let claims = library[id].kind != Kind::Remark || library[id].unproved;
+        claims && !graph.is_foundation(id) || engine.names(library, id)
     };
     let create = wanted.iter().copied().filter(|_| all || session.only.is_some()).filter(needs_one);
     update(engine, session, &wanted, &create.collect())

@@ -50,7 +50,8 @@ fn read_module(project: &Project, name: &ModuleName) -> Option<Unplaced> {
         fault = Some("it begins with a byte order mark, which Lean cannot read".into());
     }
     let outline = Outline::new(&text);
-    let ((imported, header), reading) = (outline.header(), FileUse::of(&outline));
+    let (imported, header, reading) =
+        (outline.imports(), outline.header().1, FileUse::of(&outline));
     let module = Module {
         name: name.clone(),
         olean: name.file(&project.packages[package].library_folder(), "olean"),

@@ -15,6 +15,8 @@ pub struct Config {
     pub title: Option<String>,
     pub require: Require,
     pub require_reviews: RequiredReviews,
+    /// The pages and items that stand on Lean's own notions, so that work begins above them.
+    pub foundations: Vec<String>,
     pub paths: Paths,
     /// A level for each rule code that should not have its default.
     pub rules: BTreeMap<String, Level>,

@@ -234,6 +234,8 @@ impl Subject<'_> {
             reason: reason.or(decided.shortfall),
             location: library.sources.location(item.span),
             deps: item.deps.iter().map(|dep| dep.value.clone()).collect(),
+            unstated_deps: self.unstated_deps(),
+            foundation: graph.is_foundation(self.id),
             rests_on,
             uses: audit
                 .iter()
@@ -247,6 +249,14 @@ impl Subject<'_> {
             facts,
             steps: steps.collect(),
         }
+    }
+
+    fn unstated_deps(&self) -> Vec<String> {
+        let Inputs { library, graph, .. } = self.inputs;
+        let is_stated = self.decider.pairing(self.id, STATEMENT).is_some();
+        let deps =
+            graph.deps(self.id).iter().filter(|&&dep| is_stated && self.decider.is_unstated(dep));
+        deps.map(|&dep| library[dep].id.clone()).collect()
     }
 
     fn reviewed_by(&self) -> Option<Reviewer> {

@@ -73,7 +73,13 @@ fn trouble(blockers: &Blockers) -> Option<Decision> {
 /// The `open` and `conditional` rows.
 fn unfinished(blockers: &Blockers) -> Option<Decision> {
     if blockers.gap {
-        return Some(Decision::new(Status::Open, "its proof has a `sorry`"));
+        let helpers = listed(blockers.own_helpers().map(|name| format!("`{name}`")));
+        let why = match blockers.has_gaps_only_in_helpers() {
+            true => format!("there is a `sorry` in {helpers}, which it uses"),
+            false if helpers.is_empty() => "its proof has a `sorry`".to_owned(),
+            false => format!("its proof has a `sorry`, and there is one in {helpers}"),
+        };
+        return Some(Decision::new(Status::Open, why));
     }
     let beneath = listed(blockers.all());
     (!blockers.is_finished())
@@ -120,6 +126,15 @@ impl<'a> Decider<'a> {
         })
     }
 
+    /// Whether the item claims or defines something, and is known to have no Lean statement.
+    pub fn is_unstated(&self, id: ItemId) -> bool {
+        match self.evidence.items.get(&id) {
+            Some(ItemEvidence::Audited(_)) => self.pairing(id, STATEMENT).is_none(),
+            Some(_) => false,
+            None => self.library[id].kind != Kind::Remark || self.library[id].unproved,
+        }
+    }
+
     pub fn decide(&self, id: ItemId) -> ItemDecision {
         let item = &self.library[id];
         let (statement, part) = match self.evidence.items.get(&id) {
@@ -134,7 +149,7 @@ impl<'a> Decider<'a> {
             Some(ItemEvidence::Blocked(why, _)) => {
                 (Decision::new(Status::Blocked, why), Decision::new(Status::Blocked, why))
             }
-            None if item.kind == Kind::Remark && !item.unproved => {
+            None if !self.is_unstated(id) => {
                 (Decision::plain(Status::Prose), Decision::plain(Status::Prose))
             }
             None => (Decision::plain(Status::Unstated), Decision::plain(Status::Unstated)),

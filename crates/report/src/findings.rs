@@ -6,6 +6,7 @@ use proofgraph_model::evidence::{Claim, Form, ItemAudit};
 use proofgraph_model::{Code, Diagnostic, ItemId, Library, Severity, Span, Step, fact_label};
 use proofgraph_rules::{Graph, cited_closure};
 
+use crate::advice::advice;
 use crate::decide::{Decision, ItemDecision};
 
 fn noun(label: &str) -> String {
@@ -36,10 +37,7 @@ pub fn of_item(
             Some(place) => {
                 let message = format!("{} failed: {}", noun(&failure.label), failure.message);
                 let error = Diagnostic::error(Code::STEP_FAILED, message).at(place);
-                match fact_label(&failure.label) {
-                    Some(_) => error.help("a fact sees no hypothesis and no label"),
-                    None => error.help("a step sees only the labels in its `from […]`"),
-                }
+                Diagnostic { help: advice(item, failure), ..error }
             }
             None => Diagnostic::error(Code::LEAN_ERROR, &failure.message).at(item.span),
         };

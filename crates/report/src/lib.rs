@@ -1,6 +1,8 @@
 //! From prose, the lock and Lean's evidence to one report, and the views of that report. Deciding a
 //! status is a pure function; only the lock's own file is ever read here.
 
+mod advice;
+pub mod agenda;
 mod assemble;
 mod decide;
 pub mod difference;

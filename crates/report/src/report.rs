@@ -168,6 +168,12 @@ pub struct ItemReport {
     #[serde(flatten)]
     pub location: Location,
     pub deps: Vec<String>,
+    /// For an item that is stated in Lean, those of its `deps` that are not. Its Lean does without them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unstated_deps: Vec<String>,
+    /// The settings say that it stands on Lean's own notions, so nothing waits for it to be stated.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub foundation: bool,
     /// What is unfinished beneath it, at any depth: ids of items, or names of Lean helpers.
     #[serde(serialize_with = "names")]
     #[schemars(with = "Vec<String>")]

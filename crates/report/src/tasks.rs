@@ -4,15 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use proofgraph_model::evidence::{Claim, Evidence, Form, Hole, ItemAudit, LeanPlaces, Shape};
-use proofgraph_model::{
-    Binding, Item, ItemId, Label, Library, Location, SourceFile, hypothesis_name,
-};
+use proofgraph_model::{Item, ItemId, Label, Library, Location, SourceFile, hypothesis_name};
 use proofgraph_rules::{Graph, cited_closure};
 use serde::Serialize;
 
 pub use crate::waits::Action;
-use crate::waits::{Holder, Waits};
-use crate::{ItemReport, Report, Status};
+use crate::waits::{Holder, Waits, is_awaited};
+use crate::{ItemReport, PartReport, Report, Status};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Task {
@@ -66,6 +64,9 @@ pub struct PlacedHole {
     pub start: usize,
     pub end: usize,
     pub takes: Shape,
+    /// The declaration that it lies in, if the item does not tag that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub helper: Option<String>,
     /// The whole file.
     pub source: String,
     #[serde(skip)]
@@ -81,38 +82,6 @@ impl Task {
 
 pub(crate) fn name(item: &str, label: Option<&str>) -> String {
     label.map_or_else(|| item.to_owned(), |label| format!("{item}#{label}"))
-}
-
-#[derive(Debug, Serialize)]
-pub struct Rejected {
-    /// `item` or `item#label`.
-    pub name: String,
-    /// Who rejected it, when and why.
-    pub reason: String,
-    /// Where its Lean stands, if that is known, or else its prose.
-    #[serde(flatten)]
-    pub location: Location,
-}
-
-/// The answer of `next`. Its serialised form is that command's JSON.
-#[derive(Debug, Serialize)]
-pub struct Agenda {
-    pub schema: u32,
-    /// It draws on an earlier check, because another command was at work in the library.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub provisional: bool,
-    /// How many tasks can be done now, and how many have to wait for another.
-    pub ready: usize,
-    pub waiting: usize,
-    /// The first of the tasks that are ready.
-    pub tasks: Vec<Task>,
-    /// The pairings whose Lean a reviewer has rejected.
-    pub rejected: Vec<Rejected>,
-    /// For each item that was asked about, its status and those of its facts and steps.
-    #[serde(skip)]
-    pub statuses: Vec<BTreeSet<Status>>,
-    #[serde(skip)]
-    pub binding: Binding,
 }
 
 /// The result of a check, with a report on every item.
@@ -145,36 +114,6 @@ impl<'a> Analysis<'a> {
         let written = self.evidence.audit(id)?.statement.as_ref()?.written.as_ref()?;
         let file = &self.library.sources[written.span.file];
         Some((file, self.places.holes.get(&id)?))
-    }
-
-    pub fn agenda(&self, items: &BTreeSet<ItemId>) -> Agenda {
-        let (tasks, waiting): (Vec<_>, Vec<_>) =
-            self.tasks(items).into_iter().partition(|task| task.waits_for.is_empty());
-        let statuses = items.iter().map(|&id| self.state(id));
-        let statuses = statuses.map(|it| it.parts().map(|p| p.status).chain([it.status]).collect());
-        let (ready, waiting, statuses) = (tasks.len(), waiting.len(), statuses.collect());
-        let binding = self.library.binding();
-        let rejected = items.iter().flat_map(|&id| self.rejected(id)).collect();
-        Agenda { schema: 1, provisional: false, ready, waiting, tasks, rejected, statuses, binding }
-    }
-
-    fn rejected(&self, id: ItemId) -> impl Iterator<Item = Rejected> {
-        let item = self.state(id);
-        let parts = item
-            .parts()
-            .map(|it| (Some(&*it.label), it.status, &it.reason, &it.lean, &it.location));
-        let all = [(None, item.status, &item.reason, &item.lean, &item.location)]
-            .into_iter()
-            .chain(parts);
-        all.filter(|it| it.1 == Status::Rejected).map(|(label, _, reason, lean, prose)| Rejected {
-            name: name(&item.id, label),
-            reason: reason.clone().unwrap_or_default(),
-            location: lean
-                .as_ref()
-                .and_then(|lean| lean.location.as_ref())
-                .unwrap_or(prose)
-                .clone(),
-        })
     }
 
     /// The tasks of some items, ready or not. Those that unblock most come first, and then those
@@ -215,6 +154,7 @@ impl<'a> Analysis<'a> {
                     start: hole.range.start,
                     end: hole.range.end,
                     takes: hole.shape,
+                    helper: hole.helper.clone(),
                     source: file?.text.clone(),
                     hole: hole.clone(),
                 })
@@ -232,11 +172,16 @@ impl<'a> Analysis<'a> {
         if item.unproved || stated(audit.and_then(|audit| audit.statement.as_ref())).is_none() {
             return Vec::new();
         }
+        let in_helpers = |part: &PartReport| {
+            let claim = audit.and_then(|audit| audit.parts.get(&part.label));
+            claim.is_some_and(|claim| claim.blockers.has_gaps_only_in_helpers())
+        };
         let mut tasks = Vec::new();
         for part in state.parts() {
             tasks.extend(match part.status {
                 Status::Unstated => with_holes(Some(&part.label), Action::State, true),
-                Status::Open => with_holes(Some(&part.label), Action::Prove, true),
+                // A gap in a helper is a task of the item as a whole.
+                Status::Open => with_holes(Some(&part.label), Action::Prove, !in_helpers(part)),
                 Status::Stale => with_holes(Some(&part.label), Action::Prove, false),
                 _ => Vec::new(),
             });
@@ -247,7 +192,9 @@ impl<'a> Analysis<'a> {
         let unstated = tasks.iter().find(|task| task.action == Action::State && is_last(task));
         let waits_for: Vec<_> = unstated.and(last).into_iter().map(Label::to_string).collect();
         for mut conclusion in with_holes(None, Action::Prove, is_own_gap) {
-            conclusion.waits_for.extend(waits_for.clone());
+            if conclusion.hole.as_ref().is_none_or(|hole| hole.helper.is_none()) {
+                conclusion.waits_for.extend(waits_for.clone());
+            }
             tasks.push(conclusion);
         }
         tasks
@@ -274,9 +221,7 @@ impl<'a> Analysis<'a> {
             }
             (None, Action::State, _) | (None, Action::Prove, None) => {
                 let deps = self.graph.deps(id).iter().map(|&dep| self.state(dep));
-                deps.filter(|dep| dep.status == Status::Unstated)
-                    .map(|dep| dep.id.clone())
-                    .collect()
+                deps.filter(|dep| is_awaited(dep)).map(|dep| dep.id.clone()).collect()
             }
             _ => Vec::new(),
         };

@@ -2,12 +2,12 @@
 //!
 //! An item waits for whatever its Lean rests on and is unfinished, and for each definition in its
 //! claims that nobody has accepted. It waits for a dependency that only its prose names just until
-//! that one is stated, since a proof can use a theorem that has a gap.
+//! that one is stated, since a proof can use a theorem that has a gap. Nothing waits for a foundation.
 
 use std::collections::BTreeMap;
 
 use proofgraph_model::evidence::BlockerKind;
-use proofgraph_model::{Binding, ItemId, Library};
+use proofgraph_model::{Binding, ItemId, Kind, Library};
 use proofgraph_rules::{Graph, count_reached};
 use serde::Serialize;
 
@@ -49,8 +49,7 @@ impl Waits {
         is_counted: impl Fn(ItemId) -> bool,
     ) -> Self {
         let states: Vec<_> = library.items().iter().map(|item| report.item(&item.id)).collect();
-        let is_unstated =
-            |id: &&ItemId| states[id.index()].is_some_and(|it| it.status == Status::Unstated);
+        let is_unstated = |id: &&ItemId| states[id.index()].is_some_and(is_awaited);
         let is_unaccepted = |id: &&ItemId| {
             let lean = states[id.index()].and_then(|state| state.lean.as_ref());
             lean.is_some_and(|lean| lean.accepted.is_none())
@@ -66,7 +65,10 @@ impl Waits {
             let deps = graph.deps(id).iter().filter(|_| starts_from_deps);
             let awaited: Vec<_> = deps.filter(is_unstated).collect();
             awaited.iter().for_each(|dep| waiting[dep.index()].push(id));
-            if awaited.is_empty() && !item.recorded.not_ready() {
+            if awaited.is_empty()
+                && !item.recorded.not_ready()
+                && !is_idle(library, graph, id, state)
+            {
                 ready[id.index()] =
                     own_work(state).filter(|_| !item.unproved || state.status == Status::Unstated);
             }
@@ -122,6 +124,18 @@ impl Waits {
     pub fn ready(&self, id: ItemId) -> Option<Action> {
         self.ready[id.index()]
     }
+}
+
+/// Whether an item that depends on this one cannot be stated yet.
+pub fn is_awaited(state: &ItemReport) -> bool {
+    state.status == Status::Unstated && !state.foundation
+}
+
+/// Whether nobody needs the item to be stated: it is a foundation, or a remark that only remarks use.
+pub fn is_idle(library: &Library, graph: &Graph, id: ItemId, state: &ItemReport) -> bool {
+    let is_remark = |id: &ItemId| library[*id].kind == Kind::Remark;
+    state.status == Status::Unstated
+        && (state.foundation || is_remark(&id) && graph.users(id).iter().all(is_remark))
 }
 
 /// What is left to write in the item's own Lean. Stating comes before proving.

@@ -24,6 +24,10 @@ pub struct Explanation {
     #[serde(flatten)]
     pub location: Location,
     pub lean: Option<LeanReport>,
+    /// The item's dependencies that have no Lean of their own, and that its Lean does without.
+    pub unstated_deps: Vec<String>,
+    /// The item stands on Lean's own notions, so nothing waits for it to be stated.
+    pub foundation: bool,
     /// The nearest come first.
     pub causes: Vec<Cause>,
     /// The doubts about those of its pairings that are not accepted.
@@ -53,17 +57,17 @@ pub struct Cause {
 type Node = (ItemId, Option<usize>);
 
 /// What is known of a node, whichever kind it is.
-struct View<'a> {
+pub(crate) struct View<'a> {
     label: Option<&'a str>,
     status: Status,
     reason: Option<&'a String>,
     location: &'a Location,
-    lean: Option<&'a LeanReport>,
+    pub lean: Option<&'a LeanReport>,
     rests_on: &'a [Blocker],
 }
 
 impl<'a> Analysis<'a> {
-    fn view(&self, (id, part): Node) -> View<'a> {
+    pub(crate) fn view(&self, (id, part): Node) -> View<'a> {
         let item = self.state(id);
         match part.and_then(|at| item.parts().nth(at)) {
             Some(PartReport { label, status, reason, location, lean, rests_on, .. }) => {
@@ -81,7 +85,7 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    fn name(&self, node: Node) -> String {
+    pub(crate) fn name(&self, node: Node) -> String {
         name(&self.library[node.0].id, self.view(node).label)
     }
 
@@ -124,6 +128,8 @@ impl<'a> Analysis<'a> {
             reason: view.reason.cloned(),
             location: view.location.clone(),
             lean: view.lean.cloned(),
+            unstated_deps: self.state(id).unstated_deps.clone(),
+            foundation: self.state(id).foundation,
             causes,
             doubts: Vec::new(),
         }
@@ -171,7 +177,7 @@ type Obstacle = (Option<String>, Status, String, Location);
 
 impl Analysis<'_> {
     /// What is wrong with the node itself, and not with something that it draws on.
-    fn obstacles(&self, node: Node, is_asked: bool) -> Vec<Obstacle> {
+    pub(crate) fn obstacles(&self, node: Node, is_asked: bool) -> Vec<Obstacle> {
         let (id, state, view) = (node.0, self.state(node.0), self.view(node));
         let reason = view.reason.map_or(view.status.meaning(), String::as_str);
         let written = view.lean.and_then(|lean| lean.location.as_ref()).unwrap_or(view.location);
@@ -184,11 +190,25 @@ impl Analysis<'_> {
         }
         let has_gap = matches!(view.status, Status::Open | Status::Stale | Status::Failed);
         if let Some((file, holes)) = self.holes(id).filter(|_| has_gap) {
-            let own = holes.iter().filter(|hole| hole.label.as_deref() == view.label);
-            obstacles.extend(own.filter(|hole| hole.shape == Shape::Proof).map(|hole| {
-                let reason = "its proof has a `sorry`".to_owned();
-                (None, Status::Open, reason, file.location(hole.range.start))
-            }));
+            let audit = self.evidence.audit(id);
+            let claim =
+                audit.and_then(|it| view.label.map_or(it.statement.as_ref(), |l| it.parts.get(l)));
+            let is_used = |written: &str| {
+                let mut used = claim.into_iter().flat_map(|claim| claim.blockers.own_helpers());
+                used.any(|name| {
+                    name.strip_suffix(written).is_some_and(|it| it.is_empty() || it.ends_with('.'))
+                })
+            };
+            for hole in holes.iter().filter(|hole| hole.shape == Shape::Proof) {
+                let is_met = match &hole.helper {
+                    Some(helper) => is_used(helper),
+                    None => hole.label.as_deref() == view.label,
+                };
+                let (reason, place) = ("its proof has a `sorry`", file.location(hole.range.start));
+                obstacles.extend(
+                    is_met.then(|| (hole.helper.clone(), Status::Open, reason.into(), place)),
+                );
+            }
         }
         let is_shown = obstacles.iter().any(|obstacle| obstacle.1 == view.status)
             || node.1.is_none() && state.parts().any(|part| part.status == view.status);

@@ -15,6 +15,7 @@ pub struct Graph {
     users: Vec<Vec<ItemId>>,
     pages: Vec<Vec<usize>>,
     marks: Vec<Marks>,
+    foundations: BTreeSet<ItemId>,
 }
 
 impl Graph {
@@ -37,7 +38,16 @@ impl Graph {
         }
         pages.iter_mut().for_each(Vec::dedup);
         let marks = marks::compute(library, &deps, &users);
-        Self { deps, users, pages, marks }
+        let graph = Self { deps, users, pages, marks, foundations: BTreeSet::new() };
+        let named = library.config.foundations.iter().filter_map(|name| library.select(name));
+        let mut foundations = Vec::from_iter(named.flatten());
+        foundations.extend(graph.reach(&foundations, usize::MAX, Self::deps));
+        Self { foundations: foundations.into_iter().collect(), ..graph }
+    }
+
+    /// Whether the setting `foundations` names the item or its page, or something that rests on it.
+    pub fn is_foundation(&self, id: ItemId) -> bool {
+        self.foundations.contains(&id)
     }
 
     /// An item's dependencies, in the order in which they are written.

@@ -20,7 +20,7 @@ pub struct Focused {
 /// What follows the `:=` of the form or theorem at `range`, if that can be told from brackets alone.
 fn proof_within(outline: &Outline, range: &Range<usize>) -> Option<Range<usize>> {
     let code = &outline.code[range.clone()];
-    if regex!(r"^(?:given|suppose|define)\b").is_match(code) {
+    if regex!(r#"^(?:given|define)\b|^fact\s+"_*"\s*:="#).is_match(code) {
         return None;
     }
     let (mut depth, mut bindings, mut start) = (0_usize, 0, None);
@@ -61,7 +61,14 @@ pub fn whole_proof(text: &str, label: Option<&str>) -> Option<Hole> {
     let range = proof_within(&outline, &home)?;
     let (label, anchor) = (label.map(Into::into), home.start);
     let is_plain = !forms.iter().any(|form| range.contains(&form.range.start));
-    is_plain.then_some(Hole { label, shape: Shape::Proof, range, anchor, is_whole: true })
+    is_plain.then_some(Hole {
+        label,
+        helper: None,
+        shape: Shape::Proof,
+        range,
+        anchor,
+        is_whole: true,
+    })
 }
 
 /// The text with a `sorry` for each of the holes, and for the proof of every other fact and step. A

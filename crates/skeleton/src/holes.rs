@@ -30,7 +30,9 @@ fn is_word(code: &str, range: &Range<usize>) -> bool {
 pub fn holes(text: &str) -> Vec<Hole> {
     let outline = Outline::new(text);
     let (code, forms, tagged) = (&outline.code, outline.forms(), outline.tagged());
-    let marks = regex!(r"(:\s*Prop\s*:=\s*|:\s*)?(unstated%)|sorry").captures_iter(code);
+    let declarations = Vec::from_iter(outline.declarations());
+    let marks = regex!(r"(:\s*Prop\s*:=\s*|:\s*)?(unstated%(?: then unstated%)?)|sorry")
+        .captures_iter(code);
     let hole = |found: regex::Captures| {
         let mut range = found.get_match().range();
         let form = forms.iter().rev().find(|form| form.range.contains(&range.start));
@@ -56,7 +58,17 @@ pub fn holes(text: &str) -> Vec<Hole> {
                 && regex!(r":=\s*(?:by\s+)?$").is_match(&code[home.start..range.start])
         });
         let anchor = home.map_or(range.start, |home| home.start);
-        Some(Hole { label: form.map(|form| form.label.into()), shape, range, anchor, is_whole })
+        let above = declarations[..declarations.partition_point(|it| it.1 < range.start)].last();
+        let helper = above.filter(|it| form.is_none() && !outline.is_tagged(it.1));
+        let helper = helper.map(|it| it.0.to_owned());
+        Some(Hole {
+            label: form.map(|form| form.label.into()),
+            helper,
+            shape,
+            range,
+            anchor,
+            is_whole,
+        })
     };
     marks.filter_map(hole).collect()
 }

@@ -8,7 +8,7 @@ use std::collections::{HashMap, VecDeque};
 
 use proofgraph_model::{fact_label, proof_wording};
 
-use crate::skeleton::Part;
+use crate::placeholder::Part;
 
 /// How many unpaired parts on each side of its own place a label is compared with.
 const NEIGHBOURS: usize = 50;

@@ -78,7 +78,7 @@ const WORK: (usize, usize) = (5_000_000, 50);
 /// A label with a space in it may be code after a lost quotation mark, and must not be rewritten.
 pub fn forms<'a>(outline: &Outline<'a>) -> Vec<FormText<'a>> {
     let before = regex!(r"(?:^|\b(?:by|all_goals|any_goals|try|focus)|[;·.(|>])\s*$");
-    let after = regex!(r#"^"\s*(?::[^=]|from\b|under\b)"#);
+    let after = regex!(r#"^"\s*(?::|from\b|under\b)"#);
     let is_tactic = |form: &FormText| {
         let (code, start) = (&outline.code, form.range.start);
         let is_plain = code[start..].starts_with("step") || code[start..].starts_with("fact");
@@ -87,6 +87,16 @@ pub fn forms<'a>(outline: &Outline<'a>) -> Vec<FormText<'a>> {
             && (!is_plain || after.is_match(&code[form.label_range.end..]))
     };
     outline.forms().into_iter().filter(is_tactic).collect()
+}
+
+/// What a `suppose … then …` calls its assumption, as `h1_2` for step 1.2.
+pub fn assumption_name(label: &str) -> String {
+    format!("h{}", label.replace('.', "_"))
+}
+
+/// Whether the form is a `suppose … then …`. The `then` of an `if` may be mistaken for that.
+pub fn names_its_assumption(outline: &Outline, form: &FormText) -> bool {
+    regex!(r"(?s)^suppose\b.*\bthen\b").is_match(&outline.code[form.range.clone()])
 }
 
 /// Each place where one of the `wanted` names stands, in order. It gives nothing if scopes overlap
@@ -100,9 +110,21 @@ pub fn mentions<'a>(
         token.find_iter(&outline.code).map(|t| Token { text: t.as_str(), start: t.start() });
     let tokens: Vec<_> = tokens.collect();
     let scopes = Scopes { outline, work_left: Cell::new(WORK.0 + WORK.1 * tokens.len()), tokens };
-    let forms: Vec<_> = forms(outline).iter().map(|form| scopes.form(form)).collect();
+    let texts = forms(outline);
+    let forms: Vec<_> = texts.iter().map(|form| scopes.form(form)).collect();
+    // An assumption is a second name of its label, which its own proof sees too.
+    let assuming = texts.iter().zip(&forms).filter(|it| names_its_assumption(outline, it.0));
+    let assumptions = Vec::from_iter(assuming.map(|(text, form)| Form {
+        name: assumption_name(text.label),
+        range: form.range.clone(),
+        scope: form.range.start..form.scope.end,
+        is_suppose: true,
+        clauses: 0..0,
+    }));
     let (mut labels, mut bindings) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
-    forms.iter().for_each(|form| labels.entry(form.name.as_str()).or_default().push(form));
+    for form in forms.iter().chain(&assumptions) {
+        labels.entry(form.name.as_str()).or_default().push(form);
+    }
     for index in (0..scopes.tokens.len()).take_while(|_| scopes.spend(1)) {
         for binding in scopes.bindings(index, &wanted) {
             bindings.entry(binding.name).or_default().push(binding);
@@ -289,7 +311,7 @@ impl<'a> Scopes<'a> {
                 token.text.trim_matches(['«', '»']) == name
                     || label.is_suppose && token.text == "under"
             };
-            form.range.start < label.range.start
+            form.range.start <= label.range.start
                 || self.within(form.clauses.clone()).any(is_citation)
         };
         if around.iter().all(sees) && !bindings.iter().any(hides) { Role::Used } else { Role::Own }

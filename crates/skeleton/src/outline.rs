@@ -94,9 +94,9 @@ impl<'a> Outline<'a> {
         regex!(r"^\s*module\b").is_match(&self.code)
     }
 
-    /// The imported modules, and where the last import, or whatever else there is of a header,
-    /// ends.
-    pub fn header(&self) -> (Vec<ModuleName>, usize) {
+    /// The imported modules with the places of their names, and where the last import, or whatever
+    /// else there is of a header, ends.
+    pub fn header(&self) -> (Vec<(ModuleName, Range<usize>)>, usize) {
         let mut end =
             regex!(r"^(?:\s*module\b)?(?:\s*prelude\b)?").find(&self.code).map_or(0, |m| m.end());
         let import =
@@ -104,15 +104,15 @@ impl<'a> Outline<'a> {
         let mut imports = Vec::new();
         while let Some((all, [name])) = import.captures(&self.code[end..]).map(|c| c.extract()) {
             let parts = regex!("«[^»]*»|[^.«]+").find_iter(name);
-            imports
-                .extend(ModuleName::from_parts(parts.map(|p| p.as_str().trim_matches(['«', '»']))));
+            let module = ModuleName::from_parts(parts.map(|p| p.as_str().trim_matches(['«', '»'])));
             end += all.len();
+            imports.extend(module.map(|module| (module, end - name.len()..end)));
         }
         (imports, end)
     }
 
     pub fn imports(&self) -> Vec<ModuleName> {
-        self.header().0
+        self.header().0.into_iter().map(|import| import.0).collect()
     }
 
     pub fn line_start(&self, at: usize) -> usize {
@@ -218,6 +218,13 @@ impl<'a> Outline<'a> {
         let first = tags.next()?;
         let last = tags.last().unwrap_or(first);
         Some(first.start()..self.block_end(last.end(), self.column(last.start())))
+    }
+
+    /// Whether the declaration whose keyword stands at `at` has an `item` attribute before it.
+    pub fn is_tagged(&self, at: usize) -> bool {
+        let before = &self.code[self.code.floor_char_boundary(at.saturating_sub(1024))..at];
+        regex!(r#"@\[[^\]]*\bitem\s+"_*"[^\]]*\](?:\s*(?:public|private|protected|noncomputable))*\s*$"#)
+            .is_match(before)
     }
 
     /// The name of each declaration as it is written, and where the declaration starts.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proofgraph_model::evidence::{Blocker, BlockerKind, Evidence, LeanPlaces};
+use proofgraph_model::evidence::{BlockerKind, Evidence, LeanPlaces};
 use proofgraph_model::{Library, Span};
 
 use crate::holes::holes;
@@ -16,11 +16,12 @@ pub fn places(library: &Library, evidence: &Evidence) -> LeanPlaces {
             places.holes.insert(id, holes(&library.sources[written.span.file].text));
         }
         let claims = audit.statement.iter().chain(audit.parts.values());
-        unfinished.extend(claims.flat_map(|claim| &claim.blockers.rests_on));
+        let rested_on = claims.flat_map(|claim| &claim.blockers.rests_on);
+        unfinished.extend(rested_on.filter(|it| it.kind == BlockerKind::Helper).map(|it| &it.name));
     }
     // Inside a namespace, a declaration is written with only the end of its full name.
     let mut by_ending: BTreeMap<&str, Vec<&String>> = BTreeMap::new();
-    for Blocker { name, .. } in unfinished.into_iter().filter(|it| it.kind == BlockerKind::Helper) {
+    for name in unfinished {
         let starts = name.match_indices('.').map(|(at, _)| at + 1).chain([0]);
         starts.for_each(|start| by_ending.entry(&name[start..]).or_default().push(name));
     }

@@ -1,7 +1,7 @@
 //! `sync`: setting up the Lake project, writing skeletons and updating the files that exist.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use petgraph::algo::has_path_connecting;
 use petgraph::graphmap::DiGraphMap;
@@ -11,27 +11,10 @@ use rayon::prelude::*;
 use crate::item_files::{ITEMS, ItemFiles, project_folder};
 use crate::name::ModuleName;
 use crate::outline::Outline;
+use crate::renaming::follow_renamings;
 use crate::skeleton;
+use crate::synced::{Change, FILE_LIMIT, Synced};
 use crate::update::{Updated, update};
-
-/// The most bytes in an item's Lean file.
-const FILE_LIMIT: u64 = 16 << 20;
-
-/// A file that `sync` wrote, or has something to say about.
-pub struct Change {
-    pub path: PathBuf,
-    pub is_new: bool,
-    pub notices: Vec<String>,
-}
-
-#[derive(Default)]
-pub struct Synced {
-    pub changes: Vec<Change>,
-    /// The files that stand where the tactics belong, and that are somebody's own work.
-    pub kept: Vec<PathBuf>,
-    /// Why each file that could not be updated was left as it is.
-    pub skipped: Vec<Error>,
-}
 
 /// Says whether the lock has, for an item and a label, this prose.
 pub type Accepted<'a> = &'a (dyn Fn(ItemId, &str, &str) -> bool + Sync);
@@ -56,6 +39,7 @@ pub fn sync(
 ) -> Result<Synced> {
     let (root, project) = (&library.root, project_folder(library));
     let common = common_imports(library)?;
+    let followed = follow_renamings(library);
     let is_module = common.iter().all(|name| may_be_module(library, name));
     let mut files = BTreeMap::new();
     let (mut unread, mut owners) = (BTreeMap::new(), HashMap::new());
@@ -89,18 +73,21 @@ pub fn sync(
     plan_imports(library, &wanted, &mut files);
 
     let mut synced = set_up(root, &project)?;
+    synced.changes.extend(followed.changes);
+    synced.skipped.extend(followed.skipped);
     synced.skipped.extend(unread.into_values().flatten());
     let write = |(&item, file): (&ItemId, &File)| {
         let path = file.module.file(&project, "lean");
         let Some(old) = &file.text else {
             // A skeleton is nobody's work yet, and waiting for the disk would cost more than all else.
-            let text = skeleton::skeleton(&library[item], &file.imports, file.is_module);
+            let text = skeleton::skeleton(library, &library[item], &file.imports, file.is_module);
             files::write_unsynced(&files::locate_within(root, &path)?, text.as_bytes())?;
             return Ok(Some(Change { path, is_new: true, notices: Vec::new() }));
         };
         let accepted = |label: &str, prose: &str| accepted(item, label, prose);
         let Updated { text, notices } =
-            update(&library[item], old, &file.imports, &accepted).with_path("update", &path)?;
+            update(library, &library[item], old, &file.imports, &accepted)
+                .with_path("update", &path)?;
         let is_worth_saying =
             files::rewrite_within(root, &path, old, &text)? || !notices.is_empty();
         Ok(is_worth_saying.then_some(Change { path, is_new: false, notices }))

@@ -24,11 +24,11 @@ fn proof(first: usize, count: usize, verb: &str) -> Item {
 }
 
 fn stated(item: &Item) -> String {
-    skeleton::skeleton(item, &[], true).replace("unstated%", "p")
+    skeleton::skeleton(&Default::default(), item, &[], true).replace("unstated%", "p")
 }
 
 fn updated(item: &Item, text: &str) -> Result<String, String> {
-    update(item, text, &[], &|_, _| false).map(|updated| updated.text)
+    update(&Default::default(), item, text, &[], &|_, _| false).map(|updated| updated.text)
 }
 
 #[test]

@@ -6,15 +6,16 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
-use proofgraph_model::{Item, Result, hypothesis_name, proof_wording};
+use proofgraph_model::{Item, Library, Result, hypothesis_name, proof_wording};
 use regex::regex;
 
 use crate::label_matching::{self, Written};
-use crate::labels::{self, Role};
+use crate::labels::{self, Role, assumption_name};
 use crate::name::ModuleName;
 use crate::outline::{FormText, Outline};
+use crate::placeholder::{Part, is_placeholder, parts};
 use crate::quote::{self, Quote};
-use crate::skeleton::{self, Part};
+use crate::skeleton;
 
 const FLAG: &str = "-- proofgraph: ";
 /// The most bytes of code on one line.
@@ -54,6 +55,7 @@ struct Update<'a> {
 /// `was_accepted(label, prose)` says whether the lock has that prose under that label. The error
 /// says why the file has to stay as it is.
 pub fn update(
+    library: &Library,
     item: &Item,
     text: &str,
     imports: &[ModuleName],
@@ -73,7 +75,7 @@ pub fn update(
         let line = line_of(form.range.start);
         return Err(format!("the label on line {line} has no closing quotation mark"));
     }
-    let parts = skeleton::parts(item);
+    let parts = parts(library, item);
     let part_of = parts.iter().enumerate().map(|(at, part)| (part.label, at)).collect();
     let (mut present, mut forms) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     // The comments above a line belong to the first thing on it.
@@ -190,8 +192,7 @@ impl Update<'_> {
 
     fn add_missing(&mut self) {
         let (mut added, mut place) = (HashSet::new(), self.first_place());
-        for (index, part @ Part { label, prose, .. }) in self.parts.clone().into_iter().enumerate()
-        {
+        for (index, part @ &Part { label, prose, .. }) in self.parts.clone().iter().enumerate() {
             if let Some(known) = self.holder(index) {
                 place = Some(self.place_after(&known.first));
                 continue;
@@ -204,7 +205,7 @@ impl Update<'_> {
             };
             let in_scope =
                 |cited: &str| self.is_in_scope(cited, at) || added.contains(&(cited, at));
-            let form = skeleton::placeholder(part, in_scope);
+            let form = part.placeholder(in_scope);
             self.insert(at, format!("{}{:indent$}{form}\n", quote::write(prose, indent), ""));
             self.notices.push(format!("{label} added"));
             added.insert((label, at));
@@ -213,12 +214,10 @@ impl Update<'_> {
 
     /// The lines of a label's forms, if each of them is a placeholder that nobody has touched.
     fn placeholders(&self, label: &str) -> Option<Vec<Range<usize>>> {
-        let placeholder =
-            regex!(r#"^ *(fact|step) "[^"]*"( from \[[\w, ]*\])? : unstated% := by sorry\s*$"#);
         let lines = self.forms[label].iter().map(|form| {
             let line =
                 self.outline.gap_above(form.range.start)..self.outline.line_end(form.range.end);
-            placeholder.is_match(&self.outline.text[line.clone()]).then_some(line)
+            is_placeholder(&self.outline.text[line.clone()]).then_some(line)
         });
         lines.collect()
     }
@@ -245,7 +244,7 @@ impl Update<'_> {
         for known in std::mem::take(&mut self.present) {
             let (old, at) = (known.first.label, known.first.range.start);
             let placeholders = self.placeholders(old);
-            let Some(Part { label, prose, .. }) = known.part.map(|part| self.parts[part]) else {
+            let Some(&Part { label, prose, .. }) = known.part.map(|part| &self.parts[part]) else {
                 self.leave_behind(&known, placeholders, &retired, &mut renamed);
                 continue;
             };
@@ -306,11 +305,14 @@ impl Update<'_> {
         if renamed.is_empty() {
             return Ok(());
         }
-        let names: HashMap<String, Option<String>> = renamed
-            .iter()
-            .map(|(old, new)| (hypothesis_name(old), new.as_deref().map(hypothesis_name)))
-            .collect();
         let outline = self.outline;
+        let mut names = HashMap::new();
+        for (old, new) in renamed {
+            names.insert(hypothesis_name(old), new.as_deref().map(hypothesis_name));
+            if self.forms[old].iter().any(|form| labels::names_its_assumption(outline, form)) {
+                names.insert(assumption_name(old), new.as_deref().map(assumption_name));
+            }
+        }
         let mut edits = Vec::new();
         for form in self.forms.values().flatten() {
             let new = renamed.get(form.label).cloned().flatten();
@@ -327,7 +329,8 @@ impl Update<'_> {
                 (_, Some(Some(new))) => edits.push((mention.range, new.clone())),
                 (Role::Cited, Some(None)) => {
                     let comma = comma_beside(outline, &mention.range, &mut commas);
-                    let ranges = comma.into_iter().chain([mention.range]);
+                    let keyword = comma.is_none().then(|| under_before(outline, &mention.range));
+                    let ranges = comma.into_iter().chain(keyword.flatten()).chain([mention.range]);
                     edits.extend(ranges.map(|range| (range, String::new())));
                 }
                 _ => {}
@@ -360,9 +363,16 @@ fn comma_beside(
 ) -> Option<Range<usize>> {
     let code = &outline.code;
     let after = regex!(r"^\s*,").find(&code[name.end..]).map(|found| name.end + found.end() - 1);
-    let list = code[..name.start].rfind(['[', '"']).unwrap_or(0);
+    let list = code[..name.start].rfind(['[', '"', '⟩', ')']).unwrap_or(0);
     let before = code[list..name.start].rmatch_indices(',').map(|(at, _)| list + at);
     let comma = after.into_iter().chain(before).find(|&at| taken.insert(at))?;
     let rest = &outline.text[comma + 1..];
     Some(comma..outline.text.len() - rest.trim_start_matches(' ').len())
+}
+
+/// The `under` that opens the list in which a name stands. It has to go with the last of its names.
+fn under_before(outline: &Outline, name: &Range<usize>) -> Option<Range<usize>> {
+    let line = outline.line_start(name.start);
+    let found = regex!(r"( under )[\w, ]*$").captures(&outline.code[line..name.start])?.get(1)?;
+    Some(line + found.start()..line + found.end())
 }

@@ -13,6 +13,7 @@ mod mcp;
 mod next;
 mod prove;
 mod reject;
+mod rename;
 mod review;
 mod search;
 mod serve;
@@ -45,6 +46,8 @@ pub enum Command {
     Import(import::Args),
     /// Bring the Lean files up to date with the prose, and write skeletons
     Sync(sync::Args),
+    /// Give an item a new id, and move its files, imports and links along
+    Rename(rename::Args),
     /// List what waits for a reviewer, with the prose beside the Lean
     Review(review::Args),
     /// Record that the prose and the Lean say the same
@@ -84,6 +87,7 @@ impl Command {
             Self::Init(args) => init::run(args),
             Self::Import(args) => import::run(args),
             Self::Sync(args) => sync::run(args),
+            Self::Rename(args) => rename::run(args),
             Self::Accept(args) => accept::run(args),
             Self::Review(args) => review::run(args),
             Self::Reject(args) => reject::run(args),

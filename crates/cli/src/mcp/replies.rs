@@ -1,6 +1,6 @@
 //! The engine's answers, cut down to what an agent acts on.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use proofgraph_engine::prove::{End, Job, Proved};
 use proofgraph_engine::sync::Synced;
@@ -36,10 +36,7 @@ pub fn assignment(Assignment { tasks, rest }: Assignment) -> Value {
         names
     };
     let rejected = rest.rejected.iter().map(|it| format!("{}: {}", it.name, it.reason));
-    let is_broken = |statuses: &&BTreeSet<Status>| {
-        statuses.contains(&Status::Failed) || statuses.contains(&Status::Blocked)
-    };
-    let broken = rest.statuses.iter().filter(is_broken).count();
+    let failures = rest.failures.iter().map(|it| it.name.as_str());
     short(json!({
         "item": tasks.first().map(|task| &task.item),
         "title": tasks.first().map(|task| &task.title),
@@ -47,7 +44,7 @@ pub fn assignment(Assignment { tasks, rest }: Assignment) -> Value {
         "to_prove": names(Action::Prove),
         "other_tasks": rest.tasks.len() + rest.waiting,
         "rejected": rejected.collect::<Vec<_>>(),
-        "items_with_errors": (broken > 0).then_some(broken),
+        "failures": failures.collect::<Vec<_>>(),
     }))
 }
 

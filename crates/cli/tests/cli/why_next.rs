@@ -99,3 +99,49 @@ fn completions_know_the_commands_and_their_options() {
         Scratch::empty().run(&["completions", shell]).exits(0).says("prove").says("mathlib");
     }
 }
+
+#[test]
+fn work_begins_with_failures_and_above_the_foundations() {
+    let library = Scratch::new();
+    for (id, deps) in [
+        ("def-set", &[][..]),
+        ("def-integers", &["def-set"]),
+        ("def-divides", &["def-integers", "def-set"]),
+        ("lem-bezout", &["def-divides"]),
+        ("rem-idle", &[]),
+    ] {
+        library.write(&format!("items/{id}.md"), crate::support::prose(id, deps, &[]));
+    }
+    library.edit("items/rem-idle.md", "deps:", "proved_here: false\ndeps:");
+    let ready = |arguments: &[&str]| {
+        let run = library.run(&[&["next", "--format=json"], arguments].concat()).exits(0);
+        let answer: serde_json::Value = serde_json::from_str(&run.out).unwrap();
+        let names = |key: &str, name: &str| {
+            Vec::from_iter(crate::support::list(&answer[key]).map(|it| it[name].as_str().unwrap()))
+        };
+        [names("failures", "name"), names("tasks", "item")].concat().join(" ")
+    };
+    assert_eq!([ready(&[]), ready(&["--only=rem-idle"])], ["def-set", "rem-idle"]);
+    library.write("library.toml", "foundations = ['def-integer']");
+    library.run(&["check"]).exits(1).says("did you mean `def-integers`?");
+    library.write("library.toml", "foundations = ['def-integers']");
+    assert_eq!(ready(&["--only=lem-bezout"]), "def-divides");
+    library.run(&["why", "def-set"]).says("among the `foundations`");
+
+    library.item(
+        "lem-a",
+        &[],
+        &["1.1"],
+        "@[item] theorem a : 1 < 2 := by\n  step \"1.1\" : 2 < 1 := by omega\n  omega",
+    );
+    library.edit("items/lem-a.md", "deps: []", "deps: [def-integers]");
+    assert_eq!(ready(&[]), "lem-a#1.1 def-divides");
+    assert!(library.run(&["next"]).out.starts_with("mend lem-a#1.1 · lean/Items/lem-a.lean:5:"));
+    let words = "does without what has no Lean of its own";
+    library.run(&["why", "lem-a"]).says(&format!("{words}: def-integers."));
+    library.run(&["site", "--drafts", "--out", "site"]).exits(0);
+    assert!(library.read("site/item/lem-a.html").contains(words));
+    library.run(&["sync", "--all"]).exits(0);
+    assert!(library.path("lean/Items/def-divides.lean").exists());
+    assert!(!library.path("lean/Items/def-set.lean").exists());
+}

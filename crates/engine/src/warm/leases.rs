@@ -7,7 +7,8 @@ use std::collections::BTreeSet;
 use std::fs::File;
 
 use proofgraph_model::{Result, WithPath, digest};
-use proofgraph_report::tasks::{Agenda, Task};
+use proofgraph_report::agenda::Agenda;
+use proofgraph_report::tasks::Task;
 
 use crate::{Effort, Engine, questions};
 

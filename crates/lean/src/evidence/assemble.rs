@@ -55,6 +55,9 @@ fn statement(claims: &Claims, fingerprints: &Fingerprints, texts: &mut Texts) ->
     for tag in &claims.tags {
         claim.blockers.join(claims.graph.blockers(claims.item, &tag.direct_uses));
     }
+    let is_tagged = |name: &String| claims.tags.iter().any(|tag| tag.name == *name);
+    let gaps_in = claim.blockers.gaps_in.iter().map(|it| if is_tagged(it) { "" } else { it });
+    claim.blockers.gaps_in = gaps_in.map(str::to_owned).collect();
     claim
 }
 

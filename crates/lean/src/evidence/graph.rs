@@ -14,7 +14,8 @@ const PLACEHOLDER: &str = "Proofgraph.Unstated";
 /// Who answers for a `sorry`.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Owner {
-    Item(ItemId),
+    /// With the declaration in which the `sorry` is written. It has no name inside a fact or step.
+    Item(ItemId, String),
     Helper(String),
 }
 
@@ -81,7 +82,12 @@ impl<'a> BlockGraph<'a> {
         };
         for node in 0..graph.blocks.nodes.len() {
             let block = graph.blocks.nodes[node].block;
-            let mut owners: Vec<_> = graph.owners(node).map(Owner::Item).collect();
+            // Lean moves proofs into declarations of their own, such as `helper._proof_1`.
+            let (written, made) =
+                block.shown_name.split_once("._").unwrap_or((&block.shown_name, ""));
+            let written = if made.starts_with("step") { "" } else { written };
+            let mut owners: Vec<_> =
+                graph.owners(node).map(|id| Owner::Item(id, written.to_owned())).collect();
             if owners.is_empty() {
                 owners.push(Owner::Helper(block.shown_name.clone()));
             }
@@ -156,11 +162,12 @@ impl<'a> BlockGraph<'a> {
         let mut blockers = Blockers { fault: beneath.fault.clone(), ..Blockers::default() };
         for (owner, failed) in beneath.gaps.iter() {
             match owner {
-                Owner::Item(id) if *id == item => {
+                Owner::Item(id, written) if *id == item => {
+                    blockers.gaps_in.insert(written.clone());
                     blockers.gap = true;
                     blockers.failed |= failed;
                 }
-                Owner::Item(id) => {
+                Owner::Item(id, _) => {
                     blockers.rests_on.insert(BlockerKind::Item.named(&self.library[*id].id));
                 }
                 Owner::Helper(name) => {
@@ -173,7 +180,7 @@ impl<'a> BlockGraph<'a> {
 
     /// The blockers of a term of `item`, leaving aside the labels that it uses.
     pub fn blockers(&self, item: ItemId, direct_uses: &DirectUses) -> Blockers {
-        self.seen_by(item, &self.beneath(direct_uses, &[Owner::Item(item)]))
+        self.seen_by(item, &self.beneath(direct_uses, &[Owner::Item(item, String::new())]))
     }
 
     pub fn blockers_of(&self, item: ItemId, node: usize) -> Blockers {

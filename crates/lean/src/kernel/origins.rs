@@ -31,7 +31,7 @@ impl Origins {
         let imported = roots.entry(root.clone()).or_insert_with(|| {
             let read = |folder: &PathBuf| fs::read_to_string(root.file(folder, "lean")).ok();
             let text = self.packages.iter().find_map(read).unwrap_or_default();
-            Outline::new(&text).header().0.into_iter().collect()
+            Outline::new(&text).imports().into_iter().collect()
         });
         if imported.contains(&name) { root.to_string() } else { module }
     }

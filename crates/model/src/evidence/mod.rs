@@ -169,8 +169,10 @@ pub struct Blockers {
     pub fault: Option<Fault>,
     /// Lean rejected part of its own proof.
     pub failed: bool,
-    /// Its own proof has a `sorry`.
+    /// Its own proof has a `sorry`, or a declaration of its own item that it uses has one.
     pub gap: bool,
+    /// The names of the declarations that have those. An empty one stands for its own proof.
+    pub gaps_in: BTreeSet<String>,
     /// Its item's other labels that it uses and that are not finished, at any depth.
     pub labels: BTreeSet<Label>,
     /// The other items, and the helpers of no item, whose own proofs are not finished.
@@ -214,6 +216,16 @@ impl Blockers {
             && self.rests_on.is_empty()
     }
 
+    /// The declarations of its own item, other than itself, in which it meets a `sorry`.
+    pub fn own_helpers(&self) -> impl Iterator<Item = &String> {
+        self.gaps_in.iter().filter(|name| !name.is_empty())
+    }
+
+    /// Whether its gaps all lie in those.
+    pub fn has_gaps_only_in_helpers(&self) -> bool {
+        !self.gaps_in.is_empty() && !self.gaps_in.contains("")
+    }
+
     /// The unfinished labels, and then the unfinished items and helpers.
     pub fn all(&self) -> impl Iterator<Item = Blocker> {
         let labels = self.labels.iter().map(|label| BlockerKind::Label.named(label));
@@ -224,6 +236,7 @@ impl Blockers {
         self.fault = self.fault.take().into_iter().chain(other.fault).min();
         self.failed |= other.failed;
         self.gap |= other.gap;
+        self.gaps_in.extend(other.gaps_in);
         self.labels.extend(other.labels);
         self.rests_on.extend(other.rests_on);
     }

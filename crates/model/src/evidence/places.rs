@@ -35,6 +35,8 @@ pub enum Shape {
 pub struct Hole {
     /// The fact or step that it lies in.
     pub label: Option<Label>,
+    /// The declaration that it lies in, as its name is written, if the item does not tag that.
+    pub helper: Option<String>,
     pub shape: Shape,
     pub range: Range<usize>,
     /// Where the form or declaration starts that gets the comment naming its author.

@@ -2,8 +2,10 @@
 
 use proofgraph_model::Binding;
 
+use super::phrases;
 use super::terminal::{BOLD, DIM, chip, inert, inline};
-use crate::tasks::{Action, Agenda, Rejected, Task};
+use crate::agenda::{Agenda, Repair};
+use crate::tasks::{Action, Task};
 use crate::why::{Doubted, Explanation};
 use crate::{Status, counted};
 
@@ -27,6 +29,12 @@ pub fn why(explanation: &Explanation) -> String {
     for (name, value) in rows {
         text.extend(value.map(|value| format!("  {DIM}{name:<10}{DIM:#}{}\n", inline(&value))));
     }
+    if explanation.foundation && *status == Status::Unstated {
+        text += "\nIt is among the `foundations`: Lean's own notions stand in for it.\n";
+    } else if !explanation.unstated_deps.is_empty() {
+        let names = inline(&phrases::listed(explanation.unstated_deps.iter().map(String::as_str)));
+        text += &format!("\nIts Lean does without what has no Lean of its own: {names}.\n");
+    }
     if !causes.is_empty() {
         text += &format!("\n{} in its way:\n", counted(causes.len(), "thing"));
     }
@@ -42,12 +50,14 @@ pub fn why(explanation: &Explanation) -> String {
 }
 
 pub fn agenda(agenda: &Agenda) -> String {
-    let Agenda { ready, waiting, tasks, rejected, statuses, binding, .. } = agenda;
-    let restate = |Rejected { name, reason, location }: &Rejected| {
+    let Agenda { ready, waiting, failures, tasks, rejected, statuses, binding, .. } = agenda;
+    let repair = |Repair { name, status, reason, location }: &Repair| {
+        let verb = if *status == Status::Rejected { "restate" } else { "mend" };
+        let reason = reason.lines().next().unwrap_or_default();
         let [name, place] = [inline(name), inline(&location.to_string())];
-        format!("restate {BOLD}{name}{BOLD:#} {DIM}· {place}{DIM:#}\n{}\n", indented(reason))
+        format!("{verb} {BOLD}{name}{BOLD:#} {DIM}· {place}{DIM:#}\n{}\n", indented(reason))
     };
-    let mut text: String = rejected.iter().map(restate).collect();
+    let mut text: String = failures.iter().chain(rejected).map(repair).collect();
     text.extend(tasks.iter().map(|one| task(one) + "\n"));
     text += &format!("{} ready", counted(*ready, "task"));
     text.extend((*ready > tasks.len()).then(|| format!(", {} shown", tasks.len())));
@@ -82,7 +92,8 @@ fn task(task: &Task) -> String {
     };
     let place =
         inline(&task.hole.as_ref().map_or(&task.location, |hole| &hole.location).to_string());
-    let name = inline(&task.name());
+    let helper = task.hole.as_ref().and_then(|hole| hole.helper.as_ref());
+    let name = inline(&helper.map_or_else(|| task.name(), |it| format!("`{it}` in {}", task.item)));
     let mut text = format!("{verb} {BOLD}{name}{BOLD:#}{unblocks} {DIM}· {place}{DIM:#}\n");
     let prose =
         if task.label.is_some() || task.title.is_empty() { &task.prose } else { &task.title };
@@ -90,7 +101,7 @@ fn task(task: &Task) -> String {
     let lines = textwrap::wrap(&prose, 92);
     let more = if lines.len() > 1 { " …" } else { "" };
     text += &indented(&format!("{}{more}", lines[0]));
-    let claim = task.claim.as_ref().filter(|_| task.action == Action::Prove);
+    let claim = task.claim.as_ref().filter(|_| task.action == Action::Prove && helper.is_none());
     text.extend(claim.map(|claim| indented(&format!("⊢ {claim}"))));
     text
 }

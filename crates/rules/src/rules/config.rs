@@ -8,7 +8,8 @@ use crate::rule::{Rule, change};
 use crate::scope::Context;
 use crate::suggest::suggest;
 
-pub const RULES: &[Rule] = &[UNKNOWN_RULE, LOCKED_RULE, EXCEPTION_UNRESOLVED, MACRO_INVALID];
+pub const RULES: &[Rule] =
+    &[UNKNOWN_RULE, LOCKED_RULE, EXCEPTION_UNRESOLVED, FOUNDATION_UNRESOLVED, MACRO_INVALID];
 
 /// A finding at a word of the configuration.
 fn at_word(cx: &Context, word: &str, message: String) -> Diagnostic {
@@ -70,6 +71,22 @@ const EXCEPTION_UNRESOLVED: Rule =
                     let ids = cx.library.items().iter().map(|item| item.id.as_str());
                     out.push(hint(fault, item.or_else(|| suggest(name, ids))));
                 }
+            }
+        });
+
+const FOUNDATION_UNRESOLVED: Rule =
+    Rule::error("foundation-unresolved", "`foundations` names no item or page.")
+        .why("The work that it was meant to spare would still be asked for.")
+        .example(&[change(CONFIG, "[paths]", "foundations = [\"parit\"]\n\n[paths]")])
+        .formats(|_| true)
+        .library(|cx, out| {
+            let library = cx.library;
+            for name in library.config.foundations.iter().filter(|it| library.select(it).is_none())
+            {
+                let fault = at_word(cx, name, format!("no item or page has the id `{name}`"));
+                let ids = library.items().iter().map(|item| item.id.as_str());
+                let pages = library.pages.iter().map(|page| page.id.as_str());
+                out.push(hint(fault, suggest(name, ids.chain(pages))));
             }
         });
 

@@ -22,6 +22,12 @@ impl Place<'_> {
                     dl { (self.names(id, "Uses", &report.uses)) (credits(lean, report.status)) }
                 }
             }
+            @if !report.unstated_deps.is_empty() {
+                p.quiet {
+                    "Its Lean does without what has no Lean of its own: "
+                    (self.mentions(id, &report.unstated_deps))
+                }
+            }
         }
     }
 

@@ -14,7 +14,7 @@ universe u v
 opaque Unstated : Prop
 
 /-- The placeholder for a statement, fact or step that nobody has put into Lean yet. -/
-macro "unstated%" : term => `(Unstated)
+macro (name := unstated) "unstated%" : term => `(Unstated)
 
 /-- Ties a label to a proved claim. `form` is the keyword that introduced it. -/
 @[expose, inline] def mark (_form _label : String) {claim : Prop} {goal : Sort u}
