@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use libfuzzer_sys::fuzz_target;
 use proofgraph_fuzz::{use_one_thread, write};
 use proofgraph_model::hypothesis_name;
-use proofgraph_skeleton::{Filling, Outline, Synced, fill, holes, sync};
+use proofgraph_skeleton::{Filling, Outline, Place, Synced, fill, holes, sync};
 
 const PATH: &str = "lean/Items/lem-a.lean";
 /// Each fact and step ends with the label under which the lock is said to have it.
@@ -30,8 +30,9 @@ fn check_outline(text: &str) {
         assert!(text.get(range.clone()).is_some(), "{range:?} is broken");
         outline.proved_by(range.start);
     }
-    for (proof, is_term) in [("★", true), ("★\n  rfl", false)] {
-        let filling = |hole| Filling { hole, text: proof.into(), is_term, author: "A".into() };
+    for (proof, place) in [("★", Place::Term), ("★\n  rfl", Place::AsItIs)] {
+        let filling =
+            |hole| Filling { hole, text: proof.into(), place: place.clone(), author: "A".into() };
         let filled = fill(text, &Vec::from_iter(holes.iter().cloned().map(filling)));
         assert!(filled.matches('★').count() >= holes.len(), "a hole is not filled");
     }

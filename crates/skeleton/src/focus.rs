@@ -83,12 +83,16 @@ pub fn focus(text: &str, holes: &[Hole]) -> Focused {
             || regex!(r"^(?:by\s+)?sorry$").is_match(&outline.code[range.clone()])
     };
     let proofs = forms.iter().filter_map(|form| proof_within(&outline, &form.range));
-    let own = holes.iter().filter(|hole| hole.shape >= Shape::Claim).map(|hole| hole.range.clone());
     let gap = |range: Range<usize>| {
         let lines = "\n".repeat(text[range.clone()].matches('\n').count());
         (range, format!("sorry{lines}"))
     };
-    let edits: Vec<_> = proofs.filter(|proof| !is_needed(proof)).chain(own).map(gap).collect();
+    let own = holes.iter().filter_map(|Hole { shape, range, .. }| match shape {
+        Shape::Proof => Some(gap(range.clone())),
+        Shape::Claim => Some((range.clone(), text[range.clone()].replace("unstated%", "sorry"))),
+        Shape::Signature | Shape::Definition => None,
+    });
+    let edits: Vec<_> = proofs.filter(|proof| !is_needed(proof)).map(gap).chain(own).collect();
     let place = |hole: &Hole| {
         let earlier = edits.iter().filter(|edit| edit.0.end <= hole.range.start).cloned();
         let before = apply_edits(&text[..hole.range.start], earlier.collect());

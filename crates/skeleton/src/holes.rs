@@ -8,14 +8,26 @@ use regex::regex;
 
 use crate::outline::Outline;
 
+const PROVED_BY: &str = "-- proved by:";
+
 /// Text for a hole, and who wrote it.
 #[derive(Clone, Debug)]
 pub struct Filling {
     pub hole: Hole,
     pub text: String,
-    /// The hole is a `sorry` that stands for a term and not for a tactic.
-    pub is_term: bool,
+    pub place: Place,
     pub author: String,
+}
+
+/// How a filling's text comes to stand in the file.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Place {
+    /// It takes the place of the hole.
+    AsItIs,
+    /// It is tactics, and the hole stands for a term.
+    Term,
+    /// It proves this claim, in an `erratum` after the hole's fact or step. The hole stays.
+    Erratum(String),
 }
 
 /// Whether the text at `range` is no part of a longer name.
@@ -26,10 +38,11 @@ fn is_word(code: &str, range: &Range<usize>) -> bool {
         && !code[range.end..].starts_with(continues)
 }
 
-/// Each `unstated%`, and each `sorry` that is not in an unstated fact or step, in order.
+/// Each `unstated%`, and each `sorry` that is not in an unstated or denied fact or step, in order.
 pub fn holes(text: &str) -> Vec<Hole> {
     let outline = Outline::new(text);
     let (code, forms, tagged) = (&outline.code, outline.forms(), outline.tagged());
+    let denied: Vec<_> = forms.iter().filter(|it| it.is_erratum).map(|it| it.label).collect();
     let declarations = Vec::from_iter(outline.declarations());
     let marks = regex!(r"(:\s*Prop\s*:=\s*|:\s*)?(unstated%(?: then unstated%)?)|sorry")
         .captures_iter(code);
@@ -45,6 +58,7 @@ pub fn holes(text: &str) -> Vec<Hole> {
             (Some(_), _, None) => Shape::Signature,
             (_, Some(_), None) => return None,
             (.., Some(form)) if code[form.range.clone()].contains("unstated%") => return None,
+            (.., Some(form)) if !form.is_erratum && denied.contains(&form.label) => return None,
             _ if is_word(code, &range) => Shape::Proof,
             _ => return None,
         };
@@ -84,7 +98,7 @@ fn indentation(outline: &Outline, at: usize) -> usize {
 
 /// The range to replace, and the filling as it has to stand there.
 fn lay_out(outline: &Outline, filling: &Filling) -> (Range<usize>, String) {
-    let Filling { hole, text, is_term, .. } = filling;
+    let Filling { hole, text, place, .. } = filling;
     let Range { start, end } = hole.range;
     let column = outline.column(start);
     let block = match hole.label {
@@ -96,7 +110,7 @@ fn lay_out(outline: &Outline, filling: &Filling) -> (Range<usize>, String) {
     let is_short = !text.contains('\n') && column + text.chars().count() <= 97;
     let below = format!("\n{:1$}{2}", "", block + 2, hanging(text, block + 2));
     let laid = match hole.shape {
-        Shape::Proof if *is_term => match ends_line && before.ends_with(":=") {
+        Shape::Proof if *place == Place::Term => match ends_line && before.ends_with(":=") {
             true if is_short => format!("by {text}"),
             true => format!("by{below}"),
             false => format!("(by {})", hanging(text, column + 4)),
@@ -118,10 +132,24 @@ fn lay_out(outline: &Outline, filling: &Filling) -> (Range<usize>, String) {
     (start..end, laid)
 }
 
+/// The text of the erratum that a filling proves, if it is for one.
+pub fn erratum_form(Filling { hole, text, place, .. }: &Filling) -> Option<String> {
+    let (Place::Erratum(claim), Some(label)) = (place, &hole.label) else { return None };
+    Some(format!("erratum \"{label}\" : {} := by\n  {}", hanging(claim, 4), hanging(text, 2)))
+}
+
+/// The erratum of a filling with its author, on the lines after its hole.
+fn add_erratum(outline: &Outline, filling: &Filling) -> Option<(Range<usize>, String)> {
+    let lines = format!("{PROVED_BY} {}\n{}\n", filling.author, erratum_form(filling)?);
+    let lines = textwrap::indent(&lines, &" ".repeat(outline.column(filling.hole.anchor)));
+    let at = outline.gap_below(filling.hole.range.end);
+    Some((at..at, if outline.text[..at].ends_with('\n') { lines } else { format!("\n{lines}") }))
+}
+
 /// The comment that names the authors of the fillings at one anchor, after any that it had.
 fn credit(outline: &Outline, fillings: &[&Filling]) -> (Range<usize>, String) {
     let Hole { anchor, shape, .. } = fillings[0].hole;
-    let mark = if shape == Shape::Proof { "-- proved by:" } else { "-- drafted by:" };
+    let mark = if shape == Shape::Proof { PROVED_BY } else { "-- drafted by:" };
     let mut names = Vec::new();
     for Filling { hole, author, .. } in fillings {
         let is_part = shape == Shape::Proof && !hole.is_whole;
@@ -151,10 +179,14 @@ fn credit(outline: &Outline, fillings: &[&Filling]) -> (Range<usize>, String) {
 pub fn fill(text: &str, fillings: &[Filling]) -> String {
     let outline = Outline::new(text);
     let place = |filling: &Filling| (filling.hole.anchor, filling.hole.shape);
-    let mut sorted: Vec<_> = fillings.iter().collect();
+    let (errata, mut sorted): (Vec<_>, Vec<_>) =
+        fillings.iter().partition(|filling| matches!(filling.place, Place::Erratum(_)));
     sorted.sort_by_key(|filling| place(filling));
+    // An erratum goes before the comment of the step that follows it.
+    let errata = errata.iter().filter_map(|filling| add_erratum(&outline, filling));
     let credits = sorted.chunk_by(|a, b| place(a) == place(b)).map(|same| credit(&outline, same));
-    apply_edits(text, credits.chain(fillings.iter().map(|f| lay_out(&outline, f))).collect())
+    let laid = sorted.iter().map(|filling| lay_out(&outline, filling));
+    apply_edits(text, errata.chain(credits).chain(laid).collect())
 }
 
 #[cfg(test)]
@@ -164,7 +196,9 @@ mod tests {
     use super::*;
 
     fn filled(text: &str, with: &str, is_term: bool) -> String {
-        let filling = |hole| Filling { hole, text: with.into(), is_term, author: "X".into() };
+        let place = if is_term { Place::Term } else { Place::AsItIs };
+        let filling =
+            |hole| Filling { hole, text: with.into(), place: place.clone(), author: "X".into() };
         fill(text, &holes(text).into_iter().map(filling).collect::<Vec<_>>())
     }
 

@@ -21,7 +21,7 @@ mod tests;
 mod update;
 
 pub use focus::{Focused, focus, whole_proof};
-pub use holes::{Filling, fill, holes};
+pub use holes::{Filling, Place, erratum_form, fill, holes};
 pub use item_files::{ITEMS, ItemFiles, lean_files_in, project_folder};
 pub use name::{ModuleName, bare, escaped};
 pub use outline::{FormText, Outline};

@@ -1,4 +1,6 @@
+import Warm.Counterexample
 import Warm.File
+import Warm.Outline
 import Warm.Search
 
 /-!
@@ -15,6 +17,9 @@ open Lean Elab Tactic
 inductive Question where
   | «show»
   | attempt (text : String)
+  | outline (scope : Scope)
+  | chain (scope : Scope) (start : Start)
+  | counterexample (facts : Array Name)
   deriving FromJson
 
 inductive Request where
@@ -37,6 +42,7 @@ structure Server where
   imported : Command.State
   /-- The imported declarations that a search looks at. -/
   declarations : Thunk (Array ConstantInfo)
+  conclusions : Thunk Conclusions
   /-- The state at the end of the text that was last loaded, and its holes. -/
   loaded : IO.Ref (Command.State × Array Hole)
 
@@ -48,13 +54,16 @@ def Server.load (server : Server) (text : String) : IO Json := do
   let errors ← (state.messages.toList.filter (·.severity == .error)).mapM fun message => do
     let { line, column } := message.pos
     return json% { line: $line, column: $(column + 1), message: $(← message.data.toString) }
-  let holes := holes.map fun { position, isTerm, .. } =>
-    json% { line: $(position.line), column: $(position.column + 1), isTerm: $isTerm }
+  let holes := holes.map fun { position := { line, column }, isTerm, isProof, .. } =>
+    json% { line: $line, column: $(column + 1), isTerm: $isTerm, isProof: $isProof }
   return json% { errors: $errors, holes: $holes }
 
 def Server.ask (server : Server) : Question → TacticM Json
   | .show => do toJson <$> showGoal (← getMainGoal)
   | .attempt text => toJson <$> attempt server.passed text
+  | .outline scope => do toJson <$> outline scope (← getMainGoal)
+  | .chain scope start => toJson <$> chain scope server.conclusions start
+  | .counterexample facts => do toJson <$> counterexample facts (← getMainGoal)
 
 def Server.answer (server : Server) (request : Request) (token : IO.CancelToken) :
     EIO Exception Json := do
@@ -107,7 +116,9 @@ def serve : IO Unit := do
   reply output (.ok .null)
   discard <| IO.asTask (watch deadline) .dedicated
   let declarations := Thunk.mk fun _ => importedDeclarations imported.env
-  let server : Server := { passed, deadline, imported, declarations, loaded := ← IO.mkRef (imported, #[]) }
+  let conclusions := Thunk.mk fun _ => conclusions declarations.get
+  let loaded ← IO.mkRef (imported, #[])
+  let server : Server := { passed, deadline, imported, declarations, conclusions, loaded }
   repeat
     let some (request, seconds) ← readRequest input | break
     reply output (← IO.FS.withIsolatedStreams (within deadline seconds (server.answer request))).2

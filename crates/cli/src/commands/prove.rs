@@ -1,6 +1,6 @@
 //! `proofgraph prove`
 
-use proofgraph_engine::prove::{End, Job, Proved, Prover, prove};
+use proofgraph_engine::prove::{End, Job, Options, Proved, Prover, prove};
 use proofgraph_model::Result;
 use proofgraph_report::counted;
 use proofgraph_report::tasks::Action;
@@ -13,6 +13,9 @@ use crate::terminal;
 pub struct Args {
     #[command(flatten)]
     target: Target,
+    /// Write an erratum, with its proof, after each fact or step that has a counterexample
+    #[arg(long)]
+    errata: bool,
     /// Ask this shell command and not the tactics: it reads a task as JSON and prints Lean
     #[arg(long, value_name = "COMMAND")]
     with: Option<String>,
@@ -31,32 +34,36 @@ pub fn run(args: Args) -> Result<Outcome> {
     let prover = |command| Prover::new(command, args.name.as_deref(), args.rounds, args.timeout);
     let prover = args.with.as_deref().map(prover).transpose()?;
     let mut show = |jobs: &[Job]| terminal::print(&jobs.iter().map(line).collect::<String>());
-    let Proved { jobs, unchecked } = prove(&args.target.engine(), prover.as_ref(), &mut show)?;
+    let mut engine = args.target.engine();
+    let step = engine.path.take_if(|path| !path.exists() && path.to_string_lossy().contains('#'));
+    engine.only.extend(step.map(|name| name.to_string_lossy().into_owned()));
+    let options = Options { prover: prover.as_ref(), writes_errata: args.errata };
+    let Proved { jobs, unchecked } = prove(&engine, options, &mut show)?;
     terminal::print(&summary(&jobs, unchecked))?;
     prover.map_or(Ok(()), Prover::finish)?;
-    let is_refuted = jobs.iter().any(|job| matches!(job.end, End::Refuted(_)));
+    let is_refuted = jobs.iter().any(|job| matches!(job.end, End::Refuted { .. }));
     Ok(Outcome::of(!is_refuted && unchecked == 0))
 }
 
 fn line(job: &Job) -> String {
     let is_draft = job.task.action == Action::State;
-    let (verb, detail) = match &job.end {
-        End::Filled(text) => (if is_draft { "drafted" } else { "proved" }, text.clone()),
-        End::Refuted(values) if values.is_empty() => ("false", "it computes to false".to_owned()),
-        End::Refuted(values) => ("false", format!("counterexample: {values}")),
-        End::Open => {
-            (if is_draft { "unstated" } else { "open" }, job.given_up.clone().unwrap_or_default())
-        }
+    let verb = match job.end {
+        End::Filled(_) if is_draft => "drafted",
+        End::Filled(_) => "proved",
+        End::Refuted { .. } => "false",
+        End::TimedOut(_) => "timeout",
+        _ if is_draft => "unstated",
+        _ => "open",
     };
     let name = inline(&job.task.name());
-    let detail = inert(&detail);
-    match detail.lines().count() {
-        0 | 1 => format!("{verb:<9}{BOLD}{name}{BOLD:#}  {detail}\n"),
-        _ => {
-            let lines = detail.lines().take(12).map(|line| format!("{:11}{line}\n", ""));
-            format!("{verb:<9}{BOLD}{name}{BOLD:#}\n{}", lines.collect::<String>())
-        }
-    }
+    let detail = inert(&job.detail());
+    // A proof of several lines stands below the name, all of it.
+    let is_block = matches!(job.end, End::Filled(_)) && detail.contains('\n');
+    let mut lines = detail.lines().take(12);
+    let first = if is_block { None } else { lines.next() };
+    let first = first.map(|line| format!("  {line}")).unwrap_or_default();
+    let rest: String = lines.map(|line| format!("{:11}{line}\n", "")).collect();
+    format!("{verb:<9}{BOLD}{name}{BOLD:#}{first}\n{rest}")
 }
 
 fn summary(jobs: &[Job], unchecked: usize) -> String {
@@ -68,9 +75,14 @@ fn summary(jobs: &[Job], unchecked: usize) -> String {
         0 => "No stated fact, step or statement has a gap to close".to_owned(),
         gaps => format!("{} of {} closed", filled(Action::Prove), counted(gaps, "gap")),
     };
-    let refuted = count(Action::Prove, |end| matches!(end, End::Refuted(_)));
+    let refuted = count(Action::Prove, |end| matches!(end, End::Refuted { .. }));
     text.extend((refuted > 0).then(|| format!(" · {refuted} false as stated")));
     text += ".\n";
+    let timeouts = count(Action::Prove, |end| matches!(end, End::TimedOut(_)));
+    if timeouts > 0 {
+        let gaps = counted(timeouts, "gap");
+        text += &format!("At {gaps} a tactic was cut short; more `prove.seconds` may help.\n");
+    }
     if filled(Action::State) > 0 {
         let drafts = counted(filled(Action::State), "draft");
         text +=

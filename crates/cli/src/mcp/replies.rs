@@ -61,12 +61,8 @@ pub fn edited(edited: Edited) -> Value {
 pub fn proved(Proved { jobs, unchecked }: Proved) -> Value {
     let (closed, open): (Vec<_>, Vec<_>) =
         jobs.iter().partition(|job| matches!(job.end, End::Filled(_)));
-    let why = |job: &Job| match &job.end {
-        End::Refuted(values) => format!("it is false: {values}"),
-        _ => job.given_up.clone().unwrap_or_default(),
-    };
-    let open: Vec<_> =
-        open.iter().map(|job| format!("{}: {}", job.task.name(), why(job))).collect();
+    let why = |job: &&Job| format!("{}: {}", job.task.name(), job.detail());
+    let open: Vec<_> = open.iter().map(why).collect();
     short(json!({
         "closed": closed.len(),
         "open": open,

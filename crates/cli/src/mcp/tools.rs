@@ -166,7 +166,8 @@ impl Server {
     #[tool]
     async fn prove(&self, Parameters(it): Parameters<Named>, call: Call) -> CallToolResult {
         let job = move |state: &mut State| {
-            prove::prove(&state.engine(Some(it.name)), None, &mut |_| Ok(())).map(replies::proved)
+            prove::prove(&state.engine(Some(it.name)), Default::default(), &mut |_| Ok(()))
+                .map(replies::proved)
         };
         self.worker.run(call, job).await
     }

@@ -56,6 +56,58 @@ def size : Nat := sorry
 }
 
 #[test]
+fn the_built_in_ladder_takes_goals_apart_and_uses_definitions_and_linked_theorems() {
+    let library = Scratch::new();
+    let known = "@[item] def twice (n : Nat) := n + n\nopaque Big : Nat → Prop\n\
+        @[item] theorem big (n : Nat) : (0 < n → Big n) ∧ (Big n → Big (n + 1)) := sorry";
+    library.item("lem-known", &[], &[], known);
+    let lean = r#"@[item] theorem a (l : List Nat) (h : ∃ k, Big k) : twice 1 = 2 := by
+  fact "F1" : ∀ m, Big m → Big (m + 1 + 1) := by sorry
+  step "1.1" : ∀ n, n ≤ twice n := by sorry
+  step "1.2" : ∀ s : List Nat, s.Perm l → l.Perm s ∧ (l ++ l).length = twice l.length := by sorry
+  step "1.3" : ∀ n, Big n := by sorry
+  step "2.1" : twice 1 = 2 := by sorry
+  sorry"#;
+    library.item("lem-a", &["lem-known"], &["1.1 F1", "1.2", "1.3", "2.1"], lean);
+    library.edit("items/lem-a.md", "called f1", "of [[lem-known]]");
+    let before = library.read(FILE);
+    library.run(&["prove", "lem-a#9.9"]).exits(2).says("has no fact or step");
+    library.run(&["prove", "lem-a#F1"]).exits(0).says("1 of 1 gap closed").says("big");
+    assert_eq!(library.read(FILE).matches("sorry").count() + 1, before.matches("sorry").count());
+    let run = library.run(&["prove", "--only", "lem-a"]).exits(0).says("4 of 5 gaps closed");
+    run.says("no tactic closes it\n").says("exact s2_1");
+    library.check().has("lem-a#F1=conditional lem-a#1.2=unreviewed lem-a#1.3=open");
+}
+
+#[test]
+fn a_counterexample_offers_an_erratum_and_a_time_out_is_no_failure() {
+    let library = Scratch::new();
+    library.write("library.toml", "[prove]\nseconds = 2\ntactics = [\"dawdle\", \"omega\"]\n");
+    let lean = r#"open Lean Elab Tactic in elab "dawdle" : tactic => do
+  while (← getMainTarget).isAppOf ``Eq do IO.sleep 50; Core.checkInterrupted
+@[item] theorem a (f : Nat → Nat) (n : Nat) (h : 0 < n) (z : Int) : 0 < n := by
+  fact "F1" : (1 : Int) < 1 - 2 := by sorry
+  step "1.1" : z < n * n := by sorry
+  step "1.2" : 0 < n := by sorry
+  step "1.3" : f 0 = 0 := by sorry
+  exact s1_2"#;
+    library.item("lem-a", &[], &["1.1 F1", "1.2", "1.3"], lean);
+    let before = library.read(FILE);
+    let form = "erratum \"1.1\" : ¬∀ (n : Nat) (z : Int), 0 < n → z < ↑n * ↑n := by";
+    library.run(&["prove", "--only", "lem-a#1.1"]).exits(1).says("n = 1, z = 1").says(form);
+    assert_eq!(library.read(FILE), before);
+    let run = library.run(&["prove", "--errata"]).exits(1).says("2 false as stated");
+    run.says("timeout  lem-a#1.3").says("`dawdle` was cut short");
+    let written = format!(
+        "sorry\n  -- proved by: counterexample\n  {form}\n    \
+         exact fun h => absurd (h 1 1) (by decide)\n  -- proved by: tactic omega\n  step \"1.2\""
+    );
+    assert!(library.read(FILE).contains(&written), "{}", library.read(FILE));
+    library.check().has("lem-a#F1=unreviewed lem-a#1.1=unreviewed");
+    library.run(&["prove", "lem-a#1.1", "--errata"]).exits(0).says("has a gap to close");
+}
+
+#[test]
 fn a_cheating_prover_gets_nothing_verified_and_changes_no_file() {
     let library = Scratch::new();
     library.write("library.toml", "[prove]\nseconds = 2\n");

@@ -112,6 +112,22 @@ fn only_what_passes_the_audit_is_written_and_a_proof_is_replaced_only_on_request
 }
 
 #[test]
+fn each_form_of_a_placeholder_shows_its_context_and_takes_its_own_kind_of_claim() {
+    let library = Scratch::new();
+    let lean = r#"@[item] theorem a (n : Nat) : n = n := by
+  fact "F1" := unstated%
+  suppose "1.1" : unstated% then unstated% := by sorry
+  rfl"#;
+    library.item("lem-a", &[], &["1.1 F1"], lean);
+    let goals = ask(&library, &["goal", "lem-a#1.1"], 0);
+    assert_eq!(goals["holes"][0]["goals"], json!(["n : Nat\n⊢ Prop"]), "{goals}");
+    let tried = ask(&library, &trying("lem-a#1.1", &["0 < n", "0 < n then n ≠ 0"]), 0);
+    assert_eq!(tried["results"][0]["verdict"], "failed", "{tried}");
+    assert!(tried["results"][1]["goals"].to_string().contains("0 < n\\n⊢ n ≠ 0"), "{tried}");
+    library.run(&["try", "lem-a#F1", "Nat.add_comm, Nat.le_refl"]).exits(0).says("stated");
+}
+
+#[test]
 fn search_finds_names_words_shapes_and_items() {
     let library = Scratch::new();
     let lean = "/-- Doubling makes nothing smaller. -/\n\

@@ -1,76 +1,202 @@
-//! The rounds on one file: propose, try, audit, and propose again with the errors.
+//! The rounds on one file: propose, try, audit, and propose again without what was refused.
 
-use proofgraph_lean::prove::{Attempt, Request, Workbench};
+use proofgraph_lean::prove::{Ladder, Proof, Rung, Workbench, erratum};
+use proofgraph_lean::warm::{Counterexample, Goal, Outcome, WarmLean, one_for_all};
 use proofgraph_model::evidence::Shape;
-use proofgraph_model::{ItemId, Result};
-use proofgraph_skeleton::{Filling, sanitize_reply};
+use proofgraph_model::{ItemId, Library, Result, hypothesis_name};
+use proofgraph_report::view::terminal::inline;
+use proofgraph_rules::Graph;
+use proofgraph_skeleton::{Filling, erratum_form};
 use proofgraph_store::Progress;
 
-use super::author::Author;
-use super::job::{End, Job};
+use super::job::{Attempt, End, Erratum, Job};
+use super::prover::Prover;
 
-/// Gives each job the goal that Lean has at its hole, and ends those that no proof could close.
-fn find_goals(bench: &Workbench, jobs: &mut [Job]) -> Result<()> {
-    let ask = |job| Request { hole: job, candidates: Vec::new(), refute: true };
-    let all = bench.search(jobs.iter().map(|job| ask(&job.hole)).collect())?;
-    for (job, found) in jobs.iter_mut().zip(all) {
-        job.end = found.counterexample.map_or(End::Open, End::Refuted);
-        match found.goal {
-            Some(goal) => job.task.goal = Some(goal),
-            None => job.given_up = Some("Lean has no proposition to prove there".to_owned()),
-        }
-    }
-    Ok(())
+const NO_GOAL: &str = "Lean has no proposition to prove there";
+
+/// What all the files of one run share.
+#[derive(Clone, Copy)]
+pub struct Rounds<'a> {
+    pub library: &'a Library,
+    pub graph: &'a Graph,
+    /// With none, the ladder of tactics proposes.
+    pub prover: Option<&'a Prover>,
+    pub writes_errata: bool,
+    pub progress: &'a dyn Progress,
 }
 
-/// Leaves what passed the audit in the bench, and how each job ended in the job.
-pub fn run(
-    bench: &mut Workbench,
-    jobs: &mut [Job],
-    author: &Author,
-    progress: &dyn Progress,
-    may_use: &dyn Fn(ItemId) -> bool,
-) -> Result<()> {
-    if author.can_draft() && jobs.iter().all(|job| job.hole.shape == Shape::Proof) {
-        find_goals(bench, jobs)?;
-    }
-    loop {
-        progress.check_cancelled()?;
-        let mut live: Vec<_> = jobs.iter_mut().filter(|job| job.is_live()).collect();
-        let proposals: Vec<_> = live.iter_mut().map(|job| author.propose(job, progress)).collect();
-        let (mut live, proposals): (Vec<_>, Vec<_>) =
-            live.into_iter().zip(proposals).filter(|(_, texts)| !texts.is_empty()).unzip();
-        if live.is_empty() {
-            return Ok(());
+/// A text that works in the warm Lean.
+struct Proposal {
+    text: String,
+    author: String,
+    /// What is not to be proposed again if the audit refuses it.
+    parts: Vec<String>,
+}
+
+impl Rounds<'_> {
+    /// Leaves what passed the audit in the bench, and how each job ended in the job.
+    pub fn run(&self, bench: &mut Workbench, id: ItemId, jobs: &mut [Job]) -> Result<()> {
+        let (mut lean, text) = (bench.warm(), bench.text().to_owned());
+        let may_use = |used| self.graph.reaches(id, used);
+        let holes: Vec<_> = jobs.iter().map(|job| job.hole.clone()).collect();
+        let goals = lean.goals_at(&text, &holes)?;
+        let counterexamples = self.refute(&mut lean, bench, jobs, &goals)?;
+        loop {
+            let (mut batch, mut sources) = (Vec::new(), Vec::new());
+            for (at, (job, goals)) in jobs.iter_mut().zip(&goals).enumerate() {
+                if !matches!(job.end, End::Pending) {
+                    continue;
+                }
+                self.progress.advance("Proving", at, holes.len(), &job.task.name());
+                let proposal = match self.prover {
+                    Some(prover) => self.ask(prover, &mut lean, &text, job, goals)?,
+                    None => self.climb(&mut lean, bench, id, job, goals)?,
+                };
+                let Some(Proposal { text, author, parts }) = proposal else { continue };
+                job.end = End::Filled(text.clone());
+                batch.push(Filling {
+                    hole: job.hole.clone(),
+                    text,
+                    place: Goal::place(goals),
+                    author,
+                });
+                sources.push((job, parts));
+            }
+            let refused = bench.settle(batch, &may_use)?;
+            if refused.is_empty() {
+                break;
+            }
+            for (filling, error) in refused {
+                for (job, parts) in sources.iter_mut().filter(|it| it.0.hole == filling.hole) {
+                    let attempt = |lean| Attempt { lean, error: error.clone() };
+                    job.attempts.extend(parts.drain(..).map(attempt));
+                    job.end = End::Pending;
+                }
+            }
         }
-        let refute = !author.can_draft();
-        let requests = live.iter().zip(proposals);
-        let requests =
-            requests.map(|(job, candidates)| Request { hole: &job.hole, candidates, refute });
-        let all = bench.search(requests.collect())?;
-        let (mut batch, mut sources) = (Vec::new(), Vec::new());
-        for (job, mut found) in live.iter_mut().zip(all) {
-            job.attempts.append(&mut found.failures);
-            let Some((candidate, text)) = found.answer() else {
-                job.end = found.counterexample.map_or(End::Open, End::Refuted);
+        for (job, found) in jobs.iter_mut().zip(counterexamples) {
+            let (Some(found), End::Refuted { erratum: offer, .. }) = (found, &mut job.end) else {
                 continue;
             };
-            let lean = candidate.to_owned();
-            match sanitize_reply(&text) {
-                Ok(text) => {
-                    job.end = End::Filled(text.clone());
-                    let (hole, author) = (job.hole.clone(), author.name(candidate));
-                    batch.push(Filling { hole, text, is_term: found.is_term, author });
-                    sources.push((job, lean));
+            if let Some(filling) = erratum(&mut lean, &text, &job.hole, &found, self.seconds())? {
+                let text = erratum_form(&filling).unwrap_or_default();
+                let is_written = self.writes_errata;
+                let is_sound = !is_written || bench.settle(vec![filling], &may_use)?.is_empty();
+                *offer = is_sound.then_some(Erratum { text, is_written });
+            }
+        }
+        Ok(())
+    }
+
+    fn seconds(&self) -> u64 {
+        self.library.config.prove.seconds
+    }
+
+    /// Ends the jobs that no proof could close, and gives each one's counterexample.
+    fn refute(
+        &self,
+        lean: &mut WarmLean,
+        bench: &Workbench,
+        jobs: &mut [Job],
+        goals: &[Vec<Goal>],
+    ) -> Result<Vec<Option<Counterexample>>> {
+        let (facts, mut all) = (bench.facts(), Vec::new());
+        for (job, goals) in jobs.iter_mut().zip(goals) {
+            let mut found = None;
+            if job.hole.shape == Shape::Proof {
+                for goal in goals {
+                    found = found.or(lean.counterexample(goal, &facts, self.seconds())?);
                 }
-                Err(error) => job.attempts.push(Attempt { lean, error }),
+                match goals.first().filter(|goal| goal.is_proof) {
+                    Some(goal) if self.prover.is_some() => job.task.goal = Some(lean.show(goal)?),
+                    Some(_) => {}
+                    None => job.end = End::Open(NO_GOAL.to_owned()),
+                }
+            }
+            if let Some(Counterexample { values, .. }) = &found {
+                let values = values.iter().map(|(name, value)| format!("{name} = {value}"));
+                job.end = End::Refuted { values: Vec::from_iter(values).join(", "), erratum: None };
+            }
+            all.push(found);
+        }
+        Ok(all)
+    }
+
+    /// Asks the prover until a reply works.
+    fn ask(
+        &self,
+        prover: &Prover,
+        lean: &mut WarmLean,
+        text: &str,
+        job: &mut Job,
+        goals: &[Goal],
+    ) -> Result<Option<Proposal>> {
+        loop {
+            let reply = match prover.reply(job, self.progress) {
+                Ok(reply) => reply,
+                Err(why) => {
+                    job.end = End::Open(why);
+                    return Ok(None);
+                }
+            };
+            let left = match job.hole.shape {
+                Shape::Proof => lean.attempt_all(goals, &reply, self.seconds())?,
+                _ => lean.attempt_draft(text, &job.hole, &reply)?.map(|_| Outcome::default()),
+            };
+            let error = match left.map(|outcome| outcome.goals.join("\n\n")) {
+                Ok(goals) if goals.is_empty() => {
+                    let (author, parts) = (prover.credit(), vec![reply.clone()]);
+                    return Ok(Some(Proposal { text: reply, author, parts }));
+                }
+                Ok(goals) => format!("unsolved goals\n{goals}"),
+                Err(failure) => failure.message().to_owned(),
+            };
+            job.attempts.push(Attempt { lean: reply, error });
+        }
+    }
+
+    /// The items whose theorems a gap is meant to use: those that its prose links to. A fact or a
+    /// statement with no link has the item's dependencies.
+    fn linked(&self, id: ItemId, job: &Job) -> Vec<ItemId> {
+        let (item, label) = (&self.library[id], job.task.label.as_ref());
+        let links =
+            item.parts().filter(|part| Some(&part.0.value) == label).flat_map(|it| &it.1.links);
+        let linked = links.filter_map(|link| self.library.resolve(&link.value));
+        let linked: Vec<_> = linked.filter(|&used| self.graph.reaches(id, used)).collect();
+        let is_step = item.steps.iter().any(|step| label.is_none_or(|it| step.label.value == *it));
+        if linked.is_empty() && !is_step { self.graph.deps(id).to_vec() } else { linked }
+    }
+
+    fn climb(
+        &self,
+        lean: &mut WarmLean,
+        bench: &Workbench,
+        id: ItemId,
+        job: &mut Job,
+        goals: &[Goal],
+    ) -> Result<Option<Proposal>> {
+        // A conclusion has to come from the last step for its item to be complete.
+        let last = job.task.cites.iter().filter(|it| job.task.label.is_none() && it.lean.is_some());
+        let last: Vec<_> = last.map(|it| format!("exact {}", hypothesis_name(&it.name))).collect();
+        let banned: Vec<_> = job.attempts.iter().map(|attempt| attempt.lean.clone()).collect();
+        let scope = bench.scope(&self.linked(id, job));
+        let mut proofs: Vec<Proof> = Vec::new();
+        for goal in goals {
+            let mut ladder = Ladder::new(lean, &self.library.config.prove, &scope, &banned);
+            let concluded = ladder.climb(goal, last.iter().map(Rung::unlimited).collect())?;
+            match concluded.map_or_else(|| ladder.prove(goal), |proof| Ok(Some(proof)))? {
+                Some(proof) => proofs.push(proof),
+                None => {
+                    let failed = End::Open("no tactic closes it".to_owned());
+                    job.end = ladder.timed_out.map_or(failed, End::TimedOut);
+                    return Ok(None);
+                }
             }
         }
-        for (filling, error) in bench.settle(batch, may_use)? {
-            for (job, lean) in sources.iter_mut().filter(|(job, _)| job.hole == filling.hole) {
-                job.end = End::Open;
-                job.attempts.push(Attempt { lean: lean.clone(), error: error.clone() });
-            }
-        }
+        let tactic = proofs[0].tactic.as_deref().filter(|tactic| tactic.len() <= 24);
+        let author = tactic.map_or("tactics".to_owned(), |it| format!("tactic {}", inline(it)));
+        let (texts, parts): (_, Vec<_>) =
+            proofs.into_iter().map(|it| (it.text, it.closers)).unzip();
+        Ok(one_for_all(texts).map(|text| Proposal { text, author, parts: parts.concat() }))
     }
 }

@@ -159,11 +159,11 @@ impl WarmSession<'_> {
         let mut results = candidates.iter().map(run).collect::<Result<Vec<_>>>()?;
         let text = file.text;
         if let Some(Writing { author, .. }) = writing {
-            let (is_term, author) = (goals.iter().any(|goal| goal.is_term), inline(author));
+            let author = inline(author);
             let filling = |text: &String| Filling {
                 hole: hole.clone(),
                 text: text.clone(),
-                is_term,
+                place: Goal::place(&goals),
                 author: author.clone(),
             };
             let fillings = results.iter().flat_map(|trial| &trial.text).map(filling).collect();

@@ -40,7 +40,9 @@ impl WarmSession<'_> {
             let line = file.text[..hole.range.start].matches('\n').count() + 1;
             holes.push(HoleGoals { line, takes: hole.shape, goals });
         }
-        let errors = file.lean.errors().to_vec();
+        // A `sorry` in the place of a claim is our own doing, and so is any error about it.
+        let is_ours = |line| holes.iter().any(|it| it.takes == Shape::Claim && it.line == line);
+        let errors = file.lean.errors().iter().filter(|it| !is_ours(it.line)).cloned().collect();
         Ok(Goals { name: target.name.to_owned(), holes, has_proof: found.is_proved, errors })
     }
 }

@@ -1,18 +1,17 @@
-//! The scratch copy of an item's file on which candidates are tried.
+//! The work on one item's file: its warm Lean, its scratch copies, and writing it at the end.
 
-use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use proofgraph_lake::{
     BuildOutcome, Module, Project, build, module_setups, read_access, read_modules,
 };
-use proofgraph_model::evidence::{Evidence, ItemAudit};
-use proofgraph_model::{Error, ItemId, Library, Result, WithPath, digest, files};
-use proofgraph_process::{self as process, Running};
+use proofgraph_model::evidence::{Evidence, Form, ItemAudit};
+use proofgraph_model::{Error, ItemId, Library, Result, WithPath, fact_label, files};
+use proofgraph_process::Finished;
 use proofgraph_skeleton::{Filling, fill};
-use proofgraph_store as store;
 use tempfile::TempDir;
 
+use crate::warm::{Scope, WarmLean};
 use crate::workspace::Workspace;
 
 /// The work on one item's file.
@@ -26,8 +25,8 @@ pub struct Workbench<'a> {
     pub(super) modules: Vec<Module>,
     pub(super) outcomes: Vec<BuildOutcome>,
     pub(super) homes: Vec<Option<ItemId>>,
-    /// Holds the compiled `ProofgraphSearch`.
-    helper: PathBuf,
+    /// What Lake tells Lean about the module.
+    setup: String,
     /// Holds the copies of the file. Lean can only read it.
     pub(super) scratch: TempDir,
     /// The fillings that have passed the audit together.
@@ -63,8 +62,8 @@ impl<'a> Workbench<'a> {
         let owned = &workspace.files.owned;
         let home = |module: &Module| Some(*owned.iter().find(|own| *own.1 == module.name)?.0);
         let homes = modules.iter().map(home).collect();
-        let (helper, kept) = (helper(project)?, Vec::new());
-        Ok(Self { project, library, item, audit, modules, outcomes, homes, helper, scratch, kept })
+        let kept = Vec::new();
+        Ok(Self { project, library, item, audit, modules, outcomes, homes, setup, scratch, kept })
     }
 
     /// The item's file, as it was audited.
@@ -76,18 +75,35 @@ impl<'a> Workbench<'a> {
         &self.modules[self.modules.len() - 1]
     }
 
-    /// Starts Lean on `text` as the item's module. It can write only to the project's scratch
-    /// folder.
-    pub(super) fn start(&self, file: &Path, text: &str, more: &[&OsStr]) -> Result<Running> {
+    /// A warm Lean for the item's file. It starts when it is first asked something.
+    pub fn warm(&self) -> WarmLean<'a> {
+        WarmLean::new(self.project, self.text(), Some(&self.setup))
+    }
+
+    /// The project's modules that the file imports, and those among them of the `linked` items.
+    pub fn scope(&self, linked: &[ItemId]) -> Scope {
+        let name = |(module, _): (&Module, _)| module.name.to_string();
+        let own = self.modules.iter().zip(&self.homes).filter(|it| it.0.name.0[0] != "Proofgraph");
+        let linked = own.clone().filter(|it| it.1.is_some_and(|home| linked.contains(&home)));
+        Scope { linked: linked.map(name).collect(), own: own.map(name).collect() }
+    }
+
+    /// The labels of the facts that are no assumptions, and so hold whatever the variables are.
+    pub fn facts(&self) -> Vec<&'a str> {
+        let proved = self.audit.parts.iter().filter(|part| part.1.form == Form::Proved);
+        proved.map(|part| part.0.as_str()).filter(|label| fact_label(label).is_some()).collect()
+    }
+
+    /// Compiles `text` as the item's module. Lean can write only to the project's scratch folder.
+    pub(super) fn compile(&self, file: &Path, text: &str, output: &Path) -> Result<Finished> {
         files::write_unsynced(file, text.as_bytes())?;
         let mut access = read_access(self.project);
-        access.read.extend([self.helper.clone(), self.scratch.path().to_owned()]);
-        let mut path = OsStr::new("LEAN_PATH=").to_owned();
-        path.push(&self.helper);
-        let lean = self.project.tools.toolchain.program("lean");
-        let arguments = [&*path, lean.as_ref(), "--json".as_ref(), "--setup=setup.json".as_ref()];
-        let arguments = [&arguments[..], more, &[file.as_ref()]].concat();
-        self.project.start(Path::new("/usr/bin/env"), arguments, self.scratch.path(), &access)
+        access.read.push(self.scratch.path().to_owned());
+        let options = ["--json", "--setup=setup.json", "-o"].map(Path::new);
+        let arguments = options.into_iter().chain([output, file]);
+        let lean =
+            self.project.start(Path::new("lean"), arguments, self.scratch.path(), &access)?;
+        Ok(lean.finish(|_| ()))
     }
 
     /// Writes what has passed the audit to the user's file.
@@ -112,22 +128,4 @@ pub fn first_error(log: &str) -> Option<String> {
     let mut messages = log.lines().flat_map(serde_json::from_str::<serde_json::Value>);
     let error = messages.find(|message| message["severity"] == "error")?;
     error["data"].as_str().map(str::to_owned)
-}
-
-const HELPER: &str = include_str!("ProofgraphSearch.lean");
-
-/// The folder of the compiled helper, which is built once for each toolchain.
-fn helper(project: &Project) -> Result<PathBuf> {
-    let name = format!("search-{}", digest([project.tools.id.as_str(), HELPER]).short(16));
-    let folder = store::cache_folder()?.join("tools").join(name);
-    std::fs::create_dir_all(&folder).with_path("create", &folder)?;
-    let _dir_lock = store::lock_dir(&folder, project.progress)?;
-    if !folder.join("ready").is_file() {
-        files::write(&folder.join("ProofgraphSearch.lean"), HELPER)?;
-        let toolchain = &project.tools.toolchain;
-        let mut lean = toolchain.command(&toolchain.program("lean"), &folder);
-        process::output(lean.args(["-o", "ProofgraphSearch.olean", "ProofgraphSearch.lean"]))?;
-        files::write(&folder.join("ready"), "")?;
-    }
-    Ok(folder)
 }

@@ -3,7 +3,7 @@
 use proofgraph_lake::BuildOutcome;
 use proofgraph_model::evidence::{Claim, Form, ItemAudit, ItemEvidence, Shape};
 use proofgraph_model::{FileId, ItemId, Label, Result, digest, fact_label};
-use proofgraph_skeleton::{Filling, fill, holes};
+use proofgraph_skeleton::{Filling, Place, fill, holes};
 use proofgraph_store as store;
 
 use super::bench::{Workbench, first_error};
@@ -63,7 +63,7 @@ impl Workbench<'_> {
         let output = self.project.scratch.path().join(format!("trial-{}", self.item.index()));
         let mut parts = Vec::from(endings.map(|ending| output.with_extension(ending)));
         parts.iter().try_for_each(|part| store::remove(part))?;
-        let built = self.start(&file, text, &["-o".as_ref(), parts[0].as_ref()])?.finish(|_| ());
+        let built = self.compile(&file, text, &parts[0])?;
         parts.retain(|part| part.is_file());
         if !built.succeeded() || parts.is_empty() {
             return Ok(Err(first_error(&built.log).unwrap_or_else(|| built.cause())));
@@ -118,6 +118,12 @@ impl Workbench<'_> {
             let has_holes = left.iter().any(|h| label.is_none() || h.label.as_deref() == label);
             let is_closed = !has_holes && (label.is_some() || old.failures.is_empty());
             let why = match after {
+                Some(after) if own.is_some_and(|own| matches!(own.place, Place::Erratum(_))) => {
+                    let is_proved = after.form == Form::Denied
+                        && after.blockers.is_finished()
+                        && !after.uses_hypothesis;
+                    (!is_proved).then(|| "its erratum is not proved".to_owned())
+                }
                 Some(after) => fault(label, before, after, own.map(|f| f.hole.shape), is_closed),
                 None => Some(format!("{} is lost", label.unwrap_or("the statement"))),
             };

@@ -2,7 +2,7 @@
 
 use proofgraph_model::Result;
 use proofgraph_model::evidence::{Hole, Shape};
-use proofgraph_skeleton::{Filling, fill, focus, holes};
+use proofgraph_skeleton::{Filling, Place, fill, focus, holes};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -14,9 +14,30 @@ use super::process::{Failure, Visit, WarmLean};
 pub struct Goal {
     visit: usize,
     /// Its `sorry` stands for a term and not for a tactic.
-    pub is_term: bool,
+    is_term: bool,
+    /// It is a proposition, and not a type whose value is missing.
+    pub is_proof: bool,
     /// The tactics that lead to it from its hole, each with the index of the goal that was followed.
     path: Vec<(String, usize)>,
+    /// Replaces the file's `maxHeartbeats`.
+    heartbeats: Option<u64>,
+}
+
+impl Goal {
+    /// The goal at an index of those that a tactic leaves.
+    pub(crate) fn after(&self, tactic: &str, index: usize) -> Self {
+        let path = [&self.path[..], &[(tactic.to_owned(), index)]].concat();
+        Self { path, ..*self }
+    }
+
+    pub(crate) fn with_heartbeats(&self, heartbeats: Option<u64>) -> Self {
+        Self { heartbeats, ..self.clone() }
+    }
+
+    /// How a text stands in the hole that these goals came to.
+    pub fn place(goals: &[Self]) -> Place {
+        if goals.iter().any(|goal| goal.is_term) { Place::Term } else { Place::AsItIs }
+    }
 }
 
 /// What came of tactics that did not fail.
@@ -39,20 +60,25 @@ impl WarmLean<'_> {
         let goals = |place: &(usize, usize)| {
             let visits = self.loaded.holes.iter().enumerate();
             let there = visits.filter(|(_, visit)| (visit.line, visit.column) == *place);
-            let goal = |(visit, &Visit { is_term, .. })| Goal { visit, is_term, path: Vec::new() };
+            let goal = |(visit, &Visit { is_term, is_proof, .. })| Goal {
+                visit,
+                is_term,
+                is_proof,
+                path: Vec::new(),
+                heartbeats: None,
+            };
             there.map(goal).collect()
         };
         Ok(focused.places.iter().map(goals).collect())
     }
 
-    fn ask_about<T: DeserializeOwned>(
+    pub(super) fn ask_about<T: DeserializeOwned>(
         &mut self,
         goal: &Goal,
         question: Value,
-        heartbeats: Option<u32>,
         seconds: u64,
     ) -> Result<Result<T, Failure>> {
-        let Goal { visit, path, .. } = goal;
+        let Goal { visit, path, heartbeats, .. } = goal;
         let request =
             json!({ "hole": visit, "path": path, "heartbeats": heartbeats, "question": question });
         self.ask(&json!({ "goal": request }), seconds)
@@ -60,7 +86,7 @@ impl WarmLean<'_> {
 
     /// The goal as an editor shows it.
     pub fn show(&mut self, goal: &Goal) -> Result<String> {
-        let shown = self.ask_about(goal, json!("show"), None, self.long_seconds)?;
+        let shown = self.ask_about(goal, json!("show"), self.long_seconds)?;
         Ok(shown.unwrap_or_else(|failure| format!("it cannot be shown: {}", failure.message())))
     }
 
@@ -71,7 +97,7 @@ impl WarmLean<'_> {
         text: &str,
         seconds: u64,
     ) -> Result<Result<Outcome, Failure>> {
-        self.ask_about(goal, json!({ "attempt": { "text": text } }), None, seconds)
+        self.ask_about(goal, json!({ "attempt": { "text": text } }), seconds)
     }
 
     /// Runs tactics on each of the goals at one hole.
@@ -111,7 +137,8 @@ impl WarmLean<'_> {
             return Ok(Err(failure));
         }
         let (text_of_draft, author) = (draft.to_owned(), String::new());
-        let filling = Filling { hole: hole.clone(), text: text_of_draft, is_term: false, author };
+        let filling =
+            Filling { hole: hole.clone(), text: text_of_draft, place: Place::AsItIs, author };
         let filled = fill(text, &[filling]);
         let line = |text: &str, at: usize| text[..at].matches('\n').count() + 1;
         let end = filled.len() - (text.len() - hole.range.end);
@@ -129,7 +156,7 @@ impl WarmLean<'_> {
 }
 
 /// One text that does the work of each of these proofs, for a hole that several goals come to.
-pub(crate) fn one_for_all(mut proofs: Vec<String>) -> Option<String> {
+pub fn one_for_all(mut proofs: Vec<String>) -> Option<String> {
     proofs.sort();
     proofs.dedup();
     if proofs.len() < 2 {

@@ -55,6 +55,7 @@ pub(super) struct Visit {
     pub line: usize,
     pub column: usize,
     pub is_term: bool,
+    pub is_proof: bool,
 }
 
 #[derive(Default, Deserialize)]

@@ -16,6 +16,8 @@ structure Hole where
   position : Position
   /-- The `sorry` stands for a term and not for a tactic. -/
   isTerm : Bool
+  /-- The goal is a proposition, and not a type whose value is missing. -/
+  isProof : Bool
   goal : MVarId
   contexts : Term.Context × Meta.Context × Core.Context
   states : Term.State × Meta.State × Core.State
@@ -45,6 +47,7 @@ def evalHole (passed : Passed) : Tactic := fun stx => withMainContext do
   let hole : Hole := {
     position := (← getFileMap).toPosition (stx.getPos?.getD 0)
     isTerm := stx[0].getAtomVal == "term"
+    isProof := ← isProp (← goal.getType)
     goal
     contexts := (← readThe Term.Context, ← readThe Meta.Context, ← readThe Core.Context)
     states := (← getThe Term.State, ← getThe Meta.State, ← getThe Core.State)
