@@ -28,7 +28,7 @@ def parseDraft (shape text : String) : CoreM Unit := do
   discard <| parse (text := text) <| match shape with
     | "signature" => Command.declSig
     | "definition" => Command.optDeclSig >> symbol ":=" >> termParser
-    | _ => termParser >> optional (symbol "then" >> termParser)
+    | _ => sepBy1 termParser "," (symbol ",") >> optional (symbol "then" >> termParser)
 
 /-- Runs tactics, and throws the first error that they only logged. -/
 def runText (text : String) : TacticM Unit :=
