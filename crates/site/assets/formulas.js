@@ -42,7 +42,7 @@
     const shares = frames.map((it) => (overflows(it) ? it.clientWidth / it.scrollWidth : 1));
     for (const [at, frame] of frames.entries()) {
       const share = shares[at] ?? 1;
-      if (share < 1) frame.style.fontSize = `${Math.max(LEAST, share - 0.02)}em`;
+      if (share < 1) frame.style.fontSize = `${Math.max(LEAST, share - 0.03)}em`;
     }
     const wide = new Set(frames.filter(overflows));
     for (const frame of wide) shade(frame);

@@ -113,8 +113,12 @@ document.addEventListener("DOMContentLoaded", () => {
   function arrange() {
     const isSideways = world.matches(".sideways");
     const sizes = chapters.map(({ box }) => ({ x: box.offsetWidth, y: box.offsetHeight }));
-    const side = 1.8 * Math.sqrt(sizes.reduce((sum, { x, y }) => sum + x * y, 0));
-    const longest = Math.max(1500, side, ...sizes.map(({ x, y }) => (isSideways ? y : x)));
+    const [width, height] = [map.clientWidth, map.clientHeight];
+    const [along, across] = isSideways ? [height, width] : [width, height];
+    // About half of the graph's area is the room between chapters.
+    const area = 2 * sizes.reduce((sum, { x, y }) => sum + x * y, 0);
+    const side = Math.max(along / OVERVIEW, Math.sqrt((area * along) / Math.max(across, 1)));
+    const longest = Math.max(side, ...sizes.map(({ x, y }) => (isSideways ? y : x)));
     world.style.setProperty("--longest", `${longest}px`);
     view.moveTo(view.camera());
     draw(".between .chapters", arriving(chapters), isSideways);
@@ -320,6 +324,13 @@ document.addEventListener("DOMContentLoaded", () => {
   });
   pick.addEventListener("change", () => choose(undefined));
   everyArrow.addEventListener("change", arrange);
+  // The browser opens a chapter by itself when its own search finds words in it.
+  let frame = 0;
+  const arrangeSoon = () => {
+    cancelAnimationFrame(frame);
+    frame = requestAnimationFrame(arrange);
+  };
+  world.addEventListener("toggle", arrangeSoon, { capture: true });
   addEventListener("hashchange", followAddress);
   document.addEventListener("keep", ({ detail }) => {
     detail.graph = { camera: view.camera(), isSideways: world.matches(".sideways") };

@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use rayon::prelude::*;
-
 use crate::Site;
 use crate::address::{At, Place};
 use crate::assets;
@@ -34,7 +32,8 @@ impl File {
     }
 }
 
-enum Source {
+/// What a file is made from.
+pub(crate) enum Source {
     Html(At),
     Asset(&'static [u8]),
     SearchIndex,
@@ -43,18 +42,14 @@ enum Source {
 }
 
 impl Site<'_> {
-    /// Every file, in a stable order.
-    pub fn files(&self) -> Vec<File> {
-        self.sources().into_par_iter().map(|(path, source)| self.render(path, source)).collect()
-    }
-
     /// One file, if the site has it.
     pub fn file(&self, path: &str) -> Option<File> {
         let (path, source) = self.sources().into_iter().find(|(known, _)| known == path)?;
-        Some(self.render(path, source))
+        Some(self.render(&path, &source))
     }
 
-    fn sources(&self) -> Vec<(String, Source)> {
+    /// The path of every file with what it is made from, in a stable order.
+    pub(crate) fn sources(&self) -> Vec<(String, Source)> {
         let mut places = vec![At::Front, At::Graph];
         places.extend(self.pages.iter().map(|&index| At::Page(index)));
         places.extend(self.lists().into_iter().map(At::List).chain(self.items().map(At::Item)));
@@ -70,12 +65,13 @@ impl Site<'_> {
         sources
     }
 
-    fn render(&self, path: String, source: Source) -> File {
-        let text = match source {
+    pub(crate) fn render(&self, path: &str, source: &Source) -> File {
+        let path = path.to_owned();
+        let text = match *source {
             Source::Asset(bytes) => return File { path, bytes: bytes.into() },
             Source::Html(at) => Place { site: self, at }.document().0,
             Source::SearchIndex => data(&self.search_index()),
-            Source::Statements(it) => data(&Place { site: self, at: At::Graph }.statements(&it)),
+            Source::Statements(ref it) => data(&Place { site: self, at: At::Graph }.statements(it)),
         };
         File { path, bytes: text.into_bytes().into() }
     }

@@ -74,7 +74,7 @@ impl Look {
             Status::Disproved => '↯',
             Status::Failed => '×',
             Status::Blocked => '■',
-            Status::Unstated => '◌',
+            Status::Unstated => '…',
             Status::Unchecked => '–',
             Status::Prose => '¶',
         }

@@ -6,6 +6,7 @@ use proofgraph_report::Status;
 use proofgraph_report::waits::Action;
 
 use crate::Site;
+use crate::look::Look;
 
 /// The furthest comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,6 +37,7 @@ impl Marked {
         Self::ALL.into_iter().zip(stages).find(|stage| stage.1).map(|stage| stage.0)
     }
 
+    /// Whether it is marked as formalised, here or in Mathlib.
     pub fn is_done(self) -> bool {
         self <= Self::Done
     }
@@ -69,7 +71,9 @@ impl Marked {
     fn row(self) -> (&'static str, &'static str, &'static str, &'static str) {
         match self {
             Self::InMathlib => ("mathlib", "marked in Mathlib", "it is \\mathlibok", "#c3c5ca"),
-            Self::Done => ("done", "marked done", "its proof or definition is \\leanok", "#d9dadd"),
+            Self::Done => {
+                ("done", "marked formalised", "its proof or definition is \\leanok", "#d9dadd")
+            }
             Self::Stated => {
                 ("stated", "marked stated", "only its statement is \\leanok", "#ffffff")
             }
@@ -78,11 +82,26 @@ impl Marked {
     }
 }
 
+/// The classes, in style sheets, of something that has a look and may show a mark in its place.
+pub fn classes(look: Look, marked: Option<Marked>) -> String {
+    marked.iter().fold(look.class(), |own, it| format!("{own} marked {}", it.class()))
+}
+
 impl Site<'_> {
     /// The item's mark, if Lean has said nothing of the item.
     pub(crate) fn marked(&self, id: ItemId) -> Option<Marked> {
         let is_silent = matches!(self.look(id).status, Status::Unchecked | Status::Unstated);
         Marked::of(&self.library[id]).filter(|_| is_silent)
+    }
+
+    /// The classes of an item's box, or of its line in the contents.
+    pub(crate) fn class(&self, id: ItemId) -> String {
+        classes(self.look(id), self.marked(id))
+    }
+
+    /// The words of its mark if that is shown, and otherwise of its status.
+    pub(crate) fn word(&self, id: ItemId) -> String {
+        self.marked(id).map_or_else(|| self.look(id).word(), |marked| marked.words().to_owned())
     }
 
     /// Whether this is a blueprint whose Lean was not run, so that only its marks say how far it is.

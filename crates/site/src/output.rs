@@ -14,6 +14,8 @@ use rayon::prelude::*;
 use crate::Site;
 
 const MANIFEST: &str = ".proofgraph-site";
+/// How many files are held in memory before they are written.
+const AT_ONCE: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Written {
@@ -32,20 +34,35 @@ impl Site<'_> {
     pub fn write(&self, out: &Path) -> Result<Written> {
         let manifest = out.join(MANIFEST);
         let old = parse(&files::read_optional(&manifest)?.unwrap_or_default());
-        let files = self.files();
-        let new: Vec<Entry> = files.par_iter().map(|f| (f.path.clone(), hash(&f.bytes))).collect();
-        let found: Vec<_> = new.par_iter().map(|entry| on_disk(out, &entry.0)).collect();
-        let mut changed = Vec::new();
-        for ((file, entry), found) in files.iter().zip(&new).zip(found) {
-            match found? {
-                Some(found) if found == *entry => {}
-                Some(found) if !old.contains(&found) => return Err(in_the_way(out, &file.path)),
-                _ => changed.push(file),
+        let sources = self.sources();
+        let found: Vec<_> = sources.par_iter().map(|(path, _)| on_disk(out, path)).collect();
+        let mut planned = Vec::new();
+        for ((path, source), found) in sources.iter().zip(found) {
+            let found = found?;
+            let is_ours =
+                |it: &Entry| old.contains(it) || it.1 == hash(&self.render(path, source).bytes);
+            if !found.as_ref().is_none_or(is_ours) {
+                return Err(in_the_way(out, path));
             }
+            planned.push((path, source, found));
         }
-        // Listing both versions first lets the next run finish if this one is killed.
-        files::write(&manifest, print(old.iter().chain(&new)))?;
-        changed.par_iter().try_for_each(|f| files::write_unsynced(&out.join(&f.path), &f.bytes))?;
+        let (mut new, mut changed) = (Vec::new(), 0);
+        for batch in planned.chunks(AT_ONCE) {
+            let made = batch.par_iter().map(|(path, source, found)| {
+                let file = self.render(path, source);
+                let entry = (file.path.clone(), hash(&file.bytes));
+                ((found.as_ref() != Some(&entry)).then_some(file), entry)
+            });
+            let (files, entries): (Vec<_>, Vec<_>) = made.unzip();
+            let files: Vec<_> = files.into_iter().flatten().collect();
+            new.extend(entries);
+            changed += files.len();
+            // Listing both versions first lets the next run finish if this one is killed.
+            files::write(&manifest, print(old.iter().chain(&new)))?;
+            files
+                .par_iter()
+                .try_for_each(|f| files::write_unsynced(&out.join(&f.path), &f.bytes))?;
+        }
         let kept: BTreeSet<_> = new.iter().map(|entry| &entry.0).collect();
         let mut removed = 0;
         for entry in old.iter().filter(|entry| !kept.contains(&entry.0)) {
@@ -56,7 +73,7 @@ impl Site<'_> {
             }
         }
         files::write(&manifest, print(new.iter()))?;
-        Ok(Written { files: files.len(), changed: changed.len(), removed })
+        Ok(Written { files: sources.len(), changed, removed })
     }
 }
 

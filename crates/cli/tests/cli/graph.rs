@@ -60,7 +60,7 @@ fn a_large_picture_is_drawn_by_chapters_with_every_box_linked() {
         "--site",
         "https://example.org/a&b",
     ]);
-    let svg = run.exits(0).says(">1 · Topic 0 (3 of 3)<").says("marked done").out;
+    let svg = run.exits(0).says(">1 · Topic 0 (3 of 3)<").says("marked formalised").out;
     assert_eq!(svg.matches("<a href=\"https://example.org/a&amp;b/item/n").count(), 634);
     let arrows =
         scratch.run(&["graph", "--no-lean"]).says("filled,dashed").out.matches("\" -> \"").count();

@@ -64,10 +64,20 @@ fn two_thousand_nodes_can_be_searched_opened_zoomed_and_read() {
     browser.click("#n620");
     browser.wait_for("$('#Chosen h2').innerText == 'Fact 620'");
 
+    // A drag that starts on a box moves the graph, and chooses nothing.
+    let corner = browser.eval("$('#n617').getBoundingClientRect().toJSON()");
+    let [x, y] = ["x", "y"].map(|axis| corner[axis].as_f64().unwrap() + 20.0);
+    for (kind, x) in [("mousePressed", x), ("mouseMoved", x - 60.0), ("mouseReleased", x - 60.0)] {
+        let event = json!({ "type": kind, "x": x, "y": y, "button": "left", "clickCount": 1 });
+        browser.call("Input.dispatchMouseEvent", event);
+    }
+    browser.wait_for(&format!("Math.abs($('#n617').getBoundingClientRect().x + 80 - {x}) < 2"));
+    assert_eq!(browser.eval("location.hash"), "#n620");
+
     // A mark has no colour, and gives no status.
     let style = "(it => [it.borderStyle, it.borderRadius])(getComputedStyle($('#n620')))";
     assert_eq!(browser.eval(style), json!(["dashed", "0px"]));
-    assert_eq!(browser.text("#n620 i"), "marked done");
+    assert_eq!(browser.text("#n620 i"), "marked formalised");
     assert_eq!(browser.eval("$$('.box.s-verified').length"), 0);
 
     browser.press("Escape");

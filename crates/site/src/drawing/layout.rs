@@ -33,17 +33,19 @@ pub fn is_small(nodes: usize, edges: usize) -> bool {
     nodes <= MOST_NODES && edges <= MOST_EDGES
 }
 
+/// The nodes in rows, such that arrows run down and few cross.
+pub fn layers(nodes: usize, edges: &[Edge]) -> Vec<Vec<usize>> {
+    let centres = Layout::new(&vec![(200.0, 80.0); nodes], edges, false).centres;
+    let mut nodes = Vec::from_iter(0..nodes);
+    nodes.sort_by_key(|&at| (centres[at].1 as i64, centres[at].0 as i64));
+    nodes.chunk_by(|&a, &b| centres[a].1 as i64 == centres[b].1 as i64).map(<[_]>::to_vec).collect()
+}
+
 impl Layout {
     /// The arrows run down the page, or across it if `sideways`. The boxes of a drawing that is not
     /// [small](is_small) stand in a grid, as do those that no arrow touches.
     pub fn new(sizes: &[Point], edges: &[Edge], sideways: bool) -> Self {
-        let mut layout = Self {
-            size: (0.0, 0.0),
-            sideways,
-            sizes: sizes.to_vec(),
-            centres: vec![(0.0, 0.0); sizes.len()],
-            routes: vec![Vec::new(); edges.len()],
-        };
+        let mut layout = Self::empty(sizes, edges.len(), sideways);
         let mut is_ranked = vec![false; sizes.len()];
         edges.iter().flat_map(|edge| [edge.from, edge.to]).for_each(|at| is_ranked[at] = true);
         if is_ranked.iter().filter(|&&is_ranked| !is_ranked).count() <= FEW_ALONE {
@@ -68,12 +70,38 @@ impl Layout {
         if turned.size.0 < first.size.0 { turned } else { first }
     }
 
-    /// The nodes of each row from the top, each row from the left.
-    pub fn rows(&self) -> Vec<Vec<usize>> {
-        let mut nodes: Vec<_> = (0..self.centres.len()).collect();
-        nodes.sort_by_key(|&at| (self.centres[at].1 as i64, self.centres[at].0 as i64));
-        let is_level = |&a: &usize, &b: &usize| (self.centres[a].1 - self.centres[b].1).abs() < 1.0;
-        nodes.chunk_by(is_level).map(<[usize]>::to_vec).collect()
+    /// The nodes in centred rows, with no routes. A row that would make it very wide is wrapped.
+    pub fn in_rows(sizes: &[Point], rows: &[Vec<usize>]) -> Self {
+        const ROOM: f64 = 80.0;
+        let widest = sizes.iter().map(|size| 3.0 * size.0 * size.1).sum::<f64>().sqrt();
+        // Each line has its width and its nodes.
+        let mut lines: Vec<(f64, Vec<usize>)> = Vec::new();
+        for (place, &at) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+            let width = sizes[at].0 + ROOM;
+            match lines.last_mut().filter(|line| place > 0 && line.0 + width <= widest) {
+                Some(line) => {
+                    line.0 += width;
+                    line.1.push(at);
+                }
+                None => lines.push((width, vec![at])),
+            }
+        }
+        let mut layout = Self::empty(sizes, 0, false);
+        layout.size = (lines.iter().map(|line| line.0).fold(0.0, f64::max), ROOM / 2.0);
+        for (width, nodes) in lines {
+            let (mut left, top) = ((layout.size.0 - width + ROOM) / 2.0, layout.size.1);
+            for at in nodes {
+                layout.centres[at] = (left + sizes[at].0 / 2.0, top + sizes[at].1 / 2.0);
+                layout.size.1 = layout.size.1.max(top + sizes[at].1 + ROOM);
+                left += sizes[at].0 + ROOM;
+            }
+        }
+        layout
+    }
+
+    fn empty(sizes: &[Point], edges: usize, sideways: bool) -> Self {
+        let (centres, routes) = (vec![(0.0, 0.0); sizes.len()], vec![Vec::new(); edges]);
+        Self { size: (0.0, 0.0), sideways, sizes: sizes.to_vec(), centres, routes }
     }
 
     /// Places these nodes, which include the ends of every edge, and says whether it could.

@@ -13,7 +13,7 @@ use crate::look::{Colours, Look};
 use crate::marked::Marked;
 
 pub(crate) use arrows::whole;
-pub(crate) use layout::{Layout, Point};
+pub(crate) use layout::{Layout, Point, layers};
 pub use select::landmarks;
 
 #[derive(Clone, Debug, Default)]
@@ -127,11 +127,6 @@ impl Node {
     fn colours(&self) -> Colours {
         let own = self.look.colours();
         Colours { fill: self.marked.map_or(own.fill, Marked::fill), ..own }
-    }
-
-    /// Its classes in style sheets.
-    pub fn class(&self) -> String {
-        self.marked.iter().fold(self.look.class(), |own, it| format!("{own} marked {}", it.class()))
     }
 }
 

@@ -8,10 +8,11 @@ use rayon::prelude::*;
 use textwrap::core::display_width;
 
 use super::arrows::{direct, whole};
-use super::layout::{Layout, Point, is_small};
+use super::layout::{Layout, Point, is_small, layers};
 use super::{Drawing, Node};
 use crate::Site;
 use crate::address::At;
+use crate::marked::classes;
 
 const LINE: f64 = 16.0;
 const GREY: &str = "#8a8f98";
@@ -54,7 +55,7 @@ impl Site<'_> {
             (width + 2.0 * PADDING, layout.size.1 + 2.0 * PADDING + HEADING)
         };
         let frames: Vec<_> = layouts.iter().zip(&titles).map(frame).collect();
-        let outer = Layout::new(&frames, &split.between, false);
+        let outer = Layout::in_rows(&frames, &layers(frames.len(), &split.between));
         let corner = |at: usize, size: Point, down: f64| {
             (outer.centres[at].0 - size.0 / 2.0, outer.centres[at].1 - size.1 / 2.0 + down)
         };
@@ -151,7 +152,7 @@ fn boxed(node: &Node, centre: Point, size: Point) -> Markup {
     let baseline = |line: usize| whole((line as f64 - above) * LINE + 4.0);
     let weight = if node.focus { Some("3") } else { node.look.is_finished().then_some("2") };
     html! {
-        g.node.(node.class()).focus[node.focus] transform=(translate(centre)) {
+        g.node.(classes(node.look, node.marked)).focus[node.focus] transform=(translate(centre)) {
             @if lines.last().is_some_and(|line| line.ends_with('…')) { title { (legal(&node.title)) } }
             rect x=(whole(-size.0 / 2.0)) y=(whole(-size.1 / 2.0)) width=(whole(size.0))
                 height=(whole(size.1)) rx=[node.marked.is_none().then_some("7")] fill=(colours.fill)

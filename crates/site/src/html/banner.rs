@@ -48,7 +48,7 @@ impl Site<'_> {
         html! {
             (self.bar(items))
             span.tally {
-                @if self.goes_by_marks() {
+                @if all == 0 {} @else if self.goes_by_marks() {
                     (recorded_chip(format!("{done} of {all} marked done")))
                 } @else { (complete) " of " (all) " complete" }
             }

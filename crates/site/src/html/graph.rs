@@ -12,7 +12,7 @@ use super::chips::{chip, marked_chip};
 use super::lean::reason;
 use crate::address::{At, Place};
 use crate::chapters::Chapter;
-use crate::drawing::{Drawing, Layout, Node, Point, whole};
+use crate::drawing::{Drawing, Layout, Node, Point, layers, whole};
 use crate::list::List;
 use crate::marked::Marked;
 use crate::slug::slug;
@@ -46,7 +46,7 @@ impl Place<'_> {
         let site = self.site;
         let chapters = site.chapters_of(|_| true);
         let split = site.draw_chapters(&chapters);
-        let layers = Layout::new(&vec![BOX; chapters.len()], &split.between, false).rows();
+        let layers = layers(chapters.len(), &split.between);
         let is_open = site.in_reading_order().len() <= FEW_ITEMS || chapters.len() == 1;
         let plots: Vec<_> = split.parts.par_iter().map(|part| self.plot(part)).collect();
         let fold = |at: usize| {
@@ -168,13 +168,13 @@ impl Place<'_> {
         let uses =
             site.graph.deps(id).iter().filter(|&&dep| site.shows(dep)).map(|dep| dep.index());
         html! {
-            a.box.(node.class()).ready[site.ready(id).is_some()] id=(site.slug(id))
+            a.box.(site.class(id)).ready[site.ready(id).is_some()] id=(site.slug(id))
                 href=(self.href(At::Item(id))) data-number=(id.index()) data-uses=(numbers(uses))
                 style={ "left:" (whole(x - BOX.0 / 2.0)) "px;top:" (whole(y - BOX.1 / 2.0)) "px" }
             {
                 small { (site.kind(id)) }
                 b { (node.title) }
-                i { @match node.marked { Some(marked) => (marked.words()), None => (node.look.word()) } }
+                i { (site.word(id)) }
             }
         }
     }

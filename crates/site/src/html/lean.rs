@@ -4,9 +4,10 @@ use maud::{Markup, html};
 use proofgraph_model::{Code, ItemId, Location, Span};
 use proofgraph_report::{LeanReport, PartReport, Status};
 
-use crate::address::Place;
+use crate::address::{At, Place};
 
-/// A panel has the Lean of this many of the items that define something in it, and links to all.
+/// A panel links to all the items that define something in it. On an item's own page it has the Lean
+/// of this many of them too.
 const MOST_PRINTED: usize = 6;
 
 impl Place<'_> {
@@ -89,14 +90,15 @@ impl Place<'_> {
         let printed = |texts: &[&String]| {
             html! { @if !texts.is_empty() { pre { @for text in texts { (lines(text)) } } } }
         };
-        // Those that its item names come first, as the likeliest to stand in the claim itself.
+        // Its own item and those that it names come first, as the likeliest to stand in the claim itself.
         let mut others: Vec<_> = lean.defined_by.iter().filter(|&&it| site.shows(it)).collect();
-        others.sort_by_key(|&other| *other != id && !site.graph.deps(id).contains(other));
+        others.sort_by_key(|&other| (*other != id, !site.graph.deps(id).contains(other)));
+        let is_printed = |at, other| other == id || self.at == At::Item(id) && at < MOST_PRINTED;
         html! {
             (printed(&Vec::from_iter(&lean.definitions)))
             @for (at, &other) in others.into_iter().enumerate() {
                 p { @if other == id { "From the statement" } @else { (self.item_link(other)) } }
-                @if let Some(lean) = site.item_report(other).lean.as_ref().filter(|_| at < MOST_PRINTED) {
+                @if let Some(lean) = site.item_report(other).lean.as_ref().filter(|_| is_printed(at, other)) {
                     @let claim = Some(&lean.claim).filter(|_| site.library[other].kind.defines() || other != id);
                     @let beneath = lean.definitions.iter().filter(|_| other == id);
                     (printed(&Vec::from_iter(claim.into_iter().chain(beneath))))

@@ -116,9 +116,8 @@ impl Place<'_> {
         html! {
             ul {
                 @for &id in items {
-                    @let look = self.site.look(id);
                     li {
-                        a.(look.class()) href=(self.item_href(id)) title=(look.word()) {
+                        a.(self.site.class(id)) href=(self.item_href(id)) title=(self.site.word(id)) {
                             (self.site.short(id).html)
                         }
                     }
