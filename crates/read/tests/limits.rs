@@ -25,7 +25,9 @@ fn item(front: &str, body: &str) -> Loaded {
 }
 
 fn blueprint(body: &str, others: &[(&str, &str)]) -> Result<Loaded> {
-    let web = format!("\\begin{{document}}\\chapter{{A}}\n{body}\\end{{document}}");
+    let web = format!(
+        "\\begin{{document}}\\chapter{{A}}\n{body}\\begin{{lemma}}\\end{{lemma}}\\end{{document}}"
+    );
     read(&[&[("blueprint/src/web.tex", web.as_str())], others].concat())
 }
 
@@ -110,6 +112,21 @@ fn a_blueprint_past_a_limit_is_refused() {
     let users = r"\begin{lemma}\ref{s}\end{lemma}".repeat(33);
     assert!(refusal(&(code + &users), &[]).ends_with("cite more than 32 MiB of TeX in all"));
 
+    let tenfold = (b'a'..b'e').map(|name| {
+        format!(
+            r"\def\{}{{{}}}",
+            char::from(name + 1),
+            format!(r"\{}", char::from(name)).repeat(10)
+        )
+    });
+    let swelling =
+        format!(r"\def\a{{xxxxxxxxxx}}{}{}", String::from_iter(tenfold), r"\e".repeat(200));
+    assert!(
+        refusal(&swelling, &[]).ends_with("1 MiB of TeX beyond 32 times the size of its files")
+    );
+    let waiting = r"\def\a{\csname\a}\a";
+    assert!(findings(&blueprint(waiting, &[]).unwrap()).contains("more than 64 deep"));
+
     let squared = format!(r"\def\a#1{{{}}}\a{{{}}}", "#1".repeat(30_000), "x".repeat(30_000));
     assert!(findings(&blueprint(&squared, &[]).unwrap()).contains("more than 200000 tokens"));
     let label = format!("\\label{{{}}}", "a".repeat(2001));
@@ -126,7 +143,7 @@ fn a_bibliography_may_refer_to_itself() {
     };
     let mutual = "@string{t = {Sums}} @string{u = t # { again}}
         @incollection{a, title = u, crossref = {b}} @book{b, title = {All}, year = 2000, crossref = {a}}";
-    assert_eq!(listed(mutual), "[a] Sums again. All. 2000.");
+    assert_eq!(listed(mutual), "[[#At-cite-a]]&#91;a&#93; *Sums again*. All. 2000.");
     let doubled = (0..15).map(|at| format!("@string{{s{} = s{at} # s{at}}}", at + 1));
     let doubled = doubled.collect::<String>() + "@string{s0 = {x}} @book{a, title = s15}";
     for database in ["@string{s = s} @book{a, title = s}", &doubled] {

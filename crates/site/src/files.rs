@@ -26,6 +26,11 @@ impl File {
             Some("css") => "text/css; charset=utf-8",
             Some("js") => "text/javascript; charset=utf-8",
             Some("svg") => "image/svg+xml",
+            Some("png") => "image/png",
+            Some("jpg" | "jpeg") => "image/jpeg",
+            Some("gif") => "image/gif",
+            Some("webp") => "image/webp",
+            Some("pdf") => "application/pdf",
             Some("woff2") => "font/woff2",
             _ => "text/plain; charset=utf-8",
         }
@@ -36,6 +41,8 @@ impl File {
 pub(crate) enum Source {
     Html(At),
     Asset(&'static [u8]),
+    /// The book's picture with this index.
+    Picture(usize),
     SearchIndex,
     /// What the graph shows of each item of a chapter when it is chosen.
     Statements(Chapter),
@@ -59,6 +66,8 @@ impl Site<'_> {
         let fixed =
             assets::COPIED.into_iter().chain(made.map(|(path, text)| (path, text.as_bytes())));
         sources.extend(fixed.map(|(path, bytes)| (path.to_owned(), Source::Asset(bytes))));
+        let pictures = self.library.book.pictures.iter().map(crate::pictures::path).enumerate();
+        sources.extend(pictures.filter_map(|(at, path)| Some((path?, Source::Picture(at)))));
         sources.push(("assets/search-index.js".to_owned(), Source::SearchIndex));
         let chapters = self.chapters_of(|_| true).into_iter();
         sources.extend(chapters.map(|it| (it.statements_path(self), Source::Statements(it))));
@@ -69,6 +78,9 @@ impl Site<'_> {
         let path = path.to_owned();
         let text = match *source {
             Source::Asset(bytes) => return File { path, bytes: bytes.into() },
+            Source::Picture(at) => {
+                return File { path, bytes: self.library.book.pictures[at].bytes.to_vec().into() };
+            }
             Source::Html(at) => Place { site: self, at }.document().0,
             Source::SearchIndex => data(&self.search_index()),
             Source::Statements(ref it) => data(&Place { site: self, at: At::Graph }.statements(it)),

@@ -17,6 +17,7 @@ mod maths;
 mod moved;
 mod order;
 mod output;
+mod pictures;
 mod prose;
 mod review;
 mod search;

@@ -1,6 +1,8 @@
 //! What browsers do not do with MathML: break a long formula between lines, draw a few signs as TeX
 //! does, and give it as plain characters. The input is the renderer's, so it is well formed.
 
+use proofgraph_rules::formula::{Element, elements};
+
 /// Signs that Chromium misplaces, and what stands for each. `prose.css` draws the classes.
 const MENDS: [(&str, &str); 6] = [
     ("<mi>:</mi>", "<mo lspace=\"0.1em\" rspace=\"0.3em\">:</mo>"),
@@ -15,40 +17,30 @@ const SHORT: usize = 220;
 /// A line may end after one of these, as in TeX.
 const BREAKS: &str = "= ≠ ≤ ≥ &lt; &gt; ≔ ≈ ≡ ≅ ∼ → ⟶ ↦ ⇒ ⟹ ⇔ ⟺ ⊆ ⊂ ⊇ ∈ + − ∪ ∩ , ;";
 
-struct Element<'a> {
-    name: &'a str,
-    inside: &'a str,
-    whole: &'a str,
+pub fn mended(mathml: String) -> String {
+    MENDS.iter().fold(with_steady_brackets(mathml), |all, (old, new)| {
+        if all.contains(old) { all.replace(old, new) } else { all }
+    })
 }
 
-/// The elements at the top level of some MathML.
-fn elements(mathml: &str) -> Vec<Element<'_>> {
-    let mut found = Vec::new();
-    let (mut depth, mut opening) = (0, 0..0);
-    for (start, _) in mathml.match_indices('<') {
-        let end = mathml[start..].find('>').map_or(mathml.len(), |length| start + length + 1);
-        let tag = &mathml[start..end];
-        if tag.starts_with("</") {
-            depth -= 1;
-        } else {
-            if depth == 0 {
-                opening = start..end;
+/// Chromium lowers a bracket of a fixed size, as in `\big)^2`, if it is the base of a script. In a
+/// row with an empty name it is no such base.
+fn with_steady_brackets(mathml: String) -> String {
+    const BRACKET: &str = "<mo minsize=";
+    if !mathml.contains(BRACKET) {
+        return mathml;
+    }
+    let mut parts = mathml.split(BRACKET);
+    let mut out = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        match ["<msup>", "<msub>", "<msubsup>"].iter().any(|script| out.ends_with(script)) {
+            true => {
+                out.extend(["<mrow><mi></mi>", BRACKET, &part.replacen("</mo>", "</mo></mrow>", 1)])
             }
-            depth += i32::from(!tag.ends_with("/>"));
-        }
-        if depth == 0 {
-            let whole = &mathml[opening.start..end];
-            let name = whole[1..].split([' ', '/', '>']).next().unwrap_or_default();
-            found.push(Element { name, inside: &mathml[opening.end.min(start)..start], whole });
+            false => out.extend([BRACKET, part]),
         }
     }
-    found
-}
-
-pub fn mended(mathml: String) -> String {
-    MENDS
-        .iter()
-        .fold(mathml, |all, (old, new)| if all.contains(old) { all.replace(old, new) } else { all })
+    out
 }
 
 /// An inline formula as `<math>` elements, between which a line may end.
@@ -176,6 +168,16 @@ mod tests {
         for (old, new) in MENDS {
             assert!(mathml.contains(old) && mended(mathml.clone()).contains(new), "{old}");
         }
+    }
+
+    #[test]
+    fn a_large_bracket_is_not_itself_the_base_of_a_script() {
+        let mathml = mended(render(r"\big(x\big)^m"));
+        assert!(mathml.starts_with("<math><mo minsize"), "{mathml}");
+        assert!(
+            mathml.contains("<msup><mrow><mi></mi><mo minsize")
+                && mathml.contains(")</mo></mrow><mi>m")
+        );
     }
 
     #[test]

@@ -2,12 +2,12 @@
 //! an item stays text, and a link can only lead within the site or to a web page.
 
 use maud::{Markup, PreEscaped, Render, html};
-use proofgraph_model::{Owner, citations, fact_label, step_label};
+use proofgraph_model::{Book, Owner, citations, fact_label, step_label};
 use proofgraph_report::prose::{parse, revealed};
 use proofgraph_rules::formula::Renderer;
 use pulldown_cmark::{Alignment, CodeBlockKind, Event, LinkType, Tag, TextMergeWithOffset};
 
-use crate::maths;
+use crate::{maths, pictures};
 
 /// One line of Markdown, with its formulas as MathML and as plain characters.
 pub(crate) struct Title {
@@ -22,6 +22,9 @@ pub trait Links {
 
     /// A link to the fact or step with this label. `link` names an item that is linked next.
     fn citation(&self, label: &str, owner: Owner, link: Option<&str>) -> Option<Markup>;
+
+    /// The book whose forms the prose may have, and the way from this page to the site's root.
+    fn book(&self) -> Option<(&Book, &str)>;
 }
 
 /// One line of Markdown, with no link and no block in it. A blank line gives `fallback`.
@@ -76,6 +79,8 @@ struct Writer<'a> {
     formula: std::ops::Range<usize>,
     columns: Vec<Alignment>,
     column: usize,
+    /// Where the tag of the last cell could take an attribute, and how many columns that cell spans.
+    cell: (usize, usize),
 }
 
 enum Closer {
@@ -91,7 +96,17 @@ enum Closer {
 impl<'a> Writer<'a> {
     fn new(formulas: &'a Renderer, links: Option<&'a dyn Links>) -> Self {
         let (out, plain, closers, columns) = Default::default();
-        Self { formulas, links, out, plain, closers, formula: 0..0, columns, column: 0 }
+        Self {
+            formulas,
+            links,
+            out,
+            plain,
+            closers,
+            formula: 0..0,
+            columns,
+            column: 0,
+            cell: (0, 1),
+        }
     }
 
     fn write(&mut self, markdown: &str) {
@@ -105,6 +120,12 @@ impl<'a> Writer<'a> {
         let mut events = TextMergeWithOffset::new(events).peekable();
         while let Some((event, range)) = events.next() {
             match event {
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language)))
+                    if language.trim() == "tikzcd"
+                        && matches!(events.peek(), Some((Event::Text(code), _)) if self.diagram(code)) =>
+                {
+                    self.closers.push(Closer::Done(""));
+                }
                 Event::Start(tag) => {
                     let closer = self.open(tag, &markdown[range]);
                     self.closers.push(closer);
@@ -117,6 +138,7 @@ impl<'a> Writer<'a> {
                     None => {}
                 },
                 _ if matches!(self.closers.last(), Some(Closer::Done(_))) => {}
+                Event::InlineHtml(tag) if &*tag == "<br>" && self.is_book() => self.out += "<br>",
                 Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
                     self.text(&text, events.peek().and_then(|(next, _)| wikilink_target(next)));
                 }
@@ -145,6 +167,9 @@ impl<'a> Writer<'a> {
                 self.out += &format!("<ol start=\"{start}\">");
                 ("", "</ol>")
             }
+            Tag::List(None) if self.is_book() && written.trim_start().starts_with('+') => {
+                ("<ul class=\"labelled\">", "</ul>")
+            }
             Tag::List(None) => ("<ul>", "</ul>"),
             Tag::Item => ("<li>", "</li>"),
             Tag::Table(columns) => {
@@ -158,6 +183,10 @@ impl<'a> Writer<'a> {
             }
             Tag::TableCell => {
                 self.column += 1;
+                if self.is_book() && self.column > 1 && written.trim() == "<" {
+                    return self.widen_cell();
+                }
+                self.cell = (self.out.len() + "<td".len(), 1);
                 match self.columns.get(self.column - 1) {
                     Some(Alignment::Center) => ("<td class=\"centre\">", "</td>"),
                     Some(Alignment::Right) => ("<td class=\"right\">", "</td>"),
@@ -169,6 +198,9 @@ impl<'a> Writer<'a> {
             Tag::Link { link_type: LinkType::WikiLink { has_pothole }, dest_url, .. } => {
                 return self.wikilink(target_name(&dest_url), has_pothole);
             }
+            Tag::Image { dest_url, .. } if self.is_book() => {
+                return self.picture(&dest_url, written);
+            }
             Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => {
                 return self.link(&dest_url, written);
             }
@@ -176,6 +208,53 @@ impl<'a> Writer<'a> {
         };
         self.out += opening;
         Closer::Tag(closing)
+    }
+
+    fn is_book(&self) -> bool {
+        self.links.and_then(Links::book).is_some()
+    }
+
+    /// Makes the last cell span one more column.
+    fn widen_cell(&mut self) -> Closer {
+        let (at, span) = self.cell;
+        let attribute =
+            |span| if span > 1 { format!(" colspan=\"{span}\"") } else { String::new() };
+        self.out.replace_range(at..at + attribute(span).len(), &attribute(span + 1));
+        self.cell.1 += 1;
+        Closer::Done("")
+    }
+
+    /// A PDF cannot be shown as a picture, so it is linked.
+    fn picture(&mut self, name: &str, written: &str) -> Closer {
+        let address = self.links.and_then(Links::book).and_then(|(book, root)| {
+            Some(pictures::address(book.pictures.iter().find(|it| it.name == name)?, root))
+        });
+        let Some(address) = address else {
+            return self.link(name, written);
+        };
+        if name.ends_with(".pdf") {
+            self.open_link(&address, "");
+            return Closer::Opaque("</a>");
+        }
+        let words = written.trim_start_matches("![").split("](").next().unwrap_or_default();
+        self.out +=
+            &html! { img.picture src=(address) alt=(words.replace('\\', "")) loading="lazy"; }.0;
+        Closer::Done("")
+    }
+
+    /// Draws the diagram in a fence, and says whether it could.
+    fn diagram(&mut self, code: &str) -> bool {
+        let tex = match code.contains(r"\begin{tikzcd}") {
+            true => code.to_owned(),
+            false => format!(r"\begin{{tikzcd}}{code}\end{{tikzcd}}"),
+        };
+        // The renderer does not look for comments in a diagram.
+        let drawn = self.formulas.render(&tex, true).ok().filter(|_| !code.contains('%'));
+        drawn.map(|mathml| self.display(mathml)).is_some()
+    }
+
+    fn display(&mut self, mathml: String) {
+        self.out.extend(["<span class=\"display\">", &maths::mended(mathml), "</span>"]);
     }
 
     fn code_block(&mut self, kind: &CodeBlockKind) -> Closer {
@@ -189,8 +268,17 @@ impl<'a> Writer<'a> {
     }
 
     fn wikilink(&mut self, name: &str, labelled: bool) -> Closer {
+        if let Some(anchor) = name.strip_prefix('#').filter(|_| self.is_book() && !labelled) {
+            self.out += &html! { span.anchor id=(anchor) {} }.0;
+            return Closer::Done("");
+        }
         let Some(links) = self.links.filter(|_| !self.is_opaque()) else { return Closer::Tag("") };
-        let Some((href, title)) = links.target(name) else {
+        let anchored = || {
+            let (name, anchor) = name.rsplit_once('#').filter(|_| self.is_book())?;
+            let (href, title) = links.target(name)?;
+            Some((format!("{}#{anchor}", href.split('#').next()?), title))
+        };
+        let Some((href, title)) = links.target(name).or_else(anchored) else {
             self.out += "<span class=\"absent\" title=\"Not on this site\">";
             return Closer::Opaque("</span>");
         };
@@ -264,9 +352,7 @@ impl<'a> Writer<'a> {
 
     fn formula(&mut self, tex: &str, display: bool) {
         match self.formulas.render(tex, display) {
-            Ok(mathml) if display => {
-                self.out.extend(["<span class=\"display\">", &maths::mended(mathml), "</span>"])
-            }
+            Ok(mathml) if display => self.display(mathml),
             Ok(mathml) => {
                 if self.links.is_none() {
                     self.plain += &maths::plain(&mathml);

@@ -3,7 +3,7 @@
 
 use maud::{Markup, html};
 use proofgraph_model::evidence::{Evidence, Form};
-use proofgraph_model::{ItemId, Owner};
+use proofgraph_model::{Book, ItemId, Owner};
 use proofgraph_report::difference::{Difference, Piece};
 use proofgraph_report::lock::STATEMENT;
 use proofgraph_report::queue::{Group, Waiting};
@@ -195,6 +195,10 @@ struct ToItems<'a>(&'a Site<'a>);
 impl Links for ToItems<'_> {
     fn target(&self, name: &str) -> Option<(String, &Title)> {
         self.0.find(name).map(|id| (self.0.path(At::Item(id)), self.0.short(id)))
+    }
+
+    fn book(&self) -> Option<(&Book, &str)> {
+        self.0.library.format.is_book.then_some((&self.0.library.book, ""))
     }
 
     fn citation(&self, _: &str, _: Owner, _: Option<&str>) -> Option<Markup> {

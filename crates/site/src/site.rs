@@ -226,6 +226,7 @@ impl<'a> Site<'a> {
         let item = &self.library[id];
         let mut kind = item.kind.name().replace('-', " ");
         kind[..1].make_ascii_uppercase();
+        let kind = item.noun.clone().unwrap_or(kind);
         item.number.iter().fold(kind, |kind, number| format!("{kind} {number}"))
     }
 

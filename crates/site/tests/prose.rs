@@ -119,3 +119,11 @@ proptest! {
         prop_assert!(open.is_empty());
     }
 }
+
+#[test]
+fn a_fenced_diagram_is_drawn_if_it_can_be_and_the_forms_of_a_book_stay_text() {
+    let fenced = |arrow| card(&format!("```tikzcd\nA \\arrow[{arrow}] & B\n```\n\n[[#a]] b<br>c"));
+    assert!(fenced("r").contains("class=\"diagram\"") && !fenced("r").contains("<pre>"));
+    assert!(fenced("wiggle").contains("<pre>A \\arrow[wiggle]"));
+    assert!(fenced("r").contains("#a</span> b&lt;br&gt;c"));
+}

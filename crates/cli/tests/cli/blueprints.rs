@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::drawn_prose::Trial;
 use crate::support::{Checked, Scratch, list};
 
 const CONTENT: &str = "blueprint/src/content.tex";
@@ -192,4 +193,27 @@ fn a_name_that_moves_to_another_node_takes_no_acceptance_along() {
     project.write("Sums/Basic.lean", lean).write(CONTENT, tex.replace("Par", "Even") + odd);
     project.accept_with(&["--only", "even", "--only", "odd", "--by", "a test"]).exits(0);
     project.check().has("even=defined odd=defined three=stale");
+}
+
+#[test]
+fn what_a_statement_shows_from_outside_itself_is_covered() {
+    let mut trial = Trial::new("counter labels named picture");
+    trial.files.write("blueprint/src/plot.png", "rising").write(
+        crate::drawn_prose::TEX,
+        r"\newcounter{bound}\setcounter{bound}{7}\renewcommand\labelenumi{Case \arabic{enumi}}
+\expandafter\def\csname sign\endcsname{<}\begin{document}\chapter{A}
+\begin{lemma}\label{counter} $n<\arabic{bound}$, as in \thechapter.\end{lemma}
+\begin{lemma}\label{labels}\begin{enumerate}\item So.\end{enumerate}\end{lemma}
+\begin{lemma}\label{named} $a\csname sign\endcsname b$.\end{lemma}
+\begin{lemma}\label{picture}\includegraphics{plot}\end{lemma}\end{document}",
+    );
+    trial.accept();
+    let tex = crate::drawn_prose::TEX;
+    trial.each_edit(&[
+        (tex, "{7}", "{8}", "counter"),
+        (tex, "Case", "Not", "labels"),
+        (tex, "{<}", "{>}", "named"),
+        ("blueprint/src/plot.png", "rising", "falling", "picture"),
+        (tex, r"\chapter{A}", r"\chapter{Z}\chapter{A}", ""),
+    ]);
 }

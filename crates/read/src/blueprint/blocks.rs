@@ -1,119 +1,91 @@
-//! Environments of running text as Markdown: lists, quotations, tables and figures.
+//! Environments of running text as Markdown.
 
-use super::numbering::numeral;
-use super::tex::{self, Cursor, Token};
+use proofgraph_model::Span;
+
+use super::tex::{self, Cursor, Token, is_layout, source};
 use super::walk::Walk;
 
-/// The most cells in all tables, with those that short rows leave out.
-pub const MAX_CELLS: usize = 1_000_000;
-/// Lists and quotations that are nested deeper than this are not indented further.
-const MAX_INDENTS: usize = 12;
+/// The environments that draw with commands of their own, and so are shown as source.
+const DRAWINGS: [&str; 8] =
+    ["tikzpicture", "picture", "pspicture", "forest", "circuitikz", "xy", "asy", "algorithmic"];
 
 impl Walk<'_> {
-    /// An environment that is not known here is shown as its text.
-    pub fn block(&mut self, name: &str, body: &[Token]) {
+    pub fn block(&mut self, name: &str, body: &[Token], opening: Span) {
         let mut cursor = Cursor::new(body);
-        let anchor = self.anchor.clone();
+        let (anchor, float) = (self.anchor.clone(), self.within.float);
         self.paragraph();
         match name.trim_end_matches('*') {
-            "itemize" | "enumerate" | "description" => {
-                let options = cursor.optional().map(tex::name).unwrap_or_default();
-                self.items((name == "enumerate").then(|| style(&options)), cursor.rest);
-            }
-            "quote" | "quotation" => {
+            _ if self.list_environment(name, body) || self.table_environment(name, body) => {}
+            "quote" | "quotation" | "verse" | "displayquote" => {
                 let text = self.markdown(body);
-                self.indented("> ", "> ", &text);
+                self.indented("> ", &text);
             }
-            "tabular" | "longtable" => {
-                cursor.argument_after_options();
-                self.table(cursor.rest);
+            "abstract" => {
+                self.out.markdown.push_str("**Abstract.** ");
+                self.write(body);
             }
-            "tikzcd" | "tikzpicture" => self.diagram(name, body),
-            counter @ ("figure" | "table") => {
-                let number = self.counters.step(counter);
-                self.anchor_here(if counter == "table" { "Table" } else { "Figure" }, &number);
-                cursor.optional();
+            "thebibliography" => {
+                cursor.argument();
+                self.start_bibliography(opening);
                 self.write(cursor.rest);
             }
-            "minipage" | "multicols" | "thebibliography" => {
-                cursor.argument_after_options();
+            "appendices" => {
+                self.start_appendix();
+                self.write(body);
+            }
+            kind @ ("figure" | "table" | "algorithm" | "wrapfigure" | "subfigure" | "minipage"
+            | "multicols" | "adjustbox" | "spacing") => {
+                let counter = ["subfigure", "figure", "table", "algorithm"]
+                    .into_iter()
+                    .find(|it| kind.ends_with(it));
+                self.within.float = counter.or(float);
+                while cursor.optional().is_some() {}
+                let settings = if kind == "wrapfigure" {
+                    2
+                } else {
+                    usize::from(counter != Some(kind) || kind == "subfigure")
+                };
+                (0..settings).for_each(|_| cursor.skip_argument());
                 self.write(cursor.rest);
             }
-            _ => self.write(body),
+            "mdframed" | "tcolorbox"
+                if cursor.optional().is_none_or(|it| !tex::name(it).contains("title")) =>
+            {
+                self.write(cursor.rest)
+            }
+            _ if DRAWINGS.contains(&name) => self.drawing(name, body, opening),
+            _ if name == "document" || is_layout(name) => self.write(body),
+            _ => {
+                self.code(&format!("\\begin{{{name}}}"));
+                self.space();
+                self.write(body);
+                self.space();
+                self.code(&format!("\\end{{{name}}}"));
+                self.unsupported(
+                    opening,
+                    format!("the environment `{name}` is not known, so it is shown as written"),
+                );
+            }
         }
         self.paragraph();
-        if anchor.is_node {
+        self.within.float = float;
+        // A heading in the environment still names what follows it.
+        if anchor.is_node || !is_layout(name) && name != "appendices" {
             self.anchor = anchor;
         }
     }
 
-    /// Writes a list. `style` is the first numeral of a numbered one. Markdown counts in digits
-    /// only, so an item with any other label is a paragraph that starts with it.
-    fn items(&mut self, style: Option<char>, body: &[Token]) {
-        let mut parts = body.split(|token| token.command() == Some("item"));
-        self.write(parts.next().unwrap_or_default());
-        let mut count = 0;
-        for part in parts {
-            let mut cursor = Cursor::new(part);
-            let label = cursor.optional().map(|label| self.phrase(label));
-            count += u32::from(label.is_none());
-            let number = style.map(|style| numeral(count, style));
-            if let Some(number) = &number {
-                self.anchor_here("Item", label.as_ref().unwrap_or(number));
-            }
-            let text = self.markdown(cursor.rest);
-            self.paragraph();
-            match (label, number) {
-                (Some(label), _) => self.out.markdown.extend([&label, " ", &text]),
-                (_, Some(number)) if style == Some('1') => {
-                    self.indented(&format!("{number}. "), &" ".repeat(number.len() + 2), &text);
-                }
-                (_, Some(number)) => self.out.markdown.extend(["(", &number, ") ", &text]),
-                (None, None) => self.indented("- ", "  ", &text),
-            }
-        }
+    pub fn drawing(&mut self, name: &str, body: &[Token], opening: Span) {
+        self.drawing_as_source(if name == "tikzpicture" { "tikz" } else { "tex" }, body);
+        self.unsupported(opening, format!("a `{name}` is not drawn, so it is shown as source"));
     }
 
-    fn indented(&mut self, first: &str, others: &str, text: &str) {
-        if self.depth > MAX_INDENTS {
-            return self.out.markdown.extend([text, "\n"]);
-        }
-        for (at, line) in text.split('\n').enumerate() {
-            let line = format!("{}{line}", if at == 0 { first } else { others });
-            self.out.markdown.extend([line.trim_end(), "\n"]);
-        }
-    }
-
-    /// The first row becomes the header, which a Markdown table must have.
-    fn table(&mut self, body: &[Token]) {
-        let outer = std::mem::replace(&mut self.in_table, true);
-        let mut rows: Vec<Vec<String>> = Vec::new();
-        for row in body.split(|token| token.command() == Some("\\")) {
-            rows.push(row.split(|token| token.is('&')).map(|cell| self.phrase(cell)).collect());
-        }
-        self.in_table = outer;
-        rows.retain(|row| row.iter().any(|cell| !cell.is_empty()));
-        let Some(width) = rows.iter().map(Vec::len).max() else { return };
-        self.found.cells += width * rows.len();
-        if self.found.cells > MAX_CELLS {
-            return;
-        }
-        rows.insert(1, vec!["---".to_owned(); width]);
-        for mut row in rows {
-            row.resize(width, String::new());
-            self.out.markdown.extend(["| ", &row.join(" | "), " |\n"]);
-        }
+    pub fn drawing_as_source(&mut self, language: &str, body: &[Token]) {
+        let lines = source(body).replace("\\\\ ", "\\\\\n").replace("; ", ";\n");
+        self.code_block(language, lines.trim());
     }
 }
 
-/// The first numeral that a list's options ask for, as in `[(i)]` or `[label=(\roman*)]`.
-fn style(options: &str) -> char {
-    let named = [("\\roman", 'i'), ("\\Roman", 'I'), ("\\alph", 'a'), ("\\Alph", 'A')];
-    match options.trim_matches(['(', ')', '.', '{', '}']).parse() {
-        Ok(numeral @ ('i' | 'I' | 'a' | 'A')) => numeral,
-        _ => named
-            .into_iter()
-            .find(|(name, _)| options.contains(name))
-            .map_or('1', |(_, style)| style),
-    }
+pub fn is_drawing(token: &Token) -> bool {
+    matches!(&token.kind, tex::Kind::Environment(name, _) if DRAWINGS.contains(&&**name))
 }

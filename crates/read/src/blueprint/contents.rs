@@ -1,16 +1,23 @@
 //! What one pass over a blueprint finds, and the library's items that follow from it.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::PathBuf;
+use std::rc::Rc;
 
 use proofgraph_model::{
-    Category, Diagnostic, Formula, Item, Page, Section, Span, Spanned, TexMarks,
+    Book, Category, Diagnostic, FileId, Formula, Item, Page, Picture, Section, Span, Spanned,
+    TexMarks,
 };
 
+use super::tex::Token;
 use crate::escape;
+
+/// What commands show besides their own TeX, by the place and the name of each.
+pub type Shown = HashMap<(FileId, u32, String), Vec<String>>;
 
 #[derive(Default)]
 pub struct Contents {
-    pub title: Option<String>,
+    pub book: Book,
     pub categories: Vec<Category>,
     pub pages: Vec<Page>,
     /// The nodes in reading order. Until `name` has run, each has all its labels as aliases.
@@ -18,11 +25,17 @@ pub struct Contents {
     pub proofs: Vec<Proof>,
     pub formulas: Vec<(Place, Formula)>,
     pub labels: HashMap<String, Spanned<Target>>,
-    /// The keys in `\cite`.
-    pub cited: BTreeSet<String>,
+    /// The name of each anchor that has one, in reading order.
+    pub anchors: Vec<Option<String>>,
+    /// Where each work is listed, by its key.
+    pub works: HashMap<String, Target>,
+    pub pictures: BTreeMap<PathBuf, Picture>,
+    pub shown: Shown,
+    /// What release 0.1.0 did not show of each node's statement.
+    pub lost: HashMap<usize, &'static str>,
     /// The cells of its tables, with those that short rows leave out.
     pub cells: usize,
-    /// The keys of the works that the bibliography lists.
+    /// The keys in `\bibitem`.
     pub listed: HashSet<String>,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -34,13 +47,27 @@ pub enum Place {
     Node(usize),
 }
 
+impl Default for Place {
+    fn default() -> Self {
+        Self::Page(0)
+    }
+}
+
 /// What a label names.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Target {
+    /// What it belongs to, and where it is shown. The two differ in a distant proof.
     pub place: Place,
+    pub shown_at: Place,
+    /// Its index in [`Contents::anchors`], unless it is a whole node or page.
+    pub anchor: Option<usize>,
     /// What a reference calls it, such as `Lemma` or `Equation`.
     pub noun: String,
+    /// Its number as Markdown, and as tokens for use in a formula.
     pub number: String,
+    pub written_number: Rc<[Token]>,
+    pub title: Option<String>,
+    pub is_equation: bool,
     /// Whether the label names the node itself, and not an equation or a list item in it.
     pub is_node: bool,
 }
@@ -57,6 +84,8 @@ pub struct Annotations {
 pub struct Proof {
     pub node: usize,
     pub section: Section,
+    /// Markdown that leads to it, if it is shown away from its statement.
+    pub distant: Option<String>,
     pub annotations: Annotations,
 }
 
@@ -81,12 +110,25 @@ impl Contents {
         }
     }
 
-    /// Whether a reference would link to the same place in both.
+    /// Whether a reference would say the same and lead to the same place in both.
     pub fn places_agree(&self, other: &Contents) -> bool {
-        self.labels.iter().all(|(label, target)| {
-            let theirs = other.labels.get(label).and_then(|theirs| other.link(theirs.value.place));
-            theirs == self.link(target.value.place)
-        })
+        self.anchors == other.anchors
+            && self.labels.iter().all(|(label, Spanned { value: ours, .. })| {
+                other.labels.get(label).is_some_and(|Spanned { value: theirs, .. }| {
+                    (other.address(theirs), other.link(theirs.place), &theirs.number)
+                        == (self.address(ours), self.link(ours.place), &ours.number)
+                })
+            })
+    }
+
+    pub fn anchor_name(&self, target: &Target) -> Option<&str> {
+        self.anchors.get(target.anchor?)?.as_deref()
+    }
+
+    /// What stands in a link to a target.
+    pub fn address(&self, target: &Target) -> Option<String> {
+        let place = self.link(target.shown_at)?;
+        Some(self.anchor_name(target).map_or(place.to_owned(), |name| format!("{place}#{name}")))
     }
 
     /// The name by which Markdown links to a place.
@@ -149,8 +191,9 @@ impl Contents {
             self.nodes[node].statement_uses =
                 used.map(|used| self.nodes[used].id.clone()).collect();
         }
-        for Proof { node, section, annotations } in std::mem::take(&mut self.proofs) {
+        for Proof { node, section, distant, annotations } in std::mem::take(&mut self.proofs) {
             let item = &mut self.nodes[node];
+            item.distant.extend(distant.map(|link| (item.sections.len(), link)));
             item.sections.push(section);
             let marks = annotations.add_to(item);
             match &mut item.recorded.blueprint.get_or_insert_default().proof {

@@ -181,9 +181,8 @@ impl<'a> Index<'a> {
 }
 
 pub fn is_formula(token: &Token) -> bool {
-    let displays = "equation displaymath align flalign eqnarray alignat gather multline";
     match &token.kind {
-        Kind::Environment(name, _) => displays.split(' ').any(|d| d == name.trim_end_matches('*')),
+        Kind::Environment(name, _) => tex::is_display(name),
         kind => matches!(kind, Kind::Maths { .. }),
     }
 }

@@ -1,8 +1,10 @@
-//! Formulas as TeX that stands alone: macros are gone, and each numbered row carries its number.
+//! Formulas as TeX that stands alone: macros are gone, and references are their numbers.
 
 use proofgraph_model::Formula;
 
-use super::diagram::matrix;
+use super::bibliography::is_citation;
+use super::blocks::is_drawing;
+use super::references::referenced;
 use super::tex::{self, Cursor, Kind, Token, join, source};
 use super::walk::Walk;
 use crate::escape;
@@ -10,103 +12,18 @@ use crate::escape;
 impl Walk<'_> {
     pub fn maths(&mut self, body: &[Token], display: bool) {
         if display {
-            self.rows("equation", false, body);
-        } else {
-            let tex = self.formula(body);
-            self.push_formula(tex, false, body);
+            return self.display("equation", false, body);
         }
-    }
-
-    /// Reads the environment if it is one of displayed equations.
-    pub fn equations(&mut self, name: &str, body: &[Token]) -> bool {
-        let mut cursor = Cursor::new(body);
-        let layout = match name.trim_end_matches('*') {
-            "equation" | "displaymath" => "equation",
-            "align" | "flalign" | "eqnarray" => "align",
-            "alignat" => {
-                cursor.argument();
-                "align"
-            }
-            "gather" => "gather",
-            "multline" => "multline",
-            _ => return false,
-        };
-        self.rows(layout, !name.ends_with('*') && name != "displaymath", cursor.rest);
-        true
-    }
-
-    /// A picture that cannot be set as a matrix is shown as its source.
-    pub fn diagram(&mut self, name: &str, body: &[Token]) {
-        match (name == "tikzcd").then(|| matrix(body)).flatten() {
-            Some(tex) => self.push_formula(tex, true, body),
-            None => {
-                let lines = source(body).replace("\\\\ ", "\\\\\n").replace("; ", ";\n");
-                self.code_block(if name == "tikzcd" { name } else { "tikz" }, lines.trim());
-            }
+        let tex = self.formula(body);
+        self.push_formula(tex, false, body);
+        if !self.document.is_format_1 {
+            self.write_what_formulas_omit(body);
         }
-    }
-
-    fn rows(&mut self, layout: &str, numbered: bool, body: &[Token]) {
-        let is_picture = |token: &Token| matches!(&token.kind, Kind::Environment(name, _) if name.starts_with("tikz"));
-        let anchor = self.anchor.clone();
-        let mut rows = match layout {
-            "align" | "gather" => body.split(|token| token.command() == Some("\\")).collect(),
-            _ => vec![body],
-        };
-        rows.pop_if(|row| row.iter().all(Token::is_blank));
-        let mut written = Vec::new();
-        for (at, row) in rows.into_iter().enumerate() {
-            let mut cursor = Cursor::new(row);
-            if at > 0 {
-                skip_row_spacing(&mut cursor);
-            }
-            let number = self.number(cursor.rest, numbered);
-            written.push((self.formula(cursor.rest), number));
-        }
-        self.anchor = anchor;
-        if let Some(Token { kind: Kind::Environment(name, body), .. }) =
-            tex::find(body, &is_picture)
-        {
-            return self.diagram(name, body);
-        }
-        let any_number = written.iter().any(|(_, number)| number.is_some());
-        let rows = written.into_iter().map(|(tex, number)| match number {
-            Some(number) => format!("{tex} \\tag{{{number}}}"),
-            None if any_number || layout == "multline" => format!("{tex} \\notag"),
-            None => tex,
-        });
-        let rows = rows.collect::<Vec<_>>().join(" \\\\ ");
-        let tex = match layout {
-            "equation" if !any_number => rows,
-            "align" | "gather" if !any_number => {
-                format!("\\begin{{{layout}*}} {rows} \\end{{{layout}*}}")
-            }
-            _ => format!("\\begin{{{layout}}} {rows} \\end{{{layout}}}"),
-        };
-        self.push_formula(tex, true, body);
-    }
-
-    /// Numbers one row, so that a label in it names the equation.
-    fn number(&mut self, row: &[Token], numbered: bool) -> Option<String> {
-        let tagged = row.iter().position(|token| token.command() == Some("tag")).map(|at| {
-            tex::name(Cursor::new(&row[at + 1..]).argument_after_star())
-                .replace("\\ast", "*")
-                .replace("\\star", "⋆")
-                .replace(['$', '\\', '{', '}'], "")
-        });
-        let silenced =
-            tex::find(row, &|token| matches!(token.command(), Some("nonumber" | "notag")));
-        let number = tagged
-            .or_else(|| (numbered && silenced.is_none()).then(|| self.counters.step("equation")));
-        let mut shown = String::new();
-        escape::push_text(&mut shown, &format!("({}", number.as_deref().unwrap_or_default()));
-        self.anchor_here("Equation", &shown[1..]);
-        number
     }
 
     /// Writes a formula, and records it at the place of the `written` tokens.
-    fn push_formula(&mut self, mut tex: String, display: bool, written: &[Token]) {
-        if self.in_table {
+    pub fn push_formula(&mut self, mut tex: String, display: bool, written: &[Token]) {
+        if self.within.table {
             tex = tex.replace("\\|", "\\Vert ").replace('|', "\\vert ");
         }
         let unescaped = escape::push_maths(&mut self.out.markdown, &tex, display);
@@ -115,8 +32,8 @@ impl Walk<'_> {
         }
     }
 
-    fn formula(&mut self, tokens: &[Token]) -> String {
-        let mut out = String::new();
+    pub fn formula(&mut self, tokens: &[Token]) -> String {
+        let (mut out, is_new) = (String::new(), !self.document.is_format_1);
         let mut cursor = Cursor::new(tokens);
         while let Some(token) = cursor.take() {
             let piece = match &token.kind {
@@ -131,6 +48,10 @@ impl Walk<'_> {
                 Kind::Command(name) => self.formula_command(name, token, &mut cursor),
                 Kind::Group(body) => format!("{{{}}}", self.formula(body)),
                 Kind::Maths { body, .. } => self.formula(body),
+                _ if is_new && is_drawing(token) => continue,
+                Kind::Environment(name, body) if is_new && &**name == "prooftree" => {
+                    self.proof_tree(body)
+                }
                 Kind::Environment(name, body) => {
                     format!("\\begin{{{name}}}{}\\end{{{name}}}", self.formula(body))
                 }
@@ -142,6 +63,15 @@ impl Walk<'_> {
     }
 
     fn formula_command(&mut self, name: &str, token: &Token, cursor: &mut Cursor) -> String {
+        let special = match self.document.is_format_1 {
+            true => self.formula_command_in_format_1(name, cursor),
+            false => {
+                self.text_command(name, token, cursor).or_else(|| self.inference(name, cursor))
+            }
+        };
+        if let Some(tex) = special {
+            return tex;
+        }
         match name {
             "label" => self.label(cursor),
             "tag" | "vspace" => {
@@ -151,20 +81,6 @@ impl Walk<'_> {
             "\\" => {
                 skip_row_spacing(cursor);
                 return "\\\\ ".to_owned();
-            }
-            "ref" | "eqref" | "cref" | "Cref" => {
-                let target =
-                    tex::names(cursor.argument()).first().and_then(|label| self.target(label));
-                let number =
-                    target.map_or("?".to_owned(), |target| target.number.replace('\\', ""));
-                return if name == "ref" {
-                    format!("\\text{{{number}}}")
-                } else {
-                    format!("\\text{{({number})}}")
-                };
-            }
-            "intertext" | "shortintertext" => {
-                return format!("& {} \\\\ ", self.formula_text("text", cursor.argument()));
             }
             "operatorname" => {
                 let star = if cursor.flag('*') { "*" } else { "" };
@@ -190,16 +106,68 @@ impl Walk<'_> {
         String::new()
     }
 
+    /// What a command of running text stands for in a formula.
+    fn text_command(&mut self, name: &str, token: &Token, cursor: &mut Cursor) -> Option<String> {
+        let mut words = Vec::new();
+        if let Some(labels) = referenced(name, cursor) {
+            for (joint, label) in labels {
+                words.extend(token.spell(joint));
+                let Some(mut target) = self.target(&label) else {
+                    words.extend(token.spell("??"));
+                    continue;
+                };
+                // The words are put round a place for the number, which may hold a formula.
+                target.title = None;
+                let around = self.words_for(name, &target, "\0");
+                let (before, after) = around.split_once('\0').unwrap_or((&around, ""));
+                words.extend(
+                    [token.spell(before), unreferenced(&target.written_number), token.spell(after)]
+                        .concat(),
+                );
+            }
+        } else if is_citation(name) {
+            let note = cursor.optional();
+            let labels = tex::names(cursor.argument_after_options()).into_iter().map(|key| {
+                self.cited_work(&key)
+                    .map_or(key.value, |work| tex::name(&work.written_number))
+                    .replace('_', "-")
+            });
+            words = token.spell(&format!("[{}", Vec::from_iter(labels).join(", ")));
+            words.extend(note.map(|note| [&token.spell(", "), note].concat()).unwrap_or_default());
+            words.extend(token.spell("]"));
+        } else {
+            match name {
+                "text" if cursor.rest.first().and_then(Token::command) == Some("bgroup") => {}
+                "bgroup" | "egroup" => {}
+                "footnote" | "includegraphics" => cursor.skip_argument(),
+                "hyperref" => drop(cursor.optional()),
+                "href" => cursor.skip_argument(),
+                "intertext" | "shortintertext" => {
+                    return Some(format!(
+                        "\\\\ {} \\\\ ",
+                        self.formula_text("text", cursor.argument())
+                    ));
+                }
+                _ if self.change_counter(token, cursor) => {}
+                _ => return self.print_counter(token, cursor).map(|number| self.formula(&number)),
+            }
+            return Some(String::new());
+        }
+        Some(self.formula_text("text", &words))
+    }
+
     /// Text in a formula. A formula or a reference in that text is moved out of it.
-    fn formula_text(&mut self, font: &str, tokens: &[Token]) -> String {
+    pub fn formula_text(&mut self, font: &str, tokens: &[Token]) -> String {
         let (font, tokens) = match tokens.first().and_then(Token::command) {
             Some("bf") => ("textbf", &tokens[1..]),
             Some("it" | "em") => ("textit", &tokens[1..]),
             Some("rm" | "sf" | "tt") => ("text", &tokens[1..]),
             _ => (font, tokens),
         };
+        let is_new = !self.document.is_format_1;
         let leaves_text = |token: &Token| {
             matches!(token.kind, Kind::Maths { .. })
+                || is_new && matches!(token.kind, Kind::Environment(..))
                 || matches!(token.command(), Some("ref" | "eqref" | "cref" | "Cref" | "ensuremath"))
         };
         let mut pieces = Vec::new();
@@ -224,8 +192,17 @@ impl Walk<'_> {
     }
 }
 
+/// A number without any reference in it, which could lead back to the number itself.
+fn unreferenced(number: &[Token]) -> Vec<Token> {
+    let refers = |token: &Token| token.command().is_some_and(|name| name.contains("ref"));
+    match tex::find(number, &refers) {
+        Some(reference) => reference.spell("…"),
+        None => number.to_vec(),
+    }
+}
+
 /// Takes the `[2pt]` of `\\[2pt]`, and leaves a row that merely starts with a bracket.
-fn skip_row_spacing(cursor: &mut Cursor) {
+pub fn skip_row_spacing(cursor: &mut Cursor) {
     if cursor.rest.first().is_some_and(|token| token.is('[')) {
         cursor.optional();
     }

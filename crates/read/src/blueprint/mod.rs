@@ -5,11 +5,20 @@
 //! labels and the second resolves the references. A third is needed only if a label has moved, as
 //! one in a distant proof does. Macros are expanded here, so nothing downstream needs them.
 
+mod absences;
 mod bibliography;
+mod bibtex;
 mod blocks;
+mod citations;
 mod contents;
-mod diagram;
+mod counting;
+mod displays;
+mod figures;
+mod format_1;
 mod holders;
+mod inference;
+mod layout;
+mod lists;
 mod maths;
 mod nodes;
 mod numbering;
@@ -17,6 +26,7 @@ mod original;
 mod pass;
 mod prose;
 mod references;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod tex;
@@ -25,12 +35,16 @@ mod walk;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use proofgraph_model::{Binding, Diagnostic, InputFormat, Library, Paths, Result, WithPath};
+use proofgraph_model::{
+    Binding, Diagnostic, InputFormat, Item, Library, Paths, Result, Sources, Span, WithPath,
+};
 
-use self::blocks::MAX_CELLS;
+use self::bibliography::{Shelf, Works};
 use self::contents::Contents;
 use self::original::Readings;
+use self::tables::MAX_CELLS;
 use self::tex::{Kind, Macros, Token};
+use self::walk::Document;
 use crate::loaded::Loaded;
 use crate::markdown;
 use crate::reader::{Reader, configure};
@@ -80,31 +94,100 @@ fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
     let (preamble, body) = fold(all, &mut diagnostics);
 
     let folder = entry.parent().unwrap_or(&entry);
-    let pass = |known: &Contents| pass::run(&preamble, &body, folder, known);
-    let first = pass(&Contents::default());
-    if first.cells > MAX_CELLS {
-        return Err(format!("its tables have more than {MAX_CELLS} cells"))
-            .with_path("read", &entry);
-    }
-    let mut contents = pass(&first);
-    if !contents.places_agree(&first) {
-        contents = pass(&contents);
-    }
+    let shelf = Shelf { root, folder, sources, diagnostics: &mut diagnostics };
+    let mut works = shelf.works([&preamble, &body]);
+    expand_descriptions(&mut works, root, &entry, sources)?;
+    let document = Document {
+        preamble: &preamble,
+        body: &body,
+        root,
+        folder,
+        works: &works,
+        is_format_1: false,
+    };
+    let mut contents = settle(document).with_path("read", &entry)?;
     contents.connect();
-    let Contents { title, mut categories, pages, mut nodes, listed, diagnostics: found, .. } =
-        contents;
+    let Contents {
+        mut book,
+        mut categories,
+        pages,
+        mut nodes,
+        mut listed,
+        pictures,
+        shown,
+        diagnostics: found,
+        ..
+    } = contents;
     let body_of = |tokens| fold(tokens, &mut Vec::new()).1;
     let (written, again) = (body_of(written), again.map(body_of));
     let readings = Readings { written: &written, shown: &body, again: again.as_deref() };
-    original::add(&mut nodes, &listed, readings).with_path("read", &entry)?;
+    listed.extend(works.sources.iter().cloned());
+    original::add(&mut nodes, &listed, &shown, readings).with_path("read", &entry)?;
+    add_format_1(
+        &mut nodes,
+        settle(Document { is_format_1: true, ..document }).with_path("read", &entry)?,
+    );
     diagnostics.extend(found);
+    let start = body.first().map_or(Span::default(), |token| token.span);
+    absences::review(&mut nodes, &pages, start, &mut diagnostics);
     let used: HashSet<_> = pages.iter().map(|page| &page.category).collect();
     categories.retain(|category| used.contains(&category.id));
-    library.config.title = library.config.title.take().or(title);
-    library.categories = categories;
-    library.pages = pages;
+    let mut names = HashSet::new();
+    book.pictures = pictures.into_values().filter(|it| names.insert(it.name.clone())).collect();
+    library.config.title = library.config.title.take().or(book.title.clone());
+    (library.book, library.categories, library.pages) = (book, categories, pages);
     library.set_items(nodes);
     Ok(Loaded { library, diagnostics })
+}
+
+/// Runs passes until the references are right.
+fn settle(document: Document) -> Result<Contents, String> {
+    let first = pass::run(document, &Contents::default());
+    if first.cells > MAX_CELLS {
+        return Err(format!("its tables have more than {MAX_CELLS} cells"));
+    }
+    let second = pass::run(document, &first);
+    Ok(if second.places_agree(&first) { second } else { pass::run(document, &second) })
+}
+
+/// Gives each node the statement that the pass for lock format 1 wrote.
+fn add_format_1(nodes: &mut [Item], old: Contents) {
+    let places = old.nodes.into_iter().enumerate().map(|(at, node)| (node.id, (at, node.sections)));
+    let mut statements: std::collections::HashMap<_, _> = places.collect();
+    for node in nodes {
+        let Some((original, (at, mut sections))) =
+            node.original.as_mut().zip(statements.remove(&node.id))
+        else {
+            continue;
+        };
+        let shows_more = original
+            .wording
+            .contains(original::SHOWS)
+            .then_some("a picture, a counter or the labels of a list");
+        original.format_1 = sections.swap_remove(0).body;
+        original.format_1_lost = old.lost.get(&at).copied().or(shows_more);
+    }
+}
+
+/// Expands the macros in the entries of the bibliography. A fault in one is not the blueprint's.
+fn expand_descriptions(
+    works: &mut Works,
+    root: &Path,
+    entry: &Path,
+    sources: &mut Sources,
+) -> Result<()> {
+    if works.listed.is_empty() {
+        return Ok(());
+    }
+    let end = Token { kind: Kind::Command("work@end".into()), span: Span::default() };
+    let all =
+        works.listed.iter_mut().flat_map(|work| work.description.drain(..).chain([end.clone()]));
+    let all =
+        tex::expand(root, entry, Macros::PreambleIn(all.collect()), sources, &mut Vec::new())?;
+    for (work, tokens) in works.listed.iter_mut().zip(all.split(|token| *token == end)) {
+        work.description = tex::fold(tokens.to_vec(), &mut Vec::new());
+    }
+    Ok(())
 }
 
 /// The folded tokens of the preamble and of the contents.

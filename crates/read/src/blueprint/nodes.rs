@@ -5,11 +5,13 @@ use proofgraph_model::{
 };
 
 use super::contents::{Annotations, Place, Proof, Target};
+use super::prose::letters;
 use super::tex::{self, Cursor, Token};
 use super::walk::{Theorem, Walk, shortened};
+use crate::escape;
 
 impl Walk<'_> {
-    /// Carries out a command that sets up environments or counters.
+    /// Carries out a command that sets up environments.
     pub fn declaration(&mut self, command: &str, cursor: &mut Cursor) -> bool {
         match command {
             "newtheorem" => {
@@ -17,12 +19,15 @@ impl Walk<'_> {
                 let name = tex::name(cursor.argument());
                 let shared = cursor.optional().map(tex::name);
                 let noun = shortened(&self.phrase(cursor.argument()));
+                self.counters.set(&name, 0);
                 if let Some(parent) = cursor.optional().filter(|_| numbered) {
-                    self.counters.number_within(&name, &tex::name(parent));
+                    self.counters.number_within(&name, &tex::name(parent), true);
                 }
                 let counter =
                     shared.map_or(Some(name.clone()), |shared| self.theorem(&shared).counter);
-                self.theorems.insert(name, Theorem { noun, counter: counter.filter(|_| numbered) });
+                self.declared
+                    .theorems
+                    .insert(name, Theorem { noun, counter: counter.filter(|_| numbered) });
             }
             "declaretheorem" => {
                 let before = cursor.optional();
@@ -34,23 +39,28 @@ impl Walk<'_> {
                     match key.as_str() {
                         "name" | "title" => theorem.noun = shortened(&value),
                         "sibling" | "numberlike" => theorem.counter = self.theorem(&value).counter,
-                        "numberwithin" | "parent" => self.counters.number_within(&name, &value),
+                        "numberwithin" | "parent" | "within" => {
+                            self.counters.number_within(&name, &value, true)
+                        }
+                        "numbered" if value == "no" && !self.document.is_format_1 => {
+                            theorem.counter = None
+                        }
                         _ => {}
                     }
                 }
-                self.theorems.insert(name, theorem);
+                self.declared.theorems.insert(name, theorem);
             }
-            "numberwithin" | "counterwithin" | "setcounter" => {
-                let [counter, value] = [cursor.argument(), cursor.argument()].map(tex::name);
-                match value.parse() {
-                    Ok(value) => self.counters.set(&counter, value),
-                    Err(_) if command == "setcounter" => {}
-                    Err(_) => self.counters.number_within(&counter, &value),
-                }
+            "newaliascnt" => {
+                let [name, counter] = [cursor.argument(), cursor.argument()].map(tex::name);
+                let theorem =
+                    Theorem { counter: self.theorem(&counter).counter, ..self.theorem(&name) };
+                self.declared.theorems.insert(name, theorem);
             }
-            "blueprint@options" => {
-                if let Some((_, list)) = options(cursor.argument()).find(|(key, _)| key == "thms") {
-                    self.node_environments = list.split('+').map(|n| n.trim().to_owned()).collect();
+            "crefname" | "Crefname" => {
+                let kind = tex::name(cursor.argument());
+                let [noun, _plural] = [(); 2].map(|()| self.title(cursor.argument()));
+                if command == "Crefname" || !self.declared.nouns.contains_key(&kind) {
+                    self.declared.nouns.insert(kind, capitalized(&noun));
                 }
             }
             _ => return false,
@@ -58,13 +68,18 @@ impl Walk<'_> {
         true
     }
 
+    /// Reads the options of leanblueprint's package.
+    pub fn package_options(&mut self, written: &[Token]) {
+        if let Some((_, list)) = options(written).find(|(key, _)| key == "thms") {
+            self.declared.node_environments =
+                list.split('+').map(|n| n.trim().to_owned()).collect();
+        }
+    }
+
     /// The declared environment, or what a declaration would most likely say.
-    fn theorem(&self, name: &str) -> Theorem {
-        self.theorems.get(name).cloned().unwrap_or_else(|| {
-            let noun =
-                name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1));
-            Theorem { noun: noun.collect(), counter: Some(name.to_owned()) }
-        })
+    pub fn theorem(&self, name: &str) -> Theorem {
+        let likely = || Theorem { noun: capitalized(name), counter: Some(name.to_owned()) };
+        self.declared.theorems.get(name).cloned().unwrap_or_else(likely)
     }
 
     /// Carries out one of the blueprint's own commands.
@@ -85,7 +100,9 @@ impl Walk<'_> {
                 annotations.marks.marks.extend(mark.map(|value| Spanned { value, span }))
             }
             (None, _) => {
-                let message = format!("this \\{command} belongs to no node, so it is not checked");
+                self.found.book.loose_names.extend(names.into_iter().filter(|_| command == "lean"));
+                let message =
+                    format!("this \\{command} belongs to no node, so it gives no status or edge");
                 self.report(Diagnostic::warning("mark-outside-node", message).at(span).help(
                     "put it in a definition or result, or in a proof that follows one or names \
                      one with \\proves",
@@ -97,8 +114,12 @@ impl Walk<'_> {
 
     /// Reads the environment if it is a proof or is like a theorem.
     pub fn theorem_environment(&mut self, name: &str, body: &[Token], mut opening: Span) -> bool {
-        let is_node = self.node_environments.iter().any(|node| node == name);
-        if !(is_node || name == "proof" || name == "remark" || self.theorems.contains_key(name)) {
+        let is_node = self.declared.node_environments.iter().any(|node| node == name);
+        if !(is_node
+            || name == "proof"
+            || name == "remark"
+            || self.declared.theorems.contains_key(name))
+        {
             return false;
         }
         let mut cursor = Cursor::new(body);
@@ -113,12 +134,14 @@ impl Walk<'_> {
             self.proof(&written);
         } else {
             let Theorem { noun, counter } = self.theorem(name);
-            let number = counter.map(|counter| self.counters.step(&counter));
+            let number = counter.map(|counter| self.counters.next(&counter, opening));
             if is_node {
-                self.node(name, noun, number, &written);
+                self.node(name, &noun, number.as_deref(), &written);
             } else {
-                self.anchor_here(&noun, number.as_deref().unwrap_or_default());
-                self.aside(format!("{noun} {}", number.unwrap_or_default()).trim_end(), &written);
+                self.anchor_here(name, &noun, &number.unwrap_or_default());
+                self.paragraph();
+                self.write_anchor();
+                self.aside(format!("{noun} {}", self.anchor.number).trim_end(), &written);
                 // A proof after a remark is of the result before it. After an example, it is not.
                 self.last.take_if(|(_, proved)| *proved || !name.starts_with("rem"));
             }
@@ -130,8 +153,8 @@ impl Walk<'_> {
     fn node(
         &mut self,
         environment: &str,
-        noun: String,
-        number: Option<String>,
+        noun: &str,
+        number: Option<&[Token]>,
         written: &Environment,
     ) {
         let index = self.found.nodes.len();
@@ -142,17 +165,27 @@ impl Walk<'_> {
         let id = self.known.nodes.get(index).map(|node| node.id.clone()).unwrap_or_default();
         self.list(Spanned { value: id, span: written.opening });
         self.place = Place::Node(index);
-        let shown = number.clone().unwrap_or_default();
+        self.anchor_here(environment, noun, number.unwrap_or_default());
+        (self.anchor.shown_at, self.anchor.anchor, self.anchor.is_node) = (self.place, None, true);
         if self.depth > 0 {
-            self.link(self.place, format!("{noun} {shown}").trim_end(), written.opening);
+            let target = self.anchor.clone();
+            self.link(&target, format!("{noun} {}", target.number).trim_end(), written.opening);
             self.paragraph();
         }
-        self.anchor = Target { place: self.place, noun, number: shown, is_node: true };
-        self.found.nodes.push(Item { span: written.opening, kind, number, ..Item::default() });
+        let (number, noun) = (number.map(|it| shortened(&letters(it))), Some(plain(noun)));
+        self.found.nodes.push(Item {
+            span: written.opening,
+            kind,
+            noun,
+            number,
+            ..Item::default()
+        });
         let heading = if kind.defines() { "Definition" } else { "Statement" };
+        let distant = self.within.distant_proof.take();
         let (title, section, annotations) = self.section(written, heading, Role::Statement);
+        self.within.distant_proof = distant;
         let item = &mut self.found.nodes[index];
-        item.title = shortened(&title);
+        item.title = title;
         item.sections.push(section);
         let statement = annotations.add_to(item);
         item.recorded.blueprint.get_or_insert_default().statement = statement;
@@ -182,27 +215,58 @@ impl Walk<'_> {
         let adjacent = node.is_some() && node == last.map(|(node, _)| node);
         match node {
             Some(node) => self.attach(node, adjacent, written),
-            None => self.aside("Proof", written),
+            None => {
+                self.paragraph();
+                self.aside("Proof", written);
+            }
         }
         self.last = last.map(|(node, proved)| (node, proved || adjacent));
     }
 
-    /// A proof is shown with its statement. A distant one leaves a link where it was written.
+    /// A proof belongs to its node. Unless it comes straight after it, it is also shown where it is
+    /// written.
     fn attach(&mut self, node: usize, adjacent: bool, written: &Environment) {
+        let is_interrupted = self.depth == 0 && !self.out.markdown.trim().is_empty();
+        let is_distant = (!adjacent || is_interrupted) && !self.document.is_format_1;
+        let (outer, here) = (self.within.distant_proof, self.anchor.clone());
+        let mut start = None;
+        if is_distant {
+            self.anchor_here("", "", &[]);
+            self.name_anchor("proof");
+            self.within.distant_proof = Some(self.anchor.shown_at);
+            start = Some(std::mem::replace(&mut self.anchor, here));
+        }
         self.place = Place::Node(node);
         let (title, mut section, annotations) = self.section(written, "Proof", Role::Proof);
+        self.within.distant_proof = outer;
+        let start = start.filter(|_| !section.body.markdown.is_empty());
+        let distant = start.map(|start| self.write_in_place(node, &title, &section.body, start));
         if !title.is_empty() {
             section.body.markdown.insert_str(0, &format!("{title}.\n\n"));
         }
-        self.found.proofs.push(Proof { node, section, annotations });
-        if let Some(item) = self.known.nodes.get(node).filter(|_| !adjacent) {
-            let name =
-                format!("{} {}", item.kind.name(), item.number.as_deref().unwrap_or_default());
-            self.paragraph();
-            self.out.markdown.push_str("Here follows the proof of ");
-            self.link(Place::Node(node), name.trim_end(), written.opening);
-            self.out.markdown.push_str(", which is shown with its statement.\n\n");
+        self.found.proofs.push(Proof { node, section, distant, annotations });
+    }
+
+    /// Writes a distant proof into the prose, and returns a sentence that links to it.
+    fn write_in_place(&mut self, node: usize, title: &str, proof: &Text, start: Target) -> String {
+        let address = self.known.address(&start).unwrap_or_default();
+        self.paragraph();
+        self.anchor = start;
+        self.write_anchor();
+        self.out.markdown.push_str("**Proof** of ");
+        if let Some(item) = self.known.nodes.get(node) {
+            let mut name = String::new();
+            escape::push_text(
+                &mut name,
+                &item.noun.iter().chain(&item.number).cloned().collect::<Vec<_>>().join(" "),
+            );
+            let place = Place::Node(node);
+            self.link(&Target { place, shown_at: place, ..Target::default() }, &name, proof.span);
         }
+        let title = if title.is_empty() { String::new() } else { format!(" ({title})") };
+        self.out.markdown.extend([&title, ".\n\n", &proof.markdown]);
+        self.paragraph();
+        format!("It is given [[{address}|elsewhere in the text]].")
     }
 
     /// The title, the text and the annotations of a statement or a proof.
@@ -216,8 +280,13 @@ impl Walk<'_> {
         let outer = self.annotations.replace(Annotations { marks, ..Annotations::default() });
         let outer_text = std::mem::take(&mut self.out);
         self.last = None;
-        let title = self.phrase(written.title);
+        let title = self.title(written.title);
+        if role == Role::Statement {
+            self.entitle(&title);
+        }
+        let in_statement = std::mem::replace(&mut self.within.statement, role == Role::Statement);
         let markdown = self.markdown(written.body);
+        self.within.statement = in_statement;
         let links = std::mem::replace(&mut self.out, outer_text).links;
         let annotations = std::mem::replace(&mut self.annotations, outer).unwrap_or_default();
         let body =
@@ -229,7 +298,6 @@ impl Walk<'_> {
     /// A remark, an example or a proof that is no node stays in the prose, under a bold name.
     fn aside(&mut self, name: &str, written: &Environment) {
         let (annotations, last) = (self.annotations.take(), self.last.take());
-        self.paragraph();
         let title = self.phrase(written.title);
         self.out.markdown.push_str(&match title.as_str() {
             "" => format!("**{name}.** "),
@@ -248,10 +316,16 @@ struct Environment<'a> {
     opening: Span,
 }
 
-/// The pairs in a list such as `name=Lemma, sibling=theorem`.
+/// The options that have values, as text.
 fn options(tokens: &[Token]) -> impl Iterator<Item = (String, String)> {
-    tex::names(tokens).into_iter().filter_map(|option| {
-        let (key, value) = option.value.split_once('=')?;
-        Some((key.trim().to_owned(), value.trim_matches([' ', '{', '}']).to_owned()))
-    })
+    tex::options(tokens).filter_map(|(key, value)| Some((tex::name(key), tex::name(value?))))
+}
+
+fn capitalized(word: &str) -> String {
+    word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
+}
+
+/// The name of a kind without the Markdown of its fonts.
+fn plain(noun: &str) -> String {
+    noun.replace(['*', '\\', '`'], "")
 }

@@ -6,9 +6,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use proofgraph_model::{FileId, Item, Original, formula_wording};
+use proofgraph_model::{FileId, Item, Original, digest, formula_wording};
 use regex::regex;
 
+use super::contents::Shown;
 use super::holders::{Holder, Index, TARGET, heading_rank, is_formula, tag_name};
 use super::tex::{self, Cursor, Kind, Token, source};
 use crate::escape;
@@ -21,6 +22,8 @@ const LAYOUT: &str =
     "noindent indent smallskip medskip bigskip newline newpage clearpage centering";
 const REFERENCES: [&str; 7] = ["ref", "eqref", "cref", "Cref", "autoref", "nameref", "pageref"];
 const CITATIONS: [&str; 5] = ["cite", "citep", "citet", "parencite", "textcite"];
+/// What stands before the hash of something that a command shows besides its TeX.
+pub const SHOWS: &str = "\\@shows";
 /// The most bytes that statements cite, counted once for each statement.
 const MAX_CITED_BYTES: usize = 32 << 20;
 
@@ -34,11 +37,17 @@ pub struct Readings<'a> {
     pub again: Option<&'a [Token]>,
 }
 
-/// Gives each node its [`Original`]. `works` are the keys that the bibliography lists.
+/// Gives each node its [`Original`]. `works` are the keys that count as sources, and `outside` is
+/// what commands show besides their TeX.
 ///
 /// What is written has to determine what is shown. Where expanding it in two rounds gives something
 /// else than in one, it does not, and so what is shown counts as well.
-pub fn add(nodes: &mut [Item], works: &HashSet<String>, readings: Readings) -> Result<(), String> {
+pub fn add(
+    nodes: &mut [Item],
+    works: &HashSet<String>,
+    outside: &Shown,
+    readings: Readings,
+) -> Result<(), String> {
     let names =
         nodes.iter().flat_map(|node| node.aliases.iter().map(|a| &a.value).chain([&node.id]));
     let names: HashSet<_> = names.cloned().collect();
@@ -52,8 +61,16 @@ pub fn add(nodes: &mut [Item], works: &HashSet<String>, readings: Readings) -> R
         let read = |index: &Index, room: &mut usize| {
             let environments = index.environments.get(&(node.span.file, node.span.start))?;
             let (links, cited, numbers) = Default::default();
-            let writer =
-                Writer { index, nodes: &names, starts: &starts, works, links, cited, numbers };
+            let writer = Writer {
+                index,
+                nodes: &names,
+                starts: &starts,
+                works,
+                outside,
+                links,
+                cited,
+                numbers,
+            };
             Some(writer.statement(environments, room))
         };
         let mut original = read(&written, &mut rooms[0]).or_else(|| read(&shown, &mut rooms[0]));
@@ -80,6 +97,7 @@ struct Writer<'a> {
     /// Where each node begins, and whether it is a result.
     starts: &'a HashMap<(FileId, u32), bool>,
     works: &'a HashSet<String>,
+    outside: &'a Shown,
     links: Vec<String>,
     /// All that is cited, each with the label that first led to it.
     cited: Vec<(String, Holder<'a>)>,
@@ -189,7 +207,15 @@ impl<'a> Writer<'a> {
                 // A lone `%` can only come from an address, and must not read as a comment.
                 Kind::Char('%') => out += "\\% ",
                 Kind::Char(c) => out.push(*c),
-                Kind::Command(name) => out += &self.command(name, &mut cursor),
+                Kind::Command(name) => {
+                    let place = || (token.span.file, token.span.start, name.to_string());
+                    if let Some(shown) =
+                        (!self.outside.is_empty()).then(|| self.outside.get(&place())).flatten()
+                    {
+                        out += &format!("{SHOWS}{{{}}}", digest(shown));
+                    }
+                    out += &self.command(name, &mut cursor);
+                }
                 Kind::Verbatim { text, .. } => {
                     let lines =
                         text.lines().flat_map(|line| line.trim_end().bytes().chain([b'\n']));
@@ -206,7 +232,12 @@ impl<'a> Writer<'a> {
                 Kind::Maths { .. } | Kind::Environment(..) => {
                     out += &format!(" ${}$ ", formula_wording(&self.write(token.children())));
                 }
-                Kind::Open | Kind::Close | Kind::Dollar | Kind::Begin(_) | Kind::End(_) => {}
+                Kind::Note(..)
+                | Kind::Open
+                | Kind::Close
+                | Kind::Dollar
+                | Kind::Begin(_)
+                | Kind::End(_) => {}
             }
         }
         out
@@ -234,6 +265,13 @@ impl<'a> Writer<'a> {
                     _ => vec![tex::name(argument)],
                 };
                 labels.into_iter().map(|label| self.reference(label)).collect()
+            }
+            "Autoref" | "Nameref" | "subref" | "vref" | "thref" | "labelcref" => {
+                let labels = tex::names(cursor.argument_after_star()).into_iter();
+                format!(
+                    "\\{name} {}",
+                    String::from_iter(labels.map(|label| self.reference(label.value)))
+                )
             }
             "crefrange" | "Crefrange" => {
                 cursor.flag('*');

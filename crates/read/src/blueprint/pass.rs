@@ -1,50 +1,53 @@
 //! One pass over a blueprint: hands each token to the module that knows it, and reads headings.
 
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
-
 use proofgraph_model::{Category, Diagnostic, Span, Text};
 
-use super::contents::{Contents, Place, Target};
+use super::contents::{Contents, Place};
 use super::numbering::Counters;
+use super::prose::letters;
 use super::tex::{self, Cursor, Kind, Token};
-use super::walk::{Walk, shortened};
+use super::walk::{Declared, Document, Walk};
 use crate::escape;
 
 const DIVISIONS: [&str; 4] = ["chapter", "section", "subsection", "subsubsection"];
 
-pub fn run(preamble: &[Token], body: &[Token], folder: &Path, known: &Contents) -> Contents {
-    let has_chapters = tex::find(body, &|token| token.command() == Some("chapter")).is_some();
-    let place = Place::Page(0);
+pub fn run(document: Document, known: &Contents) -> Contents {
+    let has_chapters = tex::find(document.body, &|it| it.command() == Some("chapter")).is_some();
     let nodes = ["definition", "lemma", "proposition", "theorem", "corollary"];
     let mut walk = Walk {
         dispatch: Walk::tokens,
-        folder,
+        document,
         known,
         found: Contents::default(),
         out: Text::default(),
         depth: 0,
-        place,
-        anchor: Target { place, noun: String::new(), number: String::new(), is_node: false },
+        place: Place::default(),
+        anchor: Default::default(),
         annotations: None,
         last: None,
         counters: Counters::new(has_chapters),
-        theorems: HashMap::new(),
-        node_environments: nodes.map(str::to_owned).to_vec(),
-        in_table: false,
-        databases: Vec::new(),
-        database_names: HashSet::new(),
-        part_names: escape::UniqueNames::default(),
-        unsupported: HashSet::new(),
         page_level: usize::from(!has_chapters),
+        declared: Declared {
+            node_environments: nodes.map(str::to_owned).to_vec(),
+            ..Declared::default()
+        },
+        within: Default::default(),
+        next_page: Some(("overview".to_owned(), "Overview".to_owned())),
+        derivation: Default::default(),
+        part_names: Default::default(),
+        anchor_names: Default::default(),
+        warned: Default::default(),
     };
     // The preamble counts for its declarations alone.
-    walk.markdown(preamble);
+    walk.markdown(document.preamble);
     walk.out = Text::default();
     walk.found.diagnostics.clear();
     walk.found.formulas.clear();
-    walk.unsupported.clear();
-    walk.write(body);
+    walk.warned.clear();
+    walk.write(document.body);
+    if !document.is_format_1 {
+        walk.list_works(tex::extent(document.body).unwrap_or_default());
+    }
     walk.end_passage();
     walk.found.name();
     walk.found
@@ -53,6 +56,7 @@ pub fn run(preamble: &[Token], body: &[Token], folder: &Path, known: &Contents) 
 impl Walk<'_> {
     fn tokens(&mut self, tokens: &[Token]) {
         let mut cursor = Cursor::new(tokens);
+        let is_format_1 = self.document.is_format_1;
         while let Some(token) = cursor.rest.first() {
             if self.depth == 0 && !token.is_blank() {
                 self.cover(token.span);
@@ -63,89 +67,142 @@ impl Walk<'_> {
             }
             cursor.take();
             match &token.kind {
+                _ if is_format_1 && self.as_in_format_1(token, &mut cursor) => {}
                 Kind::Paragraph => self.paragraph(),
                 Kind::Verbatim { block: true, text } => self.code_block("", text),
                 Kind::Verbatim { block: false, text } => self.code(text),
                 Kind::Maths { display, body } => self.maths(body, *display),
                 Kind::Environment(name, body) => self.environment(name, body, token.span),
-                Kind::Command(name) => self.command(name, token.span, &mut cursor),
+                Kind::Command(name) => self.command(name, token, &mut cursor),
+                Kind::Note(name, value) => self.note(name, value, token.span, &mut cursor),
                 _ => self.write(token.children()),
             }
         }
     }
 
     fn environment(&mut self, name: &str, body: &[Token], opening: Span) {
-        if !(self.theorem_environment(name, body, opening) || self.equations(name, body)) {
-            self.block(name, body);
+        let is_known = self.theorem_environment(name, body, opening)
+            || self.equations(name, body, opening)
+            || self.inference_environment(name, body);
+        if !is_known {
+            self.block(name, body, opening);
         }
     }
 
-    fn command(&mut self, name: &str, span: Span, cursor: &mut Cursor) {
-        let known = self.division(name, span, cursor)
-            || self.declaration(name, cursor)
+    fn command(&mut self, name: &str, token: &Token, cursor: &mut Cursor) {
+        let span = token.span;
+        let known = self.typeset(name, cursor)
             || self.annotation(name, span, cursor)
             || self.reference(name, span, cursor)
-            || self.typeset(name, cursor);
+            || self.citation(name, span, cursor)
+            || self.division(name, span, cursor)
+            || self.declaration(name, cursor)
+            || self.change_counter(token, cursor)
+            || self.print_counter(token, cursor).map(|number| self.write(&number)).is_some()
+            || self.figure_part(token, cursor)
+            || self.inference_in_text(token, cursor)
+            || self.arrange(name, cursor);
         if known {
             return;
         }
         self.code(&format!("\\{name}"));
+        while let [Token { kind: Kind::Group(argument), .. }, rest @ ..] = cursor.rest {
+            self.text("{");
+            self.write(argument);
+            self.text("}");
+            cursor.rest = rest;
+        }
         self.space();
-        if self.unsupported.insert(name.to_owned()) {
-            let message = format!("\\{name} is not known in text, so it is shown as written");
-            self.report(
-                Diagnostic::warning("tex-unsupported", message)
-                    .at(span)
-                    .help("define it with \\newcommand in a file that web.tex reads"),
-            );
+        let message = format!("\\{name} is not known in text, so it is shown as written");
+        self.warn_once(
+            Diagnostic::warning("tex-unsupported", message)
+                .at(span)
+                .help("define it with \\newcommand in a file that web.tex reads"),
+        );
+    }
+
+    fn note(&mut self, name: &str, value: &[Token], span: Span, cursor: &mut Cursor) {
+        let address = || Some(tex::name(value)).filter(|address| !address.is_empty());
+        match name {
+            "author" => {
+                for author in value.split(|token| matches!(token.command(), Some("and" | "And"))) {
+                    let author = self.title(author);
+                    self.found.book.authors.extend((!author.is_empty()).then_some(author));
+                }
+            }
+            "github" => self.found.book.github = address(),
+            "home" => self.found.book.home = address(),
+            "dochome" => self.found.book.dochome = address(),
+            "options" => self.package_options(value),
+            "mathpartir" => self.declared.has_mathpartir = true,
+            "matter" => self.declared.is_outside_main_matter = value.is_empty(),
+            "target" | "link" => self.hypertext(name == "link", value, span, cursor),
+            _ => name.strip_prefix('\\').into_iter().for_each(|it| self.set_format(it, value)),
         }
     }
 
-    fn division(&mut self, name: &str, span: Span, cursor: &mut Cursor) -> bool {
+    pub fn division(&mut self, name: &str, span: Span, cursor: &mut Cursor) -> bool {
         let level = DIVISIONS.iter().position(|division| *division == name);
         match name {
-            "appendix" => self.counters.start_appendix(DIVISIONS[self.page_level]),
-            "title" => {
-                self.found.title = Some(shortened(&self.phrase(cursor.argument_after_options())));
-            }
+            "appendix" => self.start_appendix(),
+            "title" => self.found.book.title = Some(self.title(cursor.argument_after_options())),
             _ if level.is_some() || name == "part" => {
-                let number =
-                    if cursor.flag('*') { String::new() } else { self.counters.step(name) };
-                self.heading(level, number, cursor.argument_after_options(), span);
+                let is_numbered = !cursor.flag('*')
+                    && level.is_none_or(|level| level as i64 <= self.counters.value("secnumdepth"))
+                    && !(level == Some(0) && self.declared.is_outside_main_matter);
+                let number = if is_numbered { self.counters.next(name, span) } else { Vec::new() };
+                self.heading(level, &number, cursor.argument_after_options(), span);
             }
             _ => return false,
         }
         true
     }
 
+    pub fn start_appendix(&mut self) {
+        self.counters.start_appendix(DIVISIONS[self.page_level]);
+    }
+
     /// Writes a heading or starts a page. `level` is `None` for a part, which groups pages.
-    fn heading(&mut self, level: Option<usize>, number: String, title: &[Token], span: Span) {
+    fn heading(&mut self, level: Option<usize>, number: &[Token], title: &[Token], span: Span) {
         let id = escape::slug(&tex::name(title).replace(['"', '{', '}'], ""));
         let starts_page = level == Some(self.page_level) && self.depth == 0;
+        let starts_part = level.is_none() && self.depth == 0 && !self.document.is_format_1;
         if starts_page {
-            self.start_page(id.clone(), span);
+            self.start_page(id.clone(), String::new(), span);
+        } else if starts_part {
+            self.end_passage();
+            self.place = Place::Page(self.found.pages.len());
         }
         let noun = match level {
             None => "Part",
             Some(0) => "Chapter",
             Some(_) => "Section",
         };
-        self.anchor_here(noun, &number);
+        self.anchor_here(level.map_or("part", |level| DIVISIONS[level]), noun, number);
+        self.anchor.anchor.take_if(|_| starts_page || starts_part);
+        self.name_anchor(&id);
         self.last = None;
-        let title = shortened(&self.phrase(title));
-        let numbered =
-            if number.is_empty() { title.clone() } else { format!("{number} · {title}") };
-        match level {
-            None => {
-                let id = self.part_names.unique(&id);
-                self.found.categories.push(Category { id, title });
-            }
-            Some(_) if starts_page => self.page().title = numbered,
-            Some(level) => {
-                self.paragraph();
-                let marks = "#".repeat(2.max(1 + level.saturating_sub(self.page_level)));
-                self.out.markdown.extend([&marks, " ", &numbered, "\n\n"]);
-            }
+        let (anchor, words) = (self.anchor.clone(), self.title(title));
+        let numbered = match (letters(number).is_empty(), level) {
+            (true, _) => words.clone(),
+            (_, None) => format!("Part {} · {words}", anchor.number),
+            _ => format!("{} · {words}", anchor.number),
+        };
+        self.anchor = anchor;
+        self.entitle(&words);
+        if starts_page {
+            self.page().title = numbered;
+        } else if starts_part {
+            self.next_page = Some((format!("part-{id}"), numbered.clone()));
+            self.found
+                .categories
+                .push(Category { id: self.part_names.unique(&id), title: numbered });
+        } else {
+            self.paragraph();
+            let below_page = level.unwrap_or(0).saturating_sub(self.page_level);
+            self.out.markdown.extend([&"#".repeat(2.max(1 + below_page)), " "]);
+            self.write_anchor();
+            self.out.markdown.extend([&numbered, "\n\n"]);
         }
     }
 }

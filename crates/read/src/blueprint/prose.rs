@@ -63,7 +63,7 @@ fn in_font<'a>(cursor: &mut Cursor<'a>) -> &'a [Token] {
 }
 
 /// The characters that the tokens spell, without any markup.
-fn letters(tokens: &[Token]) -> String {
+pub fn letters(tokens: &[Token]) -> String {
     let spelled = tokens.iter().map(|token| match &token.kind {
         Kind::Char(c) => c.to_string(),
         Kind::Space | Kind::Paragraph => " ".to_owned(),
@@ -110,31 +110,23 @@ impl Walk<'_> {
             "tt" | "ttfamily" => self.typewriter(in_font(cursor)),
             "text" | "textrm" | "textsf" | "textsc" | "rm" | "sf" | "sc" | "upshape"
             | "scshape" => {}
-            "paragraph" | "subparagraph" | "caption" => {
+            "paragraph" | "subparagraph" => {
                 cursor.flag('*');
                 self.paragraph();
-                let marks = if command == "caption" { "*" } else { "**" };
-                self.emphasis(marks, cursor.argument_after_options());
+                self.emphasis("**", cursor.argument_after_options());
                 self.space();
             }
             "footnote" => {
-                let note = self.phrase(cursor.argument());
+                let note = self.phrase(cursor.argument_after_options());
                 self.space();
                 self.out.markdown.extend(["(", &note, ")"]);
             }
             "ensuremath" => self.maths(cursor.argument(), false),
-            "includegraphics" => {
-                self.text("Figure ");
-                self.code(&tex::name(cursor.argument_after_options()));
-            }
             "vspace" | "hspace" => {
                 cursor.argument_after_star();
                 self.space();
             }
-            "\\" => {
-                cursor.optional();
-                self.space();
-            }
+            "\\" | "newline" => return false,
             _ => match (symbol(command), ACCENTS.iter().find(|(name, _)| *name == command)) {
                 (Some(symbol), _) => self.text(symbol),
                 (_, Some(&(_, accent))) => self.accent(accent, cursor.argument()),
@@ -166,7 +158,7 @@ impl Walk<'_> {
     }
 
     /// Markdown's emphasis cannot span paragraphs, so such text is left as it is.
-    fn emphasis(&mut self, marks: &str, tokens: &[Token]) {
+    pub fn emphasis(&mut self, marks: &str, tokens: &[Token]) {
         let is_block =
             |token: &Token| matches!(token.kind, Kind::Paragraph | Kind::Environment(..));
         if tokens.iter().any(is_block) {

@@ -1,8 +1,9 @@
-//! Labels, cross-references, web links and citations.
+//! Labels, cross-references and web links.
 
 use proofgraph_model::{Diagnostic, Span, Spanned};
 
 use super::contents::{Place, Target};
+use super::holders::TARGET;
 use super::tex::{self, Cursor, Token};
 use super::walk::{MAX_NAME, Walk};
 use crate::escape;
@@ -12,16 +13,9 @@ impl Walk<'_> {
     pub fn reference(&mut self, command: &str, span: Span, cursor: &mut Cursor) -> bool {
         match command {
             "label" => self.label(cursor),
-            "ref" | "eqref" | "cref" | "Cref" | "autoref" | "nameref" | "pageref" => {
-                self.cross_references(command, cursor.argument_after_star());
-            }
             "hyperref" => {
                 let label = cursor.optional().and_then(|label| tex::names(label).pop());
-                let text = self.phrase(cursor.argument());
-                match label.and_then(|label| self.target(&label)) {
-                    Some(target) if !text.contains(']') => self.link(target.place, &text, span),
-                    _ => self.out.markdown.push_str(&text),
-                }
+                self.link_words(label, span, cursor);
             }
             "href" | "url" => {
                 let address = tex::name(cursor.argument());
@@ -32,28 +26,62 @@ impl Walk<'_> {
                 }
                 self.web_link(&text, &address);
             }
-            "cite" | "citep" | "citet" | "parencite" | "textcite" => self.citation(cursor),
-            "addbibresource" | "bibliography" | "printbibliography" => {
-                cursor.optional();
-                if command != "printbibliography" {
-                    let names = tex::names(cursor.argument()).into_iter();
-                    let is_new =
-                        |name: &Spanned<String>| self.database_names.insert(name.value.clone());
-                    self.databases.extend(names.filter(is_new));
-                }
-                if command != "addbibresource" {
-                    self.bibliography(span);
+            _ => {
+                let Some(labels) = referenced(command, cursor) else { return false };
+                for (joint, label) in labels {
+                    self.text(joint);
+                    match self.target(&label) {
+                        Some(target) => {
+                            let words = self.words_for(command, &target, &target.number);
+                            self.link(&target, &words, label.span);
+                        }
+                        None => self.code(&label.value),
+                    }
                 }
             }
-            "bibitem" => {
-                self.paragraph();
-                let key = tex::name(cursor.argument_after_options());
-                self.text(&format!("[{key}] "));
-                self.found.listed.insert(key);
-            }
-            _ => return false,
         }
         true
+    }
+
+    /// What a reference says, given its target's number as Markdown or as TeX.
+    pub fn words_for(&self, command: &str, target: &Target, number: &str) -> String {
+        let noun = &target.noun;
+        // No fingerprint covers a title, so a statement shows the number in its place.
+        let title = target.title.as_ref().filter(|_| !self.within.statement);
+        match (command, title) {
+            ("nameref" | "Nameref", Some(title)) => title.clone(),
+            (_, Some(title)) if number.is_empty() => title.clone(),
+            _ if number.is_empty() || command.contains("namec") => noun.clone(),
+            ("ref" | "pageref" | "subref" | "vref", _) => number.to_owned(),
+            ("labelcref", _) if !target.is_equation => number.to_owned(),
+            ("eqref" | "labelcref", _) => format!("({number})"),
+            _ if target.is_equation => format!("{noun} ({number})"),
+            _ => format!("{noun} {number}"),
+        }
+    }
+
+    /// Carries out `\hypertarget` or `\hyperlink`, whose names are apart from the labels.
+    pub fn hypertext(&mut self, is_link: bool, name: &[Token], span: Span, cursor: &mut Cursor) {
+        let label = Spanned { value: format!("{TARGET}{}", tex::name(name)), span };
+        if is_link {
+            let is_known = self.known.labels.contains_key(&label.value);
+            return self.link_words(is_known.then_some(label), span, cursor);
+        }
+        let outer = self.anchor.clone();
+        self.anchor_here("", "", &[]);
+        self.name_anchor(&label.value);
+        self.write_anchor();
+        let value = std::mem::replace(&mut self.anchor, outer);
+        self.found.labels.entry(label.value).or_insert(Spanned { value, span });
+    }
+
+    /// Links the next argument to what a label names. Words that hold a link stay as they are.
+    fn link_words(&mut self, label: Option<Spanned<String>>, span: Span, cursor: &mut Cursor) {
+        let text = self.phrase(cursor.argument());
+        match label.and_then(|label| self.target(&label)) {
+            Some(target) if !text.contains(']') => self.link(&target, &text, span),
+            _ => self.out.markdown.push_str(&text),
+        }
     }
 
     pub fn label(&mut self, cursor: &mut Cursor) {
@@ -78,7 +106,13 @@ impl Walk<'_> {
         if let Target { place: Place::Node(node), is_node: true, .. } = self.anchor {
             self.found.nodes[node].aliases.push(Spanned { value: label.clone(), span });
         }
+        self.name_anchor(&label);
         self.found.labels.insert(label, Spanned { value: self.anchor.clone(), span });
+    }
+
+    /// Gives what a label here would name the title that `\nameref` shows.
+    pub fn entitle(&mut self, title: &str) {
+        self.anchor.title = (!title.is_empty() && !title.contains(']')).then(|| title.to_owned());
     }
 
     /// What the label names. One that names nothing is reported.
@@ -91,39 +125,16 @@ impl Walk<'_> {
         target
     }
 
-    fn cross_references(&mut self, command: &str, argument: &[Token]) {
-        let labels = match command {
-            "cref" | "Cref" => tex::names(argument),
-            _ => Vec::from_iter(
-                tex::extent(argument).map(|span| Spanned { value: tex::name(argument), span }),
-            ),
-        };
-        for (at, label) in labels.iter().enumerate() {
-            if at > 0 {
-                self.text(if at + 1 == labels.len() { " and " } else { ", " });
-            }
-            let Some(Target { place, noun, number, .. }) = self.target(label) else {
-                self.code(&label.value);
-                continue;
-            };
-            let text = match command {
-                _ if number.is_empty() => noun,
-                "ref" | "pageref" => number,
-                "eqref" => format!("({number})"),
-                _ if noun == "Equation" => format!("{noun} ({number})"),
-                _ => format!("{noun} {number}"),
-            };
-            self.link(place, &text, label.span);
-        }
-    }
-
-    /// Links some Markdown to a place. In a table, where a bar would end the cell, it stays text.
-    pub fn link(&mut self, place: Place, text: &str, span: Span) {
-        let target = self.known.link(place).filter(|_| !self.in_table && !text.is_empty());
-        let Some(target) = target else { return self.out.markdown.push_str(text) };
+    /// Links some Markdown to a target.
+    pub fn link(&mut self, target: &Target, text: &str, span: Span) {
+        let is_lost = self.document.is_format_1 && self.within.table;
+        let address = self.known.address(target).filter(|_| !is_lost && !text.is_empty());
+        let Some(address) = address else { return self.out.markdown.push_str(text) };
         self.before_link();
-        self.out.markdown.extend(["[[", target, "|", text, "]]"]);
-        self.out.links.push(Spanned { value: target.to_owned(), span });
+        let bar = if self.within.table { "\\|" } else { "|" };
+        self.out.markdown.extend(["[[", &address, bar, text, "]]"]);
+        let owner = self.known.link(target.place);
+        self.out.links.extend(owner.map(|owner| Spanned { value: owner.to_owned(), span }));
     }
 
     pub fn web_link(&mut self, text: &str, address: &str) {
@@ -134,50 +145,38 @@ impl Walk<'_> {
         self.before_link();
         self.out.markdown.extend(["[", text, "](<", &address, ">)"]);
     }
+}
 
-    /// Keeps the character before a link from becoming part of it.
-    fn before_link(&mut self) {
-        if let Some(c) = self.out.markdown.chars().next_back().filter(|c| matches!(c, '[' | '!')) {
-            self.out.markdown.pop();
-            self.out.markdown.push_str(&format!("&#{};", c as u32));
+/// Takes the labels of a cross-reference, each with the words that come before it.
+pub fn referenced(
+    command: &str,
+    cursor: &mut Cursor,
+) -> Option<Vec<(&'static str, Spanned<String>)>> {
+    let whole =
+        |label: &[Token]| Some(Spanned { value: tex::name(label), span: tex::extent(label)? });
+    Some(match command {
+        "ref" | "eqref" | "autoref" | "Autoref" | "nameref" | "Nameref" | "pageref" | "subref"
+        | "vref" | "namecref" | "nameCref" | "thref" => {
+            Vec::from_iter(whole(cursor.argument_after_star()).map(|label| ("", label)))
         }
-    }
-
-    fn citation(&mut self, cursor: &mut Cursor) {
-        cursor.flag('*');
-        let notes: Vec<_> = std::iter::from_fn(|| cursor.optional()).collect();
-        let keys: Vec<_> = tex::names(cursor.argument()).into_iter().map(|key| key.value).collect();
-        self.text(&format!("[{}", keys.join(", ")));
-        for note in notes.into_iter().filter(|note| !note.is_empty()) {
-            self.text(", ");
-            self.write(note);
+        "crefrange" | "Crefrange" => {
+            let ends = [("", cursor.argument_after_star()), (" to ", cursor.argument())];
+            ends.into_iter().filter_map(|(joint, label)| Some((joint, whole(label)?))).collect()
         }
-        // As an entity, the bracket cannot join a colon or a parenthesis after it.
-        self.out.markdown.push_str("&#93;");
-        self.found.cited.extend(keys);
-    }
-
-    /// Lists the cited works on a page of their own. A database that is absent lists nothing.
-    fn bibliography(&mut self, span: Span) {
-        let databases = std::mem::take(&mut self.databases);
-        let works = super::bibliography::cited(self.folder, &databases, &self.known.cited);
-        let works = works.unwrap_or_else(|fault| {
-            self.report(*fault);
-            Vec::new()
-        });
-        if !works.is_empty() && self.depth == 0 {
-            self.start_page("bibliography".to_owned(), span);
-            self.page().title = "Bibliography".to_owned();
-            self.cover(span);
+        "cref" | "Cref" | "labelcref" => {
+            let labels = tex::names(cursor.argument_after_star());
+            let last = labels.len().saturating_sub(1);
+            let joint = |at| {
+                if at == 0 {
+                    ""
+                } else if at == last {
+                    " and "
+                } else {
+                    ", "
+                }
+            };
+            labels.into_iter().enumerate().map(|(at, label)| (joint(at), label)).collect()
         }
-        for work in works {
-            self.paragraph();
-            self.text(&work.description);
-            self.found.listed.insert(work.key);
-            if let Some(address) = work.address {
-                self.space();
-                self.web_link("Link", &address);
-            }
-        }
-    }
+        _ => return None,
+    })
 }

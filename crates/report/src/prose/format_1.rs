@@ -28,10 +28,15 @@ impl Format1 {
     }
 
     pub(super) fn of_statement(item: &Item, role: &str) -> Self {
-        let texts: Vec<_> = item.statement().into_iter().chain(&item.given).collect();
+        let texts: Vec<_> = match &item.original {
+            Some(original) => vec![&original.format_1],
+            None => item.statement().into_iter().chain(&item.given).collect(),
+        };
         let words = texts.iter().map(|text| wording(&text.markdown));
         let fingerprint = digest([role.to_owned()].into_iter().chain(words));
-        Self::new(fingerprint, &texts, item.original.is_none())
+        let mut statement = Self::new(fingerprint, &texts, item.original.is_none());
+        item.original.iter().flat_map(|it| it.format_1_lost).for_each(|what| statement.hide(what));
+        statement
     }
 
     pub(super) fn of_part(text: &Text, step: Option<&Step>) -> Self {

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use regex::{Captures, regex};
+
 /// A library's own macros replace these. Where only the look differs, the nearest look is used.
 pub const BUILT_IN: &[(&str, &str)] = &[
     ("varlimsup", r"\mathop{\overline{\mathrm{lim}}}"),
@@ -51,6 +53,31 @@ pub const BUILT_IN: &[(&str, &str)] = &[
     ("nobreak", ""),
     ("relax", ""),
     ("qedhere", ""),
+    ("hfill", ""),
+    ("nonscript", ""),
+    ("boldmath", ""),
+    ("adjustlimits", ""),
+    ("MoveEqLeft", ""),
+    ("smashoperator", "#1"),
+    ("ensuremath", "{#1}"),
+    ("Aboxed", "#1"),
+    ("llap", r"\text{#1}"),
+    ("rlap", r"\text{#1}"),
+    ("mathlarger", "{#1}"),
+    ("mathsmaller", "{#1}"),
+    ("mathbfit", r"\boldsymbol{#1}"),
+    ("mathsfit", r"\mathsf{#1}"),
+    ("mathpzc", r"\mathcal{#1}"),
+    ("mathbbmss", r"\mathbb{#1}"),
+    ("accentset", r"\overset{#1}{#2}"),
+    ("undertilde", r"\underset{\sim}{#1}"),
+    ("wideparen", r"\overparen{#1}"),
+    ("backcong", r"\mathrel{≌}"),
+    ("Mapsto", r"\mathrel{⤇}"),
+    ("longmapsfrom", r"\mathrel{⟻}"),
+    ("longhookrightarrow", r"\hookrightarrow"),
+    ("fatsemi", r"\mathbin{⨟}"),
+    ("divides", r"\mid"),
 ];
 
 const SPELLINGS: &[(&str, &str)] = &[
@@ -58,6 +85,7 @@ const SPELLINGS: &[(&str, &str)] = &[
     (r"\textmd", r"\text"),
     (r"\textnormal", r"\text"),
     (r"\hbox", r"\text"),
+    (r"\textsl{", r"\textit{"),
     (r"\not\implies", r"\;\nRightarrow\;"),
     (r"\not\impliedby", r"\;\nLeftarrow\;"),
     (r"\not\iff", r"\;\nLeftrightarrow\;"),
@@ -73,10 +101,11 @@ pub fn respell(tex: &str) -> Cow<'_, str> {
         b'\\' => matches!(tex.get(at + 1..at + 4), Some("hbo" | "not" | "beg" | "tag" | "tex")),
         _ => false,
     };
+    let tex = simplified(tex);
     if !tex.bytes().enumerate().any(suspect) {
-        return tex.into();
+        return tex;
     }
-    let mut tex = SPELLINGS.iter().fold(tex.to_owned(), |tex, (old, new)| tex.replace(old, new));
+    let mut tex = SPELLINGS.iter().fold(tex.into_owned(), |tex, (old, new)| tex.replace(old, new));
     // In a table, the converter lets a style run past its cell, and loses the later cells' borders.
     if let Some(table) = tex.find(r"\begin") {
         for style in [r"\displaystyle", r"\textstyle", r"\scriptstyle"] {
@@ -98,4 +127,46 @@ pub fn respell(tex: &str) -> Cow<'_, str> {
         out.extend([piece, if before.ends_with('\\') && !starred { " *" } else { "*" }]);
     }
     out.into()
+}
+
+/// Rewrites the optional arguments and older spellings that the converter would print or refuse.
+fn simplified(tex: &str) -> Cow<'_, str> {
+    let forms = regex!(
+        r"(?x) (?<row> \\\\ ) (?: \*? \[ \s* [-+]? [\d.]+ \s* [a-z]{2} \s* \] )?
+        | (?<end> \} ) \s* \\ (?:no)? limits | \\displaylimits
+        | \\ (?<size> left | right | [bB]igg?[lr]? ) \s* (?<angle> [<>] )
+        | \\ (?<script> s[pb] ) (?<next> [^a-zA-Z] )
+        | \\begin\{array\} (?: \[[tbc]\] )? \{ (?<columns> (?: [^{}] | \{ (?: [^{}] | \{[^{}]*\} )* \} )* ) \}
+        | (?<matrix> \{ [a-zA-Z]?matrix ) \* \} (?: \[[lcr]\] )?"
+    );
+    if !["\\\\", "limits", "<", ">", "\\sp", "\\sb", "\\begin"]
+        .iter()
+        .any(|sign| tex.contains(sign))
+    {
+        return tex.into();
+    }
+    forms.replace_all(tex, |found: &Captures| {
+        let part = |name| found.name(name).map(|it| it.as_str());
+        let simple = if let Some((size, angle)) = part("size").zip(part("angle")) {
+            format!("\\{size}\\{}angle ", if angle == "<" { 'l' } else { 'r' })
+        } else if let Some(columns) = part("columns") {
+            format!("\\begin{{array}}{{{}}}", plain_columns(columns))
+        } else if let Some((script, next)) = part("script").zip(part("next")) {
+            format!("  {}{next}", if script == "sp" { '^' } else { '_' })
+        } else {
+            let matrix = part("matrix").map(|it| format!("{it}}}"));
+            matrix.unwrap_or(part("row").or(part("end")).unwrap_or_default().to_owned())
+        };
+        // Keeping the length keeps the places of errors.
+        format!("{simple:<0$}", found[0].len())
+    })
+}
+
+/// The columns of an array without repeats, widths or what stands between them.
+fn plain_columns(columns: &str) -> String {
+    let repeated = regex!(r"\*\{(\d{1,2})\}\{([^{}]*)\}")
+        .replace_all(columns, |found: &Captures| found[2].repeat(found[1].parse().unwrap_or(1)));
+    // Anything but spacing between two columns says something, and is left for the converter to refuse.
+    let spacing = regex!(r"[@!<>]\{(?:\s|\\[,;:! ]|\\q?quad|\\displaystyle|\\hspace\{[^{}]*\})*\}");
+    regex!(r"[pmb]\{[^{}]*\}").replace_all(&spacing.replace_all(&repeated, ""), "l").into_owned()
 }

@@ -1,8 +1,14 @@
 //! TeX to MathML that is safe to put in a page. The formula rule and the site share this, so a
 //! formula that passes the check renders.
 
+mod diagram;
 mod dialect;
+mod elements;
+mod inserts;
 mod output;
+mod scan;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -10,7 +16,10 @@ use std::ops::Range;
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 
 use dialect::{BUILT_IN, respell};
+use inserts::Inserts;
 use output::is_inert;
+
+pub use elements::{Element, elements};
 
 /// The most bytes in one formula.
 const MAX_BYTES: usize = 16 << 10;
@@ -60,7 +69,7 @@ impl Renderer {
         }
     }
 
-    /// One `<math>` element, in which nothing can run or load.
+    /// One `<math>` element, which may hold diagrams, and in which nothing can run or load.
     pub fn render(&self, tex: &str, display: bool) -> Result<String, FormulaError> {
         if tex.len() > MAX_BYTES {
             return Err(whole(tex, format!("it is longer than the limit of {MAX_BYTES} bytes")));
@@ -71,12 +80,16 @@ impl Renderer {
         if has_markup_in_operator(tex) {
             return Err(whole(tex, MARKUP.into()));
         }
-        let respelt = respell(tex);
+        let inserts = Inserts::take(tex, &|part| self.render(part, false).map_err(|it| it.message));
+        let inserts = inserts.map_err(|cause| whole(tex, cause))?;
+        let respelt = respell(&inserts.tex);
         let display = if display { MathDisplay::Block } else { MathDisplay::Inline };
         let convert = || self.converter.convert_with_local_state(&respelt, display);
         match with_stack_for(tex, convert) {
             None => Err(whole(tex, "the converter cannot handle it".into())),
-            Some(Ok(converted)) if is_inert(&converted.mathml) => Ok(converted.mathml),
+            Some(Ok(converted)) if is_inert(&converted.mathml) => inserts
+                .put_into(converted.mathml)
+                .ok_or_else(|| whole(tex, "a diagram or a tag cannot stand here".into())),
             Some(Ok(_)) => Err(whole(tex, MARKUP.into())),
             Some(Err(cause)) => {
                 let range = place(tex, &respelt, cause.0.clone());

@@ -30,7 +30,7 @@ pub const RULES: &[Rule] = &[
         .locked(),
     MARKED_WITHOUT_LEAN,
     warning("mark-outside-node", "A blueprint command stands outside every node.").why(
-        "Nothing checks it. Move it into a definition or a result. A proof that does not follow \
+        "It gives no status or edge. Move it into a definition or a result. A proof that does not follow \
          its statement names it with `\\proves`.",
     ),
     error("proves-unresolved", "`\\proves` names no result.").why(
@@ -43,17 +43,23 @@ pub const RULES: &[Rule] = &[
         "References and edges go to the first, and may mean the second. Where neither labels a \
          node, this is a warning.",
     ),
-    warning("ref-unresolved", "A cross-reference names no label.")
+    warning("ref-unresolved", "A cross-reference names no label, or a citation no work.")
         .why("The site shows the label in place of a link."),
     error("tex-syntax", "Something in the TeX is never closed, or never ends.").why(
         "A brace, formula, environment or conditional that is left open can move a mark to another \
-         node. It is closed where its parent ends, so the other nodes are still read.",
+         node. It is closed where its parent ends, so the other nodes are still read. For an \
+         environment that only sets the size or position of text, this is a warning.",
     ),
-    warning("tex-unsupported", "A text command is unknown, or a bibliography cannot be read.").why(
-        "The site shows the command as written. Define it with `\\newcommand` in a file that \
+    warning("tex-unsupported", "Some TeX is not understood, or an entry of a bibliography is not.").why(
+        "The site shows it as written. Define a command with `\\newcommand` in a file that \
          `web.tex` reads.",
     ),
-    warning("input-missing", "`\\input` names no file.")
+    error("blueprint-empty", "No definition or result was read.").why(
+        "There is nothing to check, so a pass would say nothing. An input may be missing, or the \
+         environments may have other names than those that `thms=` lists. For a text that has \
+         prose and lacks no input, this is a warning.",
+    ),
+    warning("input-missing", "An input, a bibliography or a picture is not there.")
         .why("Its nodes, if it has any, are not checked. If a tool generates it, run that first."),
     error("input-unreadable", "An input cannot be read.").why(
         "It is not UTF-8, is too large, inputs itself, or is outside the repository, from where a \

@@ -75,7 +75,11 @@ impl Place<'_> {
         let last_claim = item.sections.iter().rposition(|section| section.role == Role::Statement);
         html! {
             @for (at, (section, pieces)) in item.sections.iter().zip(outline(item)).enumerate() {
-                (self.section(id, section, &pieces))
+                // A chapter shows a distant proof where its author put it.
+                @match item.distant.iter().find(|it| it.0 == at && matches!(self.at, At::Page(_))) {
+                    Some((_, link)) => (self.section(id, section, &[Piece::Prose(link)])),
+                    None => (self.section(id, section, &pieces)),
+                }
                 @if at == last_claim.unwrap_or(0) { (self.lean_statement(id)) }
             }
             @if item.sections.is_empty() { (self.lean_statement(id)) }

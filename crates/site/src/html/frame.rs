@@ -9,7 +9,7 @@ use crate::drawing::{Drawing, Node};
 use crate::{REVIEW_PATH, STATE_PATH};
 
 /// Even if text did become markup, it could run no script and reach no other host.
-const POLICY: &str = "default-src 'none'; script-src 'self' file:; img-src 'self' file:; \
+const POLICY: &str = "default-src 'none'; script-src 'self' file:; img-src 'self' file: data:; \
     font-src 'self' file:; style-src 'self' file: 'unsafe-inline'; connect-src 'self'; \
     base-uri 'none'; form-action 'none'";
 

@@ -1,7 +1,7 @@
 //! Links to items, pages, facts and steps, and lists of them.
 
 use maud::{Markup, Render, html};
-use proofgraph_model::{ItemId, Owner, Reference, Severity};
+use proofgraph_model::{Book, ItemId, Owner, Reference, Severity};
 use proofgraph_report::Finding;
 use regex::regex;
 
@@ -37,6 +37,11 @@ impl Links for (Place<'_>, Option<ItemId>) {
         item.or_else(|| {
             site.find_page(name).map(|at| (place.href(At::Page(at)), site.page_title(at)))
         })
+    }
+
+    fn book(&self) -> Option<(&Book, &str)> {
+        let library = self.0.site.library;
+        library.format.is_book.then(|| (&library.book, self.0.root()))
     }
 
     fn citation(&self, label: &str, owner: Owner, link: Option<&str>) -> Option<Markup> {

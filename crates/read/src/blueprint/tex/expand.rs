@@ -1,23 +1,19 @@
-//! Follows `\input`, expands macros and takes the branches of conditionals.
+//! Runs a blueprint's TeX: hands each token to the module that knows it, and follows its groups.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
-use proofgraph_model::{Diagnostic, FileId, Result, SourceFile, Sources, Span, WithPath, files};
+use proofgraph_model::{Diagnostic, FileId, Result, Sources, WithPath};
 
-use super::define::{Definitions, Input, MAX_CALL_TOKENS, Macro, Meaning};
+use super::expander::{ALLOWANCE, Expander, MAX_INPUTS, MAX_TOTAL, State, Stream};
+use super::input::Input;
 use super::lex::lex;
-use super::token::{Kind, Token, extent, name};
+use super::numbers::STANDARD_COUNTERS;
+use super::scopes::Meaning;
+use super::token::{Kind, Token, is_display, name, source};
 
-/// The most bytes in one file.
-const MAX_FILE_BYTES: u64 = 8 << 20;
-
-/// The most bytes of TeX and tokens from macros, together.
-const MAX_TOTAL: usize = 16 << 20;
-/// The most times that files are looked for or read, and how deeply they may read each other.
-const MAX_INPUTS: usize = 50_000;
-const MAX_INPUT_DEPTH: usize = 100;
+/// The programming commands of LaTeX and its packages. They count as the author's own macros.
+const KERNEL: &str = include_str!("kernel.tex");
 /// Common packages' commands, in terms of those that the reader knows.
 const PRELUDE: &str = include_str!("prelude.tex");
 
@@ -29,6 +25,8 @@ pub enum Macros {
     Authors,
     /// The prelude's, in what [`Self::Authors`] gave. That should give what [`Self::All`] does.
     PreludeIn(Vec<Token>),
+    /// All that the preamble defines, in these tokens.
+    PreambleIn(Vec<Token>),
 }
 
 /// The tokens of the file `entry` and of all that it reads. `root` is a canonical path, and no
@@ -40,284 +38,241 @@ pub fn expand(
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Token>> {
-    let known = sources.iter().map(|(id, source)| (source.path.clone(), id)).collect();
+    let state = State {
+        file_bytes: sources.iter().map(|(_, source)| source.text.len()).sum(),
+        counters: STANDARD_COUNTERS.split(' ').map(|name| (name.to_owned(), None)).collect(),
+        ..State::default()
+    };
     let mut expander = Expander {
-        known,
-        inputs: 0,
+        expand: Expander::expand_once,
+        execute: Expander::execute,
+        known: sources.iter().map(|(id, source)| (source.path.clone(), id)).collect(),
         root,
         folder: entry.parent().unwrap_or(root),
         sources,
         diagnostics,
-        definitions: Definitions::default(),
-        input: Input::default(),
-        output: Vec::new(),
-        open_files: Vec::new(),
-        call: None,
-        total: 0,
+        stream: Default::default(),
+        scopes: Default::default(),
+        state,
     };
-    let keeps_prelude = macros == Macros::Authors;
+    expander.apart(lex(KERNEL, FileId::default()), Expander::run);
+    expander.scopes.weaken();
+    expander.apart(lex(PRELUDE, FileId::default()), Expander::run);
+    if macros == Macros::Authors {
+        expander.scopes.keep_as_written();
+    }
     match macros {
-        Macros::PreludeIn(tokens) => expander.input.put_back(tokens),
+        Macros::PreludeIn(tokens) => expander.stream.input = Input::of(tokens),
         Macros::All | Macros::Authors => expander.open(entry)?,
-    }
-    let document = std::mem::take(&mut expander.input.tokens);
-    expander.input.put_back(lex(PRELUDE, FileId::default()));
-    while let Some(token) = expander.input.tokens.pop() {
-        expander.step(token);
-    }
-    if keeps_prelude {
-        expander.definitions.keep_as_written();
-    }
-    expander.input.tokens = document;
-    while let Some(token) = expander.input.tokens.pop() {
-        expander.step(token);
-        if let Some(brace) = expander.input.unclosed.take() {
-            let fault = Diagnostic::error("tex-syntax", "this `{` has no `}` after it");
-            expander.diagnostics.push(fault.at(brace));
-        }
-        if expander.total + expander.input.searched / 8 > MAX_TOTAL {
-            let limit = MAX_TOTAL >> 20;
-            return Err(format!("it expands to more than {limit} MiB of TeX"))
-                .with_path("read", entry);
-        } else if expander.inputs > MAX_INPUTS {
-            return Err(format!("it inputs files more than {MAX_INPUTS} times"))
-                .with_path("read", entry);
+        Macros::PreambleIn(tokens) => {
+            expander.open(entry)?;
+            while let Some(token) = expander.take_expanded().filter(|_| !expander.state.in_document)
+            {
+                expander.execute(token);
+            }
+            expander.stream = Stream { input: Input::of(tokens), ..Stream::default() };
         }
     }
-    Ok(expander.output)
-}
-
-struct Expander<'a> {
-    root: &'a Path,
-    /// The entry's folder, where TeX would run.
-    folder: &'a Path,
-    sources: &'a mut Sources,
-    diagnostics: &'a mut Vec<Diagnostic>,
-    definitions: Definitions,
-    input: Input,
-    output: Vec<Token>,
-    /// Each file being read, and the length of the input once it is finished.
-    open_files: Vec<(PathBuf, usize)>,
-    call: Option<Call>,
-    total: usize,
-    /// The files among the sources, by path.
-    known: HashMap<String, FileId>,
-    inputs: usize,
-}
-
-/// The outermost macro call whose result is still being read.
-struct Call {
-    token: Token,
-    /// The lengths of the input and the output without the call.
-    input: usize,
-    output: usize,
-    produced: usize,
+    expander.run();
+    let excess = match expander.is_spent() {
+        false => return Ok(expander.stream.output),
+        _ if expander.state.inputs > MAX_INPUTS => {
+            format!("inputs files more than {MAX_INPUTS} times")
+        }
+        _ if expander.allowance() == MAX_TOTAL => {
+            format!("expands to more than {} MiB of TeX", MAX_TOTAL >> 20)
+        }
+        _ => format!(
+            "expands to more than {} MiB of TeX beyond {} times the size of its files",
+            ALLOWANCE[0] >> 20,
+            ALLOWANCE[1]
+        ),
+    };
+    Err(format!("it {excess}")).with_path("read", entry)
 }
 
 impl Expander<'_> {
-    fn step(&mut self, mut token: Token) {
-        let Kind::Command(mut command) = token.kind.clone() else { return self.output.push(token) };
-        let left = self.input.tokens.len();
-        self.call.take_if(|call| left < call.input);
-        self.open_files.retain(|(_, below)| left >= *below);
-        match self.definitions.commands.get(&command).cloned() {
-            Some(Meaning::Macro(found)) => return self.call(&found, token),
-            Some(Meaning::Condition(value)) => return self.branch(value, token.span),
+    fn expand_once(&mut self, mut token: Token) -> Option<Token> {
+        let Kind::Command(mut command) = token.kind.clone() else { return Some(token) };
+        // The prelude hides these from the reader, but they still act here.
+        match &*command {
+            "global" => self.state.is_global = true,
+            "begingroup" => self.scopes.open(false),
+            "endgroup" => self.close_group(&token),
+            _ => {}
+        }
+        match self.scopes.get(&command).cloned() {
+            Some(Meaning::Kept(_, found)) if !self.scopes.changes(&found) => return Some(token),
+            Some(Meaning::Macro(found) | Meaning::Kept(_, found)) => {
+                self.call(&found, token);
+                return None;
+            }
+            Some(Meaning::Condition(value)) => {
+                self.branch(value, &token);
+                return None;
+            }
             Some(Meaning::Primitive(other)) => command = other,
-            Some(Meaning::Kept(_, found)) if self.definitions.changes(&found) => {
-                return self.call(&found, token);
-            }
-            Some(Meaning::Kept(name, found)) => {
-                let arguments = found.arguments_as_written(&token, &mut self.input);
-                self.input.put_back(arguments);
-                return self.output.push(Token { kind: Kind::Command(name), ..token });
-            }
-            None => {}
+            Some(Meaning::Register(_)) | None => {}
         }
         match &*command {
-            "input" | "include" | "subfile" => self.read_input(&token),
-            "usepackage" => self.read_package(token),
-            "endinput" => {
-                self.input.tokens.truncate(self.open_files.last().map_or(0, |file| file.1))
+            "expandafter" => self.nested(token.span, |this| {
+                let (first, second) = (this.input().tokens.pop(), this.take());
+                let kept = second.and_then(|second| this.expand_once(second));
+                this.input().tokens.extend(kept.into_iter().chain(first));
+            }),
+            "csname" => {
+                let name = self.constructed_name(&token);
+                self.produce(vec![token.word(&name)]);
             }
-            "begin" | "end" => self.environment(&*command == "end", token),
-            "iffalse" | "else" => self.branch(false, token.span),
-            "ifdefined" => {
-                let tested = self.input.command();
-                let is_defined = |name| self.definitions.commands.contains_key(&name);
-                self.branch(tested.is_some_and(is_defined), token.span);
+            "noexpand" => {}
+            "unexpanded" => {
+                let tokens = self.input().argument();
+                self.produce(tokens);
             }
-            "fi" => {}
-            _ if is_conditional(&command) => {}
-            _ if self.definitions.read(&command, &token, &mut self.input) => {}
+            "string" | "detokenize" => {
+                let tokens = self.input().argument();
+                self.produce(token.spell(&source(&tokens)));
+            }
+            "number" | "the" | "romannumeral" if self.print_number(&command, &token) => {}
+            _ if self.conditional(&command, &token) => {}
             _ => {
+                // A name that `\let` made keeps its own until it is carried out, so that it is not
+                // taken for a macro that has since been given the name of its meaning.
+                if self.scopes.get(&command).is_none() {
+                    token.kind = Kind::Command(command);
+                }
+                return Some(token);
+            }
+        }
+        None
+    }
+
+    /// Reads up to `\endcsname`.
+    pub fn constructed_name(&mut self, at: &Token) -> String {
+        self.nested(at.span, |this| {
+            let mut name = String::new();
+            while let Some(token) = this.take_expanded() {
+                match this.frozen(token) {
+                    Some(Token { kind: Kind::Char(c), .. }) => name.push(c),
+                    Some(Token { kind: Kind::Space, .. }) => name.push(' '),
+                    Some(token) if token.command() == Some("endcsname") => return name,
+                    Some(Token { kind: Kind::Command(word), .. }) => name.push_str(&word),
+                    Some(other) => {
+                        this.input().tokens.push(other);
+                        break;
+                    }
+                    None => {}
+                }
+            }
+            this.error(at.span, "this `\\csname` has no `\\endcsname` after it".to_owned());
+            name
+        })
+    }
+
+    fn execute(&mut self, mut token: Token) {
+        let awaits_dollar = std::mem::take(&mut self.state.awaits_dollar);
+        match token.kind.clone() {
+            Kind::Command(command) => {
+                let command = match self.scopes.get(&command).cloned() {
+                    Some(Meaning::Kept(name, found)) => {
+                        let arguments = found.arguments_as_written(&token, self.input());
+                        self.input().put_back(arguments);
+                        return self.stream.output.push(token.like(Kind::Command(name)));
+                    }
+                    Some(Meaning::Primitive(other)) => other,
+                    _ => command,
+                };
+                if self.command(&command, &token) {
+                    return;
+                }
                 token.kind = Kind::Command(command);
-                self.output.push(token);
             }
+            Kind::Open => self.open_group(),
+            Kind::Close => {
+                self.stream.output.push(token.clone());
+                return self.close_group(&token);
+            }
+            Kind::Dollar if awaits_dollar => self.state.in_display = self.scopes.in_maths,
+            Kind::Dollar => {
+                self.scopes.in_maths ^= true;
+                self.state.awaits_dollar = self.scopes.in_maths || self.state.in_display;
+            }
+            _ => {}
         }
+        self.stream.output.push(token);
     }
 
-    fn call(&mut self, called: &Macro, token: Token) {
-        let result = called.call(&token, &mut self.input);
-        let (input, output) = (self.input.tokens.len(), self.output.len());
-        let call = self.call.get_or_insert(Call { token, input, output, produced: 0 });
-        call.input = call.input.min(input);
-        call.produced += result.len() + 1;
-        self.total += result.iter().map(weight).sum::<usize>() + 1;
-        let Some(call) = self.call.take_if(|call| call.produced > MAX_CALL_TOKENS) else {
-            return self.input.put_back(result);
-        };
-        self.input.tokens.truncate(call.input);
-        self.output.truncate(call.output);
-        let name = call.token.command().unwrap_or_default();
-        self.definitions.set(name.into(), Meaning::Macro(Rc::default()));
-        let message = format!("\\{name} expands to more than {MAX_CALL_TOKENS} tokens");
-        let fault = Diagnostic::error("tex-syntax", message).at(call.token.span);
-        self.diagnostics.push(fault.help("check whether the macro calls itself"));
+    /// Carries out a command, and says whether that is the end of it.
+    fn command(&mut self, command: &str, token: &Token) -> bool {
+        match command {
+            "begin" | "end" => self.environment(command == "end", token.clone()),
+            "endenvironment@" => self.close_group(token),
+            "note@" => {
+                let (name, tokens) = (name(&self.input().argument()), self.input().argument());
+                self.note(&name, tokens, token);
+            }
+            "(" | "[" | ")" | "]" => {
+                self.scopes.in_maths = matches!(command, "(" | "[");
+                return false;
+            }
+            _ => {
+                self.follow_counter(command);
+                return self.read_files(command, token)
+                    || self.assign(command)
+                    || self.define(command, token);
+            }
+        }
+        true
     }
 
-    /// Skips to the matching `\else` or `\fi`, unless the branch is taken.
-    fn branch(&mut self, taken: bool, at: Span) {
-        if taken {
-            return;
+    fn open_group(&mut self) {
+        let before = self.stream.output.last();
+        let command = before.and_then(Token::command).unwrap_or_default();
+        // In the preamble, the argument of a command such as `\AtBeginDocument` is no group.
+        let is_argument = before.is_some_and(|it| it.kind == Kind::Close) || !command.is_empty();
+        self.scopes.open(is_argument && !self.state.in_document);
+        if command.contains("text") && command != "textstyle"
+            || command.ends_with("box")
+            || command == "tag"
+        {
+            self.scopes.in_maths = false;
         }
-        let mut depth = 1;
-        let end = self.input.tokens.iter().rposition(|token| {
-            let Some(name) = token.command() else { return false };
-            let declared =
-                matches!(self.definitions.commands.get(name), Some(Meaning::Condition(_)));
-            if declared || is_conditional(name) {
-                depth += 1;
-            } else if name == "fi" || name == "else" && depth == 1 {
-                depth -= 1;
-            }
-            depth == 0
-        });
-        self.input.searched += self.input.tokens.len() - end.unwrap_or(0);
-        match end {
-            Some(end) => self.input.tokens.truncate(end),
-            None => {
-                let fault =
-                    Diagnostic::error("tex-syntax", "this conditional has no `\\fi` after it");
-                self.diagnostics.push(fault.at(at));
-            }
+        self.scopes.in_maths |= command == "ensuremath";
+    }
+
+    fn close_group(&mut self, at: &Token) {
+        for name in self.scopes.close() {
+            self.note_format(&name, at);
         }
     }
 
     fn environment(&mut self, is_end: bool, mut token: Token) {
-        let rest = &self.input.tokens;
+        let rest = &self.stream.input.tokens;
         let close =
             rest.iter().rev().take(80).find(|next| next.kind == Kind::Close).map(|t| t.span);
-        let name = name(&self.input.argument());
+        let argument = self.input().argument();
+        let has_macro = argument.iter().any(|token| token.command().is_some());
+        let name = name(&if has_macro { self.expanded(argument) } else { argument });
         if let Some(close) = close.filter(|c| c.file == token.span.file && c.end > token.span.end) {
             token.span.end = close.end;
         }
-        match self.definitions.environments.get(&name).cloned() {
+        self.state.in_document |= name == "document";
+        if is_end {
+            self.input().tokens.push(token.word("endenvironment@"));
+        } else {
+            self.scopes.open(false);
+            self.scopes.in_maths |= is_display(&name) || name == "tikzcd" || name == "math";
+        }
+        match self.scopes.environments.get(&name).cloned() {
             Some(parts) => self.call(&parts[usize::from(is_end)], token),
             None => {
-                token.kind = if is_end { Kind::End(name.into()) } else { Kind::Begin(name.into()) };
-                self.output.push(token);
+                let name = Rc::from(name);
+                self.stream.output.push(token.like(if is_end {
+                    Kind::End(name)
+                } else {
+                    Kind::Begin(name)
+                }));
             }
         }
     }
-
-    /// A package beside the entry is read for its macros. The command stays, for its options.
-    fn read_package(&mut self, token: Token) {
-        let mut options = self.input.optional().unwrap_or_default();
-        let packages = name(&self.input.argument());
-        for package in packages.split(',').map(str::trim).take(MAX_INPUTS + 1) {
-            self.inputs += 1;
-            let file = self.folder.join(format!("{package}.sty"));
-            if package == "blueprint" {
-                let made = |kind| Token { kind, span: token.span };
-                self.output
-                    .extend([made(Kind::Command("blueprint@options".into())), made(Kind::Open)]);
-                self.output
-                    .extend(std::mem::take(&mut options).into_iter().chain([made(Kind::Close)]));
-            } else if file.is_file() {
-                self.include(&file, token.span);
-            }
-        }
-    }
-
-    fn read_input(&mut self, token: &Token) {
-        self.inputs += 1;
-        let bare = |next: &mut Token| matches!(next.kind, Kind::Char(_));
-        let mut path: Vec<_> = std::iter::from_fn(|| self.input.tokens.pop_if(bare)).collect();
-        if path.is_empty() {
-            path = self.input.argument();
-        }
-        let span = extent(&path).unwrap_or(token.span);
-        // A path may be put together from macros that take no argument.
-        let path = path.into_iter().flat_map(|part| {
-            match part.command().and_then(|name| self.definitions.commands.get(name)) {
-                Some(Meaning::Macro(found)) => found.call(&part, &mut Input::default()),
-                _ => vec![part],
-            }
-        });
-        let path: Vec<_> = path.take(MAX_CALL_TOKENS).collect();
-        self.total += path.iter().map(weight).sum::<usize>();
-        let path = name(&path);
-        let beside = self.open_files.last().and_then(|(file, _)| file.parent());
-        let folders = [self.folder].into_iter().chain(beside);
-        let files = folders.flat_map(|at| [at.join(format!("{path}.tex")), at.join(&path)]);
-        let found = files.into_iter().find(|file| file.is_file());
-        let Some(file) = found else {
-            let help = "whatever it holds is not checked; if a tool generates it, run that first";
-            let message = format!("there is no file `{path}` to read");
-            let fault = Diagnostic::warning("input-missing", message);
-            return self.diagnostics.push(fault.at(span).help(help));
-        };
-        self.include(&file, span);
-    }
-
-    fn include(&mut self, file: &Path, at: Span) {
-        if let Err(fault) = self.open(file) {
-            self.diagnostics.push(Diagnostic::error("input-unreadable", fault.message).at(at));
-        }
-    }
-
-    fn open(&mut self, file: &Path) -> Result<()> {
-        let shown = file.strip_prefix(self.root).unwrap_or(file);
-        let path = file.canonicalize().with_path("read", shown)?;
-        let inside = path.strip_prefix(self.root).map_err(|_| "it is outside the repository");
-        let relative = inside.with_path("read", shown)?.to_string_lossy().into_owned();
-        if self.open_files.iter().any(|(open, _)| *open == path) {
-            return Err("it is already being read, so the inputs form a loop")
-                .with_path("read", shown);
-        }
-        if self.open_files.len() == MAX_INPUT_DEPTH {
-            return Err(format!("inputs nest more than {MAX_INPUT_DEPTH} deep"))
-                .with_path("read", shown);
-        }
-        let id = match self.known.get(&relative) {
-            Some(&id) => id,
-            None => {
-                let text = files::read_text(&path, MAX_FILE_BYTES).with_path("read", shown)?;
-                let id = self.sources.add(SourceFile::new(relative.clone(), text));
-                *self.known.entry(relative).or_insert(id)
-            }
-        };
-        self.total += self.sources[id].text.len();
-        self.call = None;
-        self.open_files.push((path, self.input.tokens.len()));
-        self.input.put_back(lex(&self.sources[id].text, id));
-        Ok(())
-    }
-}
-
-/// What a token that a macro made counts for. A long name or text counts for more than one.
-fn weight(token: &Token) -> usize {
-    match &token.kind {
-        Kind::Command(text) | Kind::Verbatim { text, .. } => 1 + text.len() / 8,
-        _ => 1,
-    }
-}
-
-/// TeX's own conditionals. Of those that cannot be decided here, the first branch is read.
-fn is_conditional(name: &str) -> bool {
-    name.strip_prefix("if").is_some_and(|rest| {
-        ["", "true", "false", "x", "num", "dim", "odd", "case", "cat", "mmode", "defined", "csname"]
-            .contains(&rest)
-    })
 }

@@ -4,12 +4,22 @@
 //! mark or read a file. Every token keeps its span; one that a macro produced has the span of the
 //! call.
 
+mod conditionals;
 mod define;
 mod expand;
+mod expander;
+mod files;
+mod input;
 mod lex;
+mod macros;
+mod numbers;
+mod scopes;
 mod token;
 mod tree;
 
 pub use expand::{Macros, expand};
+pub use files::NOT_GENERATED;
+pub use lex::lex;
+pub use numbers::{COUNTER_STYLES, numeral};
 pub use token::*;
 pub use tree::fold;

@@ -25,6 +25,8 @@ pub enum Kind {
         block: bool,
         text: Rc<str>,
     },
+    /// A setting that shows nothing where it stands, such as `\author`: its name and folded value.
+    Note(Rc<str>, Rc<[Token]>),
     // These are gone once the tokens are folded.
     Open,
     Close,
@@ -48,6 +50,23 @@ impl Token {
         }
     }
 
+    /// Another token at the same place.
+    pub fn like(&self, kind: Kind) -> Self {
+        Self { kind, span: self.span }
+    }
+
+    /// A command at the same place.
+    pub fn word(&self, name: &str) -> Self {
+        self.like(Kind::Command(name.into()))
+    }
+
+    /// Characters at the same place.
+    pub fn spell(&self, text: &str) -> Vec<Self> {
+        text.chars()
+            .map(|c| self.like(if c == ' ' { Kind::Space } else { Kind::Char(c) }))
+            .collect()
+    }
+
     pub fn is(&self, c: char) -> bool {
         self.kind == Kind::Char(c)
     }
@@ -63,6 +82,20 @@ impl Token {
             _ => &[],
         }
     }
+}
+
+/// Whether an environment is one of displayed equations.
+pub fn is_display(name: &str) -> bool {
+    let displays = "equation displaymath align flalign eqnarray alignat gather multline";
+    displays.split(' ').any(|display| display == name.trim_end_matches('*'))
+}
+
+/// Whether an environment only changes the size or the position of its text.
+pub fn is_layout(name: &str) -> bool {
+    let layouts = "tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge center \
+        centering flushleft flushright raggedright sloppypar samepage landscape titlepage framed shaded \
+        leftbar singlespace onehalfspace doublespace bibunit refsection em it bf itshape bfseries";
+    layouts.split(' ').any(|layout| layout == name)
 }
 
 /// The first token, at any depth, that passes the test.
@@ -108,6 +141,24 @@ pub fn names(tokens: &[Token]) -> Vec<Spanned<String>> {
     parts.filter_map(|part| Some(Spanned { value: name(part), span: extent(part)? })).collect()
 }
 
+/// The keys and values in a list such as `nosep, label={(\alph*)}`.
+pub fn options(tokens: &[Token]) -> impl Iterator<Item = (&[Token], Option<&[Token]>)> {
+    fn bare(tokens: &[Token]) -> &[Token] {
+        let start = tokens.iter().take_while(|token| token.is_blank()).count();
+        let end = tokens.iter().rposition(|token| !token.is_blank()).map_or(start, |at| at + 1);
+        match &tokens[start..end] {
+            [Token { kind: Kind::Group(body), .. }] => body,
+            trimmed => trimmed,
+        }
+    }
+    tokens.split(|token| token.is(',')).map(|option| {
+        match option.iter().position(|it| it.is('=')) {
+            Some(at) => (bare(&option[..at]), Some(bare(&option[at + 1..]))),
+            None => (bare(option), None),
+        }
+    })
+}
+
 /// Reads folded tokens, and the arguments that follow a command.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
@@ -147,6 +198,11 @@ impl<'a> Cursor<'a> {
         Some(&inside.rest[..end])
     }
 
+    /// Skips an argument that is not needed, and any options before it.
+    pub fn skip_argument(&mut self) {
+        self.argument_after_options();
+    }
+
     /// Takes an argument, and a star before it.
     pub fn argument_after_star(&mut self) -> &'a [Token] {
         self.flag('*');
@@ -182,6 +238,10 @@ pub fn source(tokens: &[Token]) -> String {
             Kind::Group(_) => format!("{{{inside}}}"),
             Kind::Maths { .. } => format!("${inside}$"),
             Kind::Environment(name, _) => format!("\\begin{{{name}}}{inside}\\end{{{name}}}"),
+            Kind::Note(..) => String::new(),
+            Kind::Open => "{".to_owned(),
+            Kind::Close => "}".to_owned(),
+            Kind::Dollar => "$".to_owned(),
             _ => " ".to_owned(),
         };
         join(&mut out, &piece);

@@ -7,7 +7,7 @@ use std::vec::IntoIter;
 
 use proofgraph_model::{Diagnostic, Span};
 
-use super::token::{Kind, Token};
+use super::token::{Kind, Token, is_layout};
 
 /// The deepest nesting that is read.
 const MAX_DEPTH: usize = 100;
@@ -31,6 +31,11 @@ enum Pair {
 }
 
 impl Pair {
+    /// Whether it holds no mark in place, so that leaving it open does no harm.
+    fn is_layout(&self) -> bool {
+        matches!(self, Pair::Environment(name) if is_layout(name))
+    }
+
     fn written(&self) -> [String; 2] {
         let [open, close] = match self {
             Pair::Environment(name) => {
@@ -80,6 +85,12 @@ impl TreeBuilder<'_> {
                     let second = (pair == Pair::Dollars).then(|| self.dollar(token.span)).flatten();
                     return (list, Some(second.unwrap_or(token).span));
                 }
+                Some(Pair::Environment(name)) if inner.as_ref().is_some_and(Pair::is_layout) => {
+                    let message =
+                        format!("this `\\end{{{name}}}` ends an environment of another name");
+                    self.warn(token.span, message);
+                    return (list, Some(token.span));
+                }
                 Some(pair) => {
                     let [open, close] = pair.written();
                     self.fault(token.span, format!("this `{close}` has no `{open}` before it"));
@@ -119,7 +130,8 @@ impl TreeBuilder<'_> {
         self.open.pop();
         if closer.is_none() {
             let [open, close] = pair.written();
-            self.fault(span, format!("this `{open}` has no `{close}` after it"));
+            let message = format!("this `{open}` has no `{close}` after it");
+            if pair.is_layout() { self.warn(span, message) } else { self.fault(span, message) }
         }
         let body = body.into();
         let kind = match pair {
@@ -136,11 +148,19 @@ impl TreeBuilder<'_> {
         Some(Token { kind, span })
     }
 
-    /// Past the depth limit, openers are dropped, so the faults after it would be our own.
     fn fault(&mut self, span: Span, message: String) {
+        self.report(Diagnostic::error("tex-syntax", message).at(span));
+    }
+
+    fn warn(&mut self, span: Span, message: String) {
+        self.report(Diagnostic::warning("tex-syntax", message).at(span));
+    }
+
+    /// Past the depth limit, openers are dropped, so the faults after it would be our own.
+    fn report(&mut self, fault: Diagnostic) {
         if !self.too_deep && self.faults < MAX_FAULTS {
             self.faults += 1;
-            self.diagnostics.push(Diagnostic::error("tex-syntax", message).at(span));
+            self.diagnostics.push(fault);
         }
     }
 }

@@ -1,6 +1,9 @@
 //! Small blueprints, one for each group of forms.
 
-use proofgraph_model::{Kind, TexMark, files};
+mod macros;
+mod text;
+
+use proofgraph_model::{Kind, Severity, TexMark, files};
 use proptest::prelude::*;
 
 use crate::loaded::Loaded;
@@ -46,7 +49,10 @@ fn read_files(written: &[(&str, &str)]) -> proofgraph_model::Result<Loaded> {
     for (path, text) in written {
         files::write(&root.path().join("repository/blueprint/src").join(path), text).unwrap();
     }
-    crate::load(&root.path().join("repository"), None)
+    let mut loaded = crate::load(&root.path().join("repository"), None)?;
+    // Many of these fixtures are only prose.
+    loaded.diagnostics.retain(|it| it.code != "blueprint-empty" || it.severity == Severity::Error);
+    Ok(loaded)
 }
 
 fn read_with(body: &str, others: &[(&str, &str)]) -> Loaded {
@@ -123,15 +129,19 @@ fn chapters_keep_their_prose_and_references_become_links() {
         library.pages[0].passages.iter().map(|p| (p.before, &*p.text.markdown)).collect();
     assert_eq!(
         passages,
-        [(0, "Before it all."), (1, "Between them."), (2, "**Remark 1.3.** An aside.")]
+        [
+            (0, "Before it all."),
+            (1, "Between them."),
+            (2, "[[#At-rem-aside]]**Remark 1.3.** An aside.")
+        ]
     );
     assert_eq!(
         item(&library, "thm:far").sections[1].body.markdown,
         "Proof of the far one.\n\nBy [[lem:even|Lemma 1.2]] and [[def:double, twice|Definition 1.1]], \
-         [[lem:even|(1.1)]], [[doubling|1.3]] and [[thm:far|Equation (A)]]. \
-         $$\\begin{equation} x \\tag{A} \\end{equation}$$"
+         [[lem:even#At-eq-even|(1.1)]], [[doubling#At-rem-aside|1.3]] and [[later#At-eq-far|Equation (A)]]. \
+         [[#At-eq-far]]$$\\begin{equation} x \\tag{A} \\end{equation}$$"
     );
-    assert!(library.pages[1].passages[0].text.markdown.contains("[[thm:far|theorem 1.4]]"));
+    assert!(library.pages[1].passages[0].text.markdown.contains("[[thm:far|Theorem 1.4]]"));
 }
 
 #[test]
@@ -178,21 +188,16 @@ fn text_becomes_markdown() {
         ),
         (
             r"\begin{enumerate}\item a\begin{itemize}\item b\end{itemize}\item[(x)] c\end{enumerate}",
-            "1. a\n\n   - b\n\n(x) c",
+            "+ 1\\. a\n\n  - b\n\n+ (x) c",
         ),
         (
             r"\begin{tabular}{cc}a & $|b|$ \\ \hline c & d\end{tabular}",
-            "| a | $\\vert b\\vert$ |\n| --- | --- |\n| c | d |",
+            "| a | $\\vert b\\vert$ |\n| :-: | :-: |\n| c | d |",
         ),
         (
             r"\begin{align}a \nonumber\\[2pt] b \\ \end{align}",
             r"$$\begin{align} a \notag \\ b \tag{1} \end{align}$$",
         ),
-        (
-            r"\[\begin{tikzcd}A \arrow[r] & B\end{tikzcd}\]",
-            r"$$\begin{matrix} A & \xrightarrow{\;\;} & B \end{matrix}$$",
-        ),
-        (r"\begin{tikzcd}A \arrow[rr] & & B\end{tikzcd}", "```tikzcd\nA \\arrow[rr] & & B\n```"),
         ("a\\begin{comment}\\begin{lemma}\\end{comment}b", "ab"),
     ];
     for (tex, expected) in cases {
@@ -203,20 +208,6 @@ fn text_becomes_markdown() {
 #[test]
 fn font_switches_do_not_nest() {
     assert!(markdown(&r"\bf a ".repeat(20_000)).starts_with("**a** **a** "));
-}
-
-#[test]
-fn cited_works_get_a_page() {
-    let database =
-        "@book{k, author = {A. Uthor}, title = {Sums}, year = 2000}\n@book{other, title = {No}}";
-    let library = read_with(
-        r"\chapter{A}See \cite[p.~2]{k}.\bibliography{works}",
-        &[("works.bib", database)],
-    )
-    .library;
-    let text = |page: usize| &library.pages[page].passages[0].text.markdown;
-    assert_eq!(text(0), "See [k, p.\u{a0}2&#93;.");
-    assert_eq!(text(1), "[k] A. Uthor. Sums. 2000.");
 }
 
 #[test]
@@ -289,6 +280,7 @@ proptest! {
     fn no_damage_panics_or_breaks_a_span(body in crate::testing::damaged(GRAPH, &[
         "$", "\\", "é", "{", "}", "\n\n", "%", "[", "\\def\\a", "\\a", "\\item", "\\verb|", "\\\\", "&", "\\emph",
         "\\begin{proof}", "\\end{lemma}", "\\chapter{", "\\begin{tikzcd}\\ar[l]", "\\begin{tabular}", "\\label{a}",
+        "\\csname", "\\expandafter", "\\ifnum", "\\else", "\\edef\\a{", "\\part{", "\\tag{", "\\cite{", "\\begin{enumerate}",
     ])) {
         crate::testing::assert_spans_are_whole(&read(&body));
     }

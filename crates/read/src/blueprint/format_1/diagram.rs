@@ -1,8 +1,8 @@
-//! Sets a commutative diagram as a matrix, if its arrows join neighbouring cells.
+//! A commutative diagram as release 0.1.0 set it: as a matrix, if its arrows join neighbouring cells.
 
 use std::collections::BTreeMap;
 
-use super::tex::{self, Cursor, Kind, Token, source};
+use crate::blueprint::tex::{self, Cursor, Kind, Token, source};
 
 /// Objects stand in the even rows and columns, and arrows between them.
 pub fn matrix(body: &[Token]) -> Option<String> {

@@ -1,0 +1,125 @@
+//! `\input` and `\usepackage`. No file outside the repository is opened.
+
+use std::path::{Path, PathBuf};
+
+use proofgraph_model::{Diagnostic, Result, SourceFile, Span, WithPath, files};
+
+use super::expander::{Expander, MAX_INPUTS};
+use super::lex::lex;
+use super::token::{Kind, Token, extent, name};
+
+/// The most bytes in one file.
+const MAX_FILE_BYTES: u64 = 8 << 20;
+/// How deeply files may read each other.
+const MAX_INPUT_DEPTH: usize = 100;
+/// The folder into which LeanArchitect writes a blueprint's nodes.
+const GENERATED: &str = ".lake/build/blueprint/";
+/// The help for a file that is absent from there.
+pub const NOT_GENERATED: &str = "LeanArchitect writes it: run `lake build :blueprint` first. Until then its nodes, and references to them, are not checked";
+
+impl Expander<'_> {
+    /// Carries out the token if it is a command that reads files, and says whether it was.
+    pub fn read_files(&mut self, command: &str, token: &Token) -> bool {
+        match command {
+            "input" | "include" | "subfile" => {
+                let bare = |next: &mut Token| matches!(next.kind, Kind::Char(_));
+                let path = Vec::from_iter(std::iter::from_fn(|| self.input().tokens.pop_if(bare)));
+                let path = if path.is_empty() { self.input().argument() } else { path };
+                self.read_input(path, token);
+            }
+            "import" | "subimport" => {
+                let (folder, file) = (self.input().argument(), self.input().argument());
+                self.read_input([folder, vec![token.like(Kind::Char('/'))], file].concat(), token);
+            }
+            "usepackage" | "RequirePackage" => self.read_package(token),
+            "endinput" => {
+                let below = self.stream.open_files.last().map_or(0, |file| file.1);
+                self.input().tokens.truncate(below);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// A package beside the entry is read for its macros. Two others are noted: leanblueprint's
+    /// for its options, and `mathpartir` because it gives `\infer` another meaning.
+    fn read_package(&mut self, token: &Token) {
+        let mut options = self.input().optional().unwrap_or_default();
+        let packages = name(&self.input().argument());
+        for package in packages.split(',').map(str::trim).take(MAX_INPUTS + 1) {
+            self.state.inputs += 1;
+            let file = self.folder.join(format!("{package}.sty"));
+            if package == "blueprint" {
+                self.note("options", std::mem::take(&mut options), token);
+            } else if package == "mathpartir" {
+                self.note(package, Vec::new(), token);
+            } else if file.is_file() {
+                self.include(&file, token.span);
+            }
+        }
+    }
+
+    /// The file that a path names, as `\input` looks for it.
+    pub fn find_file(&mut self, path: &str) -> Option<PathBuf> {
+        self.state.inputs += 1;
+        let beside = self.stream.open_files.last().and_then(|(file, _)| file.parent());
+        // A generated file may name others by where they were on the machine that wrote it.
+        let moved = path.find(GENERATED).map(|at| self.root.join(&path[at..]));
+        let paths = moved
+            .into_iter()
+            .chain([self.folder].into_iter().chain(beside).map(|at| at.join(path)));
+        paths.flat_map(|path| [path.with_added_extension("tex"), path]).find(|file| file.is_file())
+    }
+
+    fn read_input(&mut self, path: Vec<Token>, token: &Token) {
+        let span = extent(&path).unwrap_or(token.span);
+        let mut path = self.expanded(path);
+        path.retain(|token| token.command() != Some("relax"));
+        let path = name(&path);
+        if let Some(file) = self.find_file(&path) {
+            return self.include(&file, span);
+        }
+        let message = format!("there is no file `{path}` to read");
+        let help = match path.contains(GENERATED) {
+            true => NOT_GENERATED,
+            false => "whatever it holds is not checked; if a tool generates it, run that first",
+        };
+        self.report(Diagnostic::warning("input-missing", message).at(span).help(help));
+    }
+
+    fn include(&mut self, file: &Path, at: Span) {
+        if let Err(fault) = self.open(file) {
+            self.report(Diagnostic::error("input-unreadable", fault.message).at(at));
+        }
+    }
+
+    pub fn open(&mut self, file: &Path) -> Result<()> {
+        let shown = file.strip_prefix(self.root).unwrap_or(file);
+        let path = file.canonicalize().with_path("read", shown)?;
+        let inside = path.strip_prefix(self.root).map_err(|_| "it is outside the repository");
+        let relative = inside.with_path("read", shown)?.to_string_lossy().into_owned();
+        let stream = &mut self.stream;
+        if stream.open_files.iter().any(|(open, _)| *open == path) {
+            return Err("it is already being read, so the inputs form a loop")
+                .with_path("read", shown);
+        }
+        if stream.open_files.len() == MAX_INPUT_DEPTH {
+            return Err(format!("inputs nest more than {MAX_INPUT_DEPTH} deep"))
+                .with_path("read", shown);
+        }
+        let id = match self.known.get(&relative) {
+            Some(&id) => id,
+            None => {
+                let text = files::read_text(&path, MAX_FILE_BYTES).with_path("read", shown)?;
+                self.state.file_bytes += text.len();
+                let id = self.sources.add(SourceFile::new(relative.clone(), text));
+                *self.known.entry(relative).or_insert(id)
+            }
+        };
+        self.state.total += self.sources[id].text.len();
+        stream.call = None;
+        stream.open_files.push((path, stream.input.tokens.len()));
+        stream.input.put_back(lex(&self.sources[id].text, id));
+        Ok(())
+    }
+}
