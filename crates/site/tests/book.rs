@@ -20,9 +20,11 @@ fn pages() -> BTreeMap<String, String> {
     let (evidence, lock) = (&Default::default(), &Default::default());
     let inputs = Inputs { library, graph, evidence, lock, only: None, no_lean: true };
     let report = assemble(&inputs, Vec::new());
-    let files = Site::new(library, graph, &report, Options::default()).files().into_iter();
-    let pages = files.filter(|file| file.path.ends_with(".html"));
-    pages.map(|file| (file.path, String::from_utf8(file.bytes.into_owned()).unwrap())).collect()
+    let site = Site::new(library, graph, &report, Options::default());
+    let pages = library.pages.iter().map(|page| format!("page/{}.html", page.id));
+    let paths = pages.chain(library.items().iter().map(|item| format!("item/{}.html", item.id)));
+    let html = |path: &str| String::from_utf8(site.file(path).unwrap().bytes.into_owned()).unwrap();
+    paths.map(|path| (path.clone(), html(&path))).collect()
 }
 
 /// Users' locks hold these, in formats 2 and 1.
