@@ -11,9 +11,9 @@ use crate::Engine;
 
 const PAUSE: Duration = Duration::from_millis(200);
 /// The endings of the files that a check reads, and of the pictures that a site can show.
-const WATCHED: [&str; 15] = [
+const WATCHED: [&str; 16] = [
     "md", "lean", "toml", "lock", "json", "tex", "sty", "cls", "bib", "png", "jpg", "jpeg", "gif",
-    "svg", "webp",
+    "svg", "webp", "pdf",
 ];
 
 type Stamps = BTreeMap<PathBuf, (SystemTime, u64)>;

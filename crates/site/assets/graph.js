@@ -343,7 +343,7 @@ document.addEventListener("DOMContentLoaded", () => {
     followAddress();
     if (kept?.graph) view.moveTo(kept.graph.camera);
   };
-  // Until the page has loaded, the browser may still scroll to the anchor in its address.
-  if (location.hash) addEventListener("load", start);
+  // Until just after the page has loaded, the browser may still scroll to the anchor in its address.
+  if (location.hash) addEventListener("load", () => setTimeout(start));
   else start();
 });
