@@ -117,6 +117,17 @@ def watch (deadline : Deadline) : IO Unit := do
     if let some (time, token) ← deadline.get then
       if (← IO.monoMsNow) > time then token.set
 
+/-- Leaves out what an editor shows folded. Printing that of `grind` can take longer than it ran. -/
+partial def withoutTraces : MessageData → MessageData
+  | .trace .. => .nil
+  | .compose a b => .compose (withoutTraces a) (withoutTraces b)
+  | .withContext context inner => .withContext context (withoutTraces inner)
+  | .withNamingContext context inner => .withNamingContext context (withoutTraces inner)
+  | .nest indent inner => .nest indent (withoutTraces inner)
+  | .group inner => .group (withoutTraces inner)
+  | .tagged tag inner => .tagged tag (withoutTraces inner)
+  | other => other
+
 /-- Runs `x`, which is cancelled through its token after `seconds`. -/
 def within (deadline : Deadline) (seconds : Nat) (x : IO.CancelToken → EIO Exception α) :
     IO (Except Failure α) := do
@@ -128,9 +139,9 @@ def within (deadline : Deadline) (seconds : Nat) (x : IO.CancelToken → EIO Exc
   | .ok value => return .ok value
   | .error error =>
     if ← token.isSet then return .error (.timeout s!"it passed the time limit of {seconds} s")
-    let message ← error.toMessageData.toString
-    -- Many tactics wrap Lean's own exception, so only its text tells.
-    let isTimeout := (message.splitOn "(deterministic) timeout").length > 1
-    return .error (if isTimeout then .timeout "it used up its heartbeats" else .error message)
+    let message := error.toMessageData
+    if message.hasTag (· == `runtime.maxHeartbeats) then
+      return .error (.timeout "it used up its heartbeats")
+    return .error (.error (← (withoutTraces message).toString))
 
 end Proofgraph.Warm

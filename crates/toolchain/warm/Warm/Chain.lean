@@ -89,7 +89,10 @@ partial def Chain.apply (chain : Chain) (depth : Nat) (goal : MVarId) (k : MetaM
       let type ← inferType need
       if (← isClass? type).isSome then classes := classes.push need
       else if ← isProp type then assumed := assumed ++ [need.mvarId!]
-    unless (depth > 0 || assumed.isEmpty) && (← isDefEq claim target) do return false
+    -- Under an `∃`, which no rule takes apart in a clause, the two may differ by definitions.
+    let isSame := isDefEq claim target <||>
+      (pure (connectiveOf target == .exists) <&&> withDefault (isDefEq claim target))
+    unless ← pure (depth > 0 || assumed.isEmpty) <&&> isSame do return false
     for need in classes do
       let .some found ← trySynthInstance (← inferType need) | return false
       unless ← isDefEq need found do return false
