@@ -8,4 +8,4 @@ mod stamps;
 pub use cache::{cache_folder, load, remove, save, state_folder};
 pub use lock::{lock_dir, try_lock_dir};
 pub use progress::{Progress, Quiet};
-pub use stamps::{FileHashes, StampedFile};
+pub use stamps::{FileHashes, Stamp, StampedFile};

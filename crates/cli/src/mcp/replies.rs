@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use proofgraph_engine::prove::{End, Job, Proved};
 use proofgraph_engine::sync::Synced;
-use proofgraph_engine::warm::{Assignment, Edited, ItemText};
+use proofgraph_engine::warm::{Assignment, Edited, Reading};
 use proofgraph_model::{Result, Severity};
 use proofgraph_report::tasks::{Action, Task};
 use proofgraph_report::why::{Cause, Explanation};
@@ -28,30 +28,32 @@ fn short(mut reply: Value) -> Value {
     reply
 }
 
-pub fn assignment(Assignment { tasks, rest }: Assignment) -> Value {
+pub fn assignment(Assignment { item, repairs, tasks, others }: Assignment) -> Value {
     let names = |action| {
         let mut names: Vec<_> =
             tasks.iter().filter(|task| task.action == action).map(Task::name).collect();
         names.dedup();
         names
     };
-    let rejected = rest.rejected.iter().map(|it| format!("{}: {}", it.name, it.reason));
-    let failures = rest.failures.iter().map(|it| it.name.as_str());
+    let repairs: Vec<_> = repairs.iter().map(|it| format!("{}: {}", it.name, it.reason)).collect();
     short(json!({
-        "item": tasks.first().map(|task| &task.item),
-        "title": tasks.first().map(|task| &task.title),
+        "item": item,
+        "to_mend": repairs,
         "to_state": names(Action::State),
         "to_prove": names(Action::Prove),
-        "other_tasks": rest.tasks.len() + rest.waiting,
-        "rejected": rejected.collect::<Vec<_>>(),
-        "failures": failures.collect::<Vec<_>>(),
+        "other_tasks": others,
     }))
 }
 
-pub fn synced(synced: Synced, item: ItemText) -> Result<Value> {
+pub fn synced(synced: Synced, read: Reading) -> Result<Value> {
     synced.skipped.into_iter().next().map_or(Ok(()), Err)?;
     let notices: Vec<_> = synced.changes.iter().flat_map(|change| &change.notices).collect();
-    Ok(short(json!({ "lean": item.lean, "version": item.version, "notices": notices })))
+    Ok(short(match read {
+        Reading::Item(it) => json!({ "lean": it.lean, "version": it.version, "notices": notices }),
+        Reading::Page { .. } => {
+            json!({ "files_written": synced.changes.len(), "notices": notices })
+        }
+    }))
 }
 
 pub fn edited(edited: Edited) -> Value {

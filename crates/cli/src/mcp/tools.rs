@@ -1,6 +1,6 @@
 //! The tools. The comments on them and on their arguments are what an agent reads.
 
-use proofgraph_engine::warm::{self, Edit, Writing};
+use proofgraph_engine::warm::{Edit, Writing};
 use proofgraph_engine::{Effort, prove, questions, sync};
 use proofgraph_model::Error;
 use rmcp::handler::server::wrapper::Parameters;
@@ -29,8 +29,18 @@ struct Named {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Item {
-    /// An item's id.
+    /// The id of an item, or of a page for all its items.
     item: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Read {
+    /// The id of an item or a page.
+    item: String,
+    /// Leave the prose out. A skeleton quotes it anyway.
+    #[serde(default)]
+    lean_only: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -97,26 +107,24 @@ impl Server {
     #[tool]
     async fn next(&self, Parameters(it): Parameters<Next>, call: Call) -> CallToolResult {
         let job = move |state: &mut State| {
-            let engine = state.engine(it.only);
-            state.leases.next(&engine, it.skip).map(replies::assignment)
+            state.leases.next(&mut state.warm, it.only, it.skip).map(replies::assignment)
         };
         self.worker.run(call, job).await
     }
 
-    /// An item's prose, its dependencies and its Lean file.
+    /// An item's prose, its dependencies and its Lean file; or the items of a page.
     #[tool(annotations(read_only_hint = true))]
-    async fn read(&self, Parameters(it): Parameters<Item>, call: Call) -> CallToolResult {
-        self.worker.run(call, move |state| warm::read(&state.engine(None), &it.item)).await
+    async fn read(&self, Parameters(it): Parameters<Read>, call: Call) -> CallToolResult {
+        self.worker.run(call, move |state| state.warm.read(&it.item, !it.lean_only)).await
     }
 
     /// Write an item's Lean skeleton, or bring its file and imports up to date with the prose.
     #[tool]
     async fn sync(&self, Parameters(it): Parameters<Item>, call: Call) -> CallToolResult {
         let job = move |state: &mut State| {
-            let id = warm::read(&state.engine(None), &it.item)?.id;
-            let engine = state.engine(Some(id));
+            let engine = state.engine(Some(it.item.trim().to_owned()));
             let synced = sync::sync(&engine, &engine.open()?, false)?;
-            replies::synced(synced, warm::read(&engine, &it.item)?)
+            replies::synced(synced, state.warm.read(&it.item, false)?)
         };
         self.worker.run(call, job).await
     }
@@ -188,7 +196,7 @@ impl Server {
         let job = move |state: &mut State| {
             let engine = state.engine(None);
             let ask = || questions::why(&engine, &it.name, Effort::default());
-            engine.when_free(ask, |answer| answer.provisional).map(replies::explanation)
+            state.warm.when_free(ask, |answer| answer.provisional).map(replies::explanation)
         };
         self.worker.run(call, job).await
     }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use proofgraph_engine::warm::{Leases, WarmSession};
-use proofgraph_engine::{Effort, Engine, Progress};
+use proofgraph_engine::{Engine, Progress};
 use proofgraph_model::{Error, Result};
 use rmcp::RoleServer;
 use rmcp::model::{CallToolResult, ContentBlock};
@@ -59,8 +59,8 @@ impl Worker {
     /// Fails if there is no library to serve.
     pub fn new(path: Option<PathBuf>, config: Option<PathBuf>) -> Result<Self> {
         let engine = Engine { path, only: Vec::new(), config, progress: &CANCELLATION };
-        engine.open_for(Effort::NO_LEAN)?;
-        let state = State { warm: WarmSession::new(engine), leases: Leases::default() };
+        let mut state = State { warm: WarmSession::new(engine), leases: Leases::default() };
+        state.warm.library()?;
         Ok(Self(Arc::new(Mutex::new(Some(state)))))
     }
 

@@ -105,6 +105,11 @@ fn an_agent_formalises_an_item_through_the_server_alone_and_cannot_accept_it() {
     let item = json!({ "item": "lem-a" });
     let read = agent.call("read", item.clone());
     assert!(read["prose"].to_string().contains("1.1 Argument number 1. [F1]"), "{read}");
+    library.edit("items/lem-a.md", "Argument", "Reason");
+    library.write("library/one/page.md", "---\ntitle: Page\nitems: [lem-a]\n---\n");
+    assert!(agent.call("read", item.clone())["prose"].to_string().contains("Reason"));
+    let page = agent.call("read", json!({ "item": "page" }));
+    assert_eq!(page["items"], json!(["lem-a: Title of lem-a"]));
     let skeleton = agent.call("sync", item);
     agent.write("lem-a", "(n : Nat) : n ≤ twice n");
     let stale = json!({ "item": "lem-a", "version": skeleton["version"], "new": "" });
@@ -116,6 +121,10 @@ fn an_agent_formalises_an_item_through_the_server_alone_and_cannot_accept_it() {
         |old, new| agent.call("edit", json!({ "item": "lem-a", "old": old, "new": new }));
     let edited = edit("\"F1\" : unstated%", "\"F1\" : ∀ m, m ≤ thrice m");
     assert!(edited["errors"][0]["message"].to_string().contains("thrice"), "{edited}");
+    let next = agent.call("next", json!({}));
+    assert!(next["to_mend"].to_string().contains("thrice"), "{next}");
+    let mut edit =
+        |old, new| agent.call("edit", json!({ "item": "lem-a", "old": old, "new": new }));
     edit("thrice", "twice");
     let edited = edit("unstated%", "n ≤ twice n");
     assert_eq!(edited["to_prove"], json!(["lem-a#F1", "lem-a#1.1", "lem-a"]));

@@ -10,16 +10,28 @@ use serde::Serialize;
 
 use super::session::{WarmSession, file_of};
 use super::target::Target;
-use crate::{Effort, Engine, selection};
+use crate::selection;
 
 /// The most bytes in the new text of an edit.
 const LONGEST_EDIT: usize = 1 << 20;
 
 #[derive(Serialize)]
+#[serde(untagged)]
+pub enum Reading {
+    Item(ItemText),
+    Page {
+        title: String,
+        /// The id and the title of each item, in order.
+        items: Vec<String>,
+    },
+}
+
+#[derive(Serialize)]
 pub struct ItemText {
     pub id: String,
     /// The statement, and then the facts and the steps with their labels and tags.
-    pub prose: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prose: Option<String>,
     /// The statement is false, so that its Lean is `¬ claim`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub states_falsehood: bool,
@@ -70,18 +82,16 @@ fn prose(library: &Library, item: &proofgraph_model::Item) -> String {
         .join("\n")
 }
 
-/// An item's prose and its Lean. It starts no Lean, and never waits.
-pub fn read(engine: &Engine, name: &str) -> Result<ItemText> {
-    let library = engine.open_for(Effort::NO_LEAN)?.library;
-    let id = selection::find(&library, name.trim())?.0;
-    let module = ItemFiles::find(&library).owned.remove(&id);
-    let source = module.map(|module| module.file(&project_folder(&library), "lean"));
+fn item_text(library: &Library, name: &str, with_prose: bool) -> Result<ItemText> {
+    let id = selection::find(library, name)?.0;
+    let module = ItemFiles::find(library).owned.remove(&id);
+    let source = module.map(|module| module.file(&project_folder(library), "lean"));
     let text = source.map(|source| read_source(&source).with_path("open", &source)).transpose()?;
     Ok(ItemText {
         id: library[id].id.clone(),
-        prose: prose(&library, &library[id]),
+        prose: with_prose.then(|| prose(library, &library[id])),
         states_falsehood: library[id].states_falsehood,
-        deps: Graph::new(&library).deps(id).iter().map(|&dep| library[dep].id.clone()).collect(),
+        deps: Graph::new(library).deps(id).iter().map(|&dep| library[dep].id.clone()).collect(),
         version: text.as_deref().map(version),
         lean: text.map(|text| text.replace("\r\n", "\n")),
     })
@@ -105,6 +115,17 @@ fn replaced(text: &str, edit: Edit) -> Result<std::ops::Range<usize>, &'static s
 }
 
 impl WarmSession<'_> {
+    /// An item's prose and its Lean, or the items of a page. It starts no Lean, and never waits.
+    pub fn read(&mut self, name: &str, with_prose: bool) -> Result<Reading> {
+        let (library, name) = (self.library()?, name.trim());
+        let Some(page) = library.page(name).filter(|_| library.resolve(name).is_none()) else {
+            return item_text(&library, name, with_prose).map(Reading::Item);
+        };
+        let items = library.items_on(page).map(|id| &library[id]);
+        let items = items.map(|item| format!("{}: {}", item.id, item.title)).collect();
+        Ok(Reading::Page { title: page.title.clone(), items })
+    }
+
     /// Edits an item's Lean file, and says what Lean makes of all of it. It is written even if it has
     /// errors, as by any editor.
     pub fn edit(&mut self, name: &str, edit: Edit, new: &str) -> Result<Edited> {
@@ -112,16 +133,15 @@ impl WarmSession<'_> {
             return Err(Error::new(format!("the new text is longer than {LONGEST_EDIT} bytes")));
         }
         let item = Target::new(name).item;
-        let session = self.engine.open()?;
-        let library = &session.library;
-        let source = file_of(library, selection::find(library, item)?.0)?.1;
+        let (library, dir_lock) = self.lock()?;
+        let source = file_of(&library, selection::find(&library, item)?.0)?.1;
         let old = read_source(&source).with_path("open", &source)?;
         let range = replaced(&old, edit).map_err(|why| {
             Error::new(format!("the Lean of {item} is left as it is: {why}")).help("read it again")
         })?;
         let text = apply_edits(&old, vec![(range, new.replace("\r\n", "\n"))]);
         files::rewrite_within(&library.root, &source, &old, &text)?;
-        drop(session);
+        drop(dir_lock);
         let errors = self.file(item).and_then(|file| {
             file.lean.load(&text)?;
             Ok(file.lean.errors().to_vec())

@@ -6,6 +6,7 @@
 mod attempt;
 mod edit;
 mod goal;
+mod kept_library;
 mod leases;
 mod ranking;
 mod search;
@@ -14,7 +15,7 @@ mod target;
 mod write;
 
 pub use attempt::{Trial, Tried, Verdict, Writing};
-pub use edit::{Edit, Edited, ItemText, read};
+pub use edit::{Edit, Edited, ItemText, Reading};
 pub use goal::{Goals, HoleGoals};
 pub use leases::{Assignment, Leases};
 pub use proofgraph_lean::warm::{Declaration, LeanError};

@@ -9,7 +9,6 @@ use serde::Serialize;
 use super::ranking::rank;
 use super::session::WarmSession;
 use super::target::Target;
-use crate::Effort;
 
 /// The most bytes in a query.
 const LONGEST_QUERY: usize = 1000;
@@ -55,20 +54,26 @@ impl WarmSession<'_> {
         if query.trim().is_empty() || query.len() > LONGEST_QUERY {
             return Err(Error::new(format!("a query has from 1 to {LONGEST_QUERY} bytes")));
         }
-        let library = self.engine.open_for(Effort::NO_LEAN)?.library;
+        let library = self.library()?;
         let files = match library.binding() {
             Binding::OwnFile => ItemFiles::find(&library),
             _ => ItemFiles::default(),
         };
-        let items =
-            if is_pattern(query) { vec![] } else { find_items(&library, &files, query, limit) };
+        let is_lean_name = regex!(r"^\s*\S*\w[._]\w\S*\s*$").is_match(query);
+        let items = if is_pattern(query) || is_lean_name {
+            vec![]
+        } else {
+            find_items(&library, &files, query, limit)
+        };
         let lean = match within {
             Some(name) => {
                 let file = self.file(Target::new(name).item)?;
                 file.lean.load(&focus(&file.text, &[]).text)?;
                 file.lean
             }
-            None if files.owned.is_empty() => return Ok(Findings { declarations: vec![], items }),
+            None if files.owned.is_empty() && library.config.lean.imports.is_empty() => {
+                return Ok(Findings { declarations: vec![], items });
+            }
             None => self.library_lean()?,
         };
         let mut names = match is_pattern(query) {

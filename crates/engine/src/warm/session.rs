@@ -1,6 +1,8 @@
 //! Keeping a few warm Leans, each for as long as what it imported stays the same.
 
+use std::fs::File;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use proofgraph_lake::read_source;
 use proofgraph_lean::warm::{OpenLean, WarmLean};
@@ -8,6 +10,7 @@ use proofgraph_model::{Binding, CONFIG_FILE, Error, ItemId, Library, Result, Wit
 use proofgraph_skeleton::{ItemFiles, ModuleName, Outline, project_folder};
 use proofgraph_store::StampedFile;
 
+use super::kept_library::KeptLibrary;
 use crate::{Engine, selection};
 
 /// How many Leans are kept. Each is held to `limits.memory_mb`.
@@ -38,6 +41,7 @@ pub(super) struct WarmFile<'s, 'a> {
 
 pub struct WarmSession<'a> {
     pub engine: Engine<'a>,
+    library: KeptLibrary,
     /// The one that was last used comes last.
     open: Vec<Open<'a>>,
 }
@@ -63,7 +67,33 @@ pub(super) fn file_of(library: &Library, id: ItemId) -> Result<(ModuleName, Path
 impl<'a> WarmSession<'a> {
     /// Starts nothing yet.
     pub fn new(engine: Engine<'a>) -> Self {
-        Self { engine, open: Vec::new() }
+        Self { engine, library: KeptLibrary::default(), open: Vec::new() }
+    }
+
+    pub fn library(&mut self) -> Result<Arc<Library>> {
+        self.library.get(&self.engine)
+    }
+
+    /// The library, and the lock that keeps other jobs out of its folder.
+    pub(super) fn lock(&mut self) -> Result<(Arc<Library>, File)> {
+        let library = self.library()?;
+        let dir_lock = proofgraph_store::lock_dir(&library.root, self.engine.progress)?;
+        Ok((library, dir_lock))
+    }
+
+    /// Asks a question that never waits, and asks again after other jobs until the answer is firm.
+    pub fn when_free<T>(
+        &mut self,
+        ask: impl Fn() -> Result<T>,
+        is_provisional: impl Fn(&T) -> bool,
+    ) -> Result<T> {
+        loop {
+            drop(self.lock()?);
+            let answer = ask()?;
+            if !is_provisional(&answer) {
+                return Ok(answer);
+            }
+        }
     }
 
     /// Takes out the Lean for an item or for the library, unless it is out of date.
@@ -95,8 +125,7 @@ impl<'a> WarmSession<'a> {
         let (text, seconds, open) = match kept {
             Some(kept) => kept,
             None => {
-                let session = self.engine.open()?;
-                let library = &session.library;
+                let (library, _dir_lock) = &self.lock()?;
                 let (module, source) = file_of(library, selection::find(library, name)?.0)?;
                 let text = read_source(&source).with_path("open", &source)?;
                 let (config, header) = (self.make_room(library), header(&text).to_owned());
@@ -114,9 +143,9 @@ impl<'a> WarmSession<'a> {
         let open = match self.take(None) {
             Some(open) => open,
             None => {
-                let session = self.engine.open()?;
-                let config = self.make_room(&session.library);
-                let lean = OpenLean::for_library(&session.library, self.engine.progress)?;
+                let (library, _dir_lock) = &self.lock()?;
+                let config = self.make_room(library);
+                let lean = OpenLean::for_library(library, self.engine.progress)?;
                 Open { lean, item: None, config }
             }
         };

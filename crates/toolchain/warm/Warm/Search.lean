@@ -62,6 +62,7 @@ def fitAll (terms : List Expr) (found : Match) : List Expr → ShapeM Bool
 /-- The constants that any type with this pattern in it has to mention. -/
 partial def requiredConstants (pattern : Expr) : ShapeM (List Name) := do
   let pattern := normalize pattern
+  if pattern.isBinding then return ← requiredConstants pattern.bindingBody!
   let .const name _ := pattern.getAppFn | return []
   let parts := (← explicitPositions name).filterMap (pattern.getAppArgs[·]?)
   let own := if [``LE.le, ``LT.lt, ``Eq, ``Not].contains name then [] else [name]

@@ -36,7 +36,7 @@ structure Match where
   size : Nat := 0
 
 /-- Extends `found` so that `pattern` has the shape of `term`. Its metavariables and loose bound
-variables stand for anything, but for the same thing each time. Binders are not entered. -/
+variables stand for anything, but for the same thing each time. Under a binder they start afresh. -/
 partial def fit (pattern term : Expr) (found : Match) : ShapeM (Option Match) := do
   let (pattern, term) := (normalize pattern, normalize term)
   match pattern.getAppFn with
@@ -54,7 +54,10 @@ partial def fit (pattern term : Expr) (found : Match) : ShapeM (Option Match) :=
     | some earlier => return if earlier == term then some { found with size := found.size + 1 } else none
     | none => return some { found with bound := (pattern, term) :: found.bound }
   | .lit _ | .fvar _ => return if pattern == term then some found else none
-  | _ => return if term.isBinding then some found else none
+  | .lam _ _ body _ | .forallE _ _ body _ =>
+    unless term.isBinding && term.isLambda == pattern.getAppFn.isLambda do return none
+    return (← fit body term.bindingBody! { found with bound := [] }).map ({ · with bound := found.bound })
+  | _ => return if term.ctorName == pattern.ctorName then some found else none
 
 /-- Whether an author could be looking for this name, and not only a tactic or the compiler. -/
 def isMathematics (name : Name) : Bool :=
