@@ -7,7 +7,6 @@ use proofgraph_report::doubts::Doubts;
 use proofgraph_report::review::Reviews;
 
 use crate::Checked;
-use crate::clash::clash;
 
 /// The doubts about every pairing of these items. It may run Lean.
 pub fn find(checked: &Checked, reviews: &Reviews, items: &BTreeSet<ItemId>) -> Result<Doubts> {
@@ -15,9 +14,7 @@ pub fn find(checked: &Checked, reviews: &Reviews, items: &BTreeSet<ItemId>) -> R
     let probed = workspace.probe(library, items)?;
     let mut doubts = Doubts::default();
     for (id, audit) in items.iter().filter_map(|&id| Some((id, evidence.audit(id)?))) {
-        doubts.add(&reviews.pairings(id, audit), &|pairing| {
-            clash(&library[id], pairing.part, &probed).map(str::to_owned)
-        });
+        doubts.add(library, evidence, &reviews.pairings(id, audit), probed.get(&id));
     }
     Ok(doubts)
 }

@@ -7,7 +7,6 @@
 pub mod accept;
 pub mod base;
 mod bounds;
-mod clash;
 pub mod doubts;
 pub mod fix;
 pub mod git;

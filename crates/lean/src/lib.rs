@@ -10,5 +10,4 @@ mod selection;
 pub mod warm;
 mod workspace;
 
-pub use audit::probe::Vacuous;
 pub use workspace::{CheckOptions, Workspace};

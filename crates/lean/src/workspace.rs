@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;
 
 use proofgraph_lake::{BuildOutcome, Module, OpenOptions, Project, build, has_lakefile, open};
-use proofgraph_model::evidence::{Evidence, ItemEvidence, Run};
+use proofgraph_model::evidence::{Evidence, ItemEvidence, Probed, Run};
 use proofgraph_model::{
     Binding, Code, Diagnostic, Error, FileId, ItemId, Library, Result, SourceFile, Span,
     listed_up_to,
@@ -14,7 +14,7 @@ use proofgraph_skeleton::{ItemFiles, ModuleName, bare, project_folder};
 use proofgraph_store::Progress;
 use proofgraph_toolchain::{TESTED, Tool, has_current_tactics};
 
-use crate::audit::probe::{self, Target, Vacuous};
+use crate::audit::probe::Probe;
 use crate::audit::results::ProjectAudit;
 use crate::audit::{self};
 use crate::evidence::EvidenceInputs;
@@ -45,10 +45,8 @@ pub struct Workspace<'a> {
     progress: &'a dyn Progress,
     /// Opened when Lean is first needed.
     pub(crate) project: Option<Project<'a>>,
-    /// The built modules that no other imports, where the prose's names were looked up.
-    tops: Vec<ModuleName>,
-    /// The declarations of the audited items.
-    targets: Vec<Target>,
+    /// What the last check left for [`Self::probe`].
+    probe: Option<Probe>,
 }
 
 /// What one build and audit found.
@@ -98,7 +96,7 @@ impl<'a> Workspace<'a> {
             Binding::Unbound | Binding::Declarations => ItemFiles::default(),
         };
         let folder = project_folder(library);
-        Self { folder, files, progress, project: None, tops: Vec::new(), targets: Vec::new() }
+        Self { folder, files, progress, project: None, probe: None }
     }
 
     /// Gathers the evidence, and adds the Lean files to the library's sources.
@@ -175,7 +173,7 @@ impl<'a> Workspace<'a> {
         let project = &*self.project.insert(project);
         let Examined { modules, outcomes, audit, orphans, is_narrowed } = examined;
         let by_name = library.binding() == Binding::Declarations;
-        self.tops = tops(&modules, &outcomes, &audit);
+        let tops = tops(&modules, &outcomes, &audit);
 
         let items: BTreeMap<_, _> = self.files.owned.iter().map(|(id, name)| (name, *id)).collect();
         let homes: Vec<_> = modules.iter().map(|module| items.get(&module.name).copied()).collect();
@@ -244,22 +242,21 @@ impl<'a> Workspace<'a> {
                 warning.at(span).help("`proofgraph sync` renews the files that nobody has edited"),
             );
         }
-        self.targets = probe::targets(audit);
+        let names = modules.iter().map(|module| module.name.clone()).collect();
+        self.probe = Some(Probe { audit, names, tops });
         Ok(evidence)
     }
 
-    /// Tries briefly to derive `False` from the assumptions of items that [`Self::check`] audited.
-    pub fn probe(&self, library: &Library, items: &BTreeSet<ItemId>) -> Result<Vec<Vacuous>> {
-        let Some(project) = self.project.as_ref().filter(|_| !items.is_empty()) else {
-            return Ok(Vec::new());
-        };
-        let modules = match library.binding() {
-            Binding::Declarations => self.tops.clone(),
-            _ => items.iter().filter_map(|id| self.files.owned.get(id).cloned()).collect(),
-        };
-        let is_wanted =
-            |target: &&Target| library.resolve(&target.id).is_some_and(|id| items.contains(&id));
-        probe::probe(project, &modules, &Vec::from_iter(self.targets.iter().filter(is_wanted)))
+    /// Looks for what makes a doubt in the Lean of items that [`Self::check`] audited.
+    pub fn probe(
+        &self,
+        library: &Library,
+        items: &BTreeSet<ItemId>,
+    ) -> Result<BTreeMap<ItemId, Probed>> {
+        match (&self.project, &self.probe) {
+            (Some(project), Some(probe)) if !items.is_empty() => probe.run(project, library, items),
+            _ => Ok(BTreeMap::new()),
+        }
     }
 }
 

@@ -74,7 +74,7 @@ impl Tool {
         match self {
             Self::Replay => "replay program",
             Self::Printer => "printer",
-            Self::Probe => "vacuity probe",
+            Self::Probe => "probe",
             Self::Tactics => "tactic library",
             Self::Warm => "warm Lean",
         }
@@ -85,7 +85,7 @@ impl Tool {
         match self {
             Self::Replay => "no proof can be checked",
             Self::Printer => "no statement can be shown, and nothing new can be accepted",
-            Self::Probe => "nothing was checked for contradictory assumptions",
+            Self::Probe => "no Lean was searched for doubts",
             Self::Tactics => "no file that imports Proofgraph can be built",
             Self::Warm => "no goal can be shown, and no proof tried",
         }

@@ -8,5 +8,6 @@ pub mod probe;
 mod replay;
 pub mod results;
 mod run;
+mod targets;
 
 pub use run::run;

@@ -3,6 +3,7 @@
 
 mod format_1;
 mod places;
+mod probed;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,6 +13,7 @@ use crate::{Code, Diagnostic, Digest, ItemId, Label, Span};
 
 pub use format_1::Format1;
 pub use places::{Hole, LeanPlaces, Shape};
+pub use probed::{Examined, Finding, FindingKind, Formula, Head, Outline, Probed};
 
 #[derive(Default)]
 pub struct Evidence {

@@ -22,12 +22,32 @@ impl std::fmt::Display for Doubt {
     }
 }
 
-/// The kinds of doubt, with the gravest first.
+/// The kinds of doubt, with the gravest first. `docs/doubts.md` says what each means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum DoubtKind {
     Trivial,
     Vacuous,
+    Unsearched,
+    Counterexample,
+    Tautology,
+    Circular,
     RepeatedClaim,
+    HollowDefinition,
+    ExistsImplies,
+    TruncatedSubtraction,
+    RoundedDivision,
+    JunkValue,
+    IdleVariable,
+    NeedlessHypothesis,
+    Negation,
+    NumberSystem,
+    Quantifier,
+    Iff,
+    Formula,
+    Condition,
+    Number,
+    Keyword,
+    LinkedDefinition,
 }
 
 impl DoubtKind {
@@ -36,7 +56,27 @@ impl DoubtKind {
         match self {
             Self::Trivial => "trivial",
             Self::Vacuous => "vacuous",
+            Self::Unsearched => "unsearched",
+            Self::Counterexample => "counterexample",
+            Self::Tautology => "tautology",
+            Self::Circular => "circular",
             Self::RepeatedClaim => "repeated-claim",
+            Self::HollowDefinition => "hollow-definition",
+            Self::ExistsImplies => "exists-implies",
+            Self::TruncatedSubtraction => "truncated-subtraction",
+            Self::RoundedDivision => "rounded-division",
+            Self::JunkValue => "junk-value",
+            Self::IdleVariable => "idle-variable",
+            Self::NeedlessHypothesis => "needless-hypothesis",
+            Self::Negation => "negation",
+            Self::NumberSystem => "number-system",
+            Self::Quantifier => "quantifier",
+            Self::Iff => "iff",
+            Self::Formula => "formula",
+            Self::Condition => "condition",
+            Self::Number => "number",
+            Self::Keyword => "keyword",
+            Self::LinkedDefinition => "linked-definition",
         }
     }
 

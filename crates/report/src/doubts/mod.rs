@@ -1,15 +1,44 @@
 //! Doubts: signs, found with no model, that some Lean may not say what its prose says.
+//!
+//! Some come from what the probe found in the Lean, and the others from setting the prose beside the
+//! probe's outline of the Lean. A false alarm costs a reviewer an answer, so each rule stays silent
+//! unless both sides are plain enough to be compared.
 
+mod findings;
+mod formulas;
+mod keywords;
 mod kind;
+mod lean;
+mod links;
+mod numbers;
+mod quantifiers;
+mod reading;
+mod relation;
+mod subject;
+mod tex;
 
 use std::collections::{BTreeMap, HashMap};
 
-use proofgraph_model::ItemId;
+use proofgraph_model::evidence::{Evidence, Probed};
+use proofgraph_model::{ItemId, Library};
 
+use self::subject::Subject;
 use crate::lock::STATEMENT;
 use crate::review::Pairing;
 
 pub use kind::{Doubt, DoubtKind};
+
+/// The rules that compare the prose with the outline of the Lean.
+const COMPARISONS: [fn(&Subject) -> Option<Doubt>; 8] = [
+    formulas::differing,
+    formulas::missing,
+    keywords::iff,
+    keywords::negation,
+    keywords::unanswered,
+    numbers::system,
+    numbers::unmatched,
+    quantifiers::mismatch,
+];
 
 /// The doubts about the pairings of some items, whether or not those are accepted.
 #[derive(Debug, Default)]
@@ -22,30 +51,35 @@ impl Doubts {
         found.map_or(&[], Vec::as_slice)
     }
 
-    /// Adds the doubts about all the pairings of one item. `clash` gives the tactic that derives
-    /// `False` from what a pairing assumes, if one does.
-    pub fn add(&mut self, pairings: &[Pairing], clash: &dyn Fn(&Pairing) -> Option<String>) {
+    /// Adds the doubts about all the pairings of one item, and what the probe found in its Lean.
+    pub fn add(
+        &mut self,
+        library: &Library,
+        evidence: &Evidence,
+        pairings: &[Pairing],
+        probed: Option<&Probed>,
+    ) {
         let mut first_with = BTreeMap::new();
         for pairing in pairings {
+            let subject = Subject::new(&library[pairing.item], pairing, probed);
+            let mut found = findings::doubts(&subject);
+            if let Some(why) = probed.and_then(|probed| probed.failure.as_ref()) {
+                found.push(
+                    DoubtKind::Unsearched.because(format!("the search for doubts failed: {why}")),
+                );
+            }
             let first = *first_with.entry(&pairing.claim.fingerprint).or_insert(pairing);
-            let repeats =
-                first.part != STATEMENT && first.prose.fingerprint != pairing.prose.fingerprint;
-            let found = [
-                pairing.claim.is_trivial.then(|| {
-                    DoubtKind::Trivial.because("its Lean is a bare `True`, which says nothing")
-                }),
-                clash(pairing).map(|tactic| {
-                    DoubtKind::Vacuous.because(format!(
-                        "it is vacuous: `{tactic}` derives `False` from what it assumes"
-                    ))
-                }),
-                repeats.then(|| {
-                    DoubtKind::RepeatedClaim
-                        .because(format!("its Lean is that of {}, whose words differ", first.part))
-                }),
-            ];
-            let parts = self.0.entry(pairing.item).or_default();
-            parts.insert(pairing.part.to_owned(), found.into_iter().flatten().collect());
+            if first.part != STATEMENT && first.prose.fingerprint != pairing.prose.fingerprint {
+                let message = format!("its Lean is that of {}, whose words differ", first.part);
+                found.push(DoubtKind::RepeatedClaim.because(message));
+            }
+            if subject.is_comparable() {
+                found.extend(COMPARISONS.iter().filter_map(|rule| rule(&subject)));
+                found.extend(links::one_sided(library, evidence, &subject));
+            }
+            found.sort_by_key(|doubt| doubt.kind);
+            found.dedup_by_key(|doubt| doubt.kind);
+            self.0.entry(pairing.item).or_default().insert(pairing.part.to_owned(), found);
         }
     }
 }

@@ -4,11 +4,11 @@ import Auditor.Probe
 /-!
 # The probe program
 
-Reads a `Probe`, and writes the list of what is vacuous.
+Reads a `Probe`, writes `true` once it has imported the modules, and then one line for each target.
 -/
 
 open Lean Auditor
 
 def main : IO Unit := do
   let some (probe : Probe) ← readLine? Probe | return
-  writeLine (toJson (← probe.run))
+  probe.run writeLine
