@@ -40,7 +40,8 @@ pub fn blueprint(lean: &str, nodes: &[[&str; 3]]) -> Scratch {
     let project = Scratch::empty();
     project.write("lakefile.toml", "name = \"cases\"\n[[lean_lib]]\nname = \"Cases\"\n");
     project.write("Cases.lean", lean);
-    project.write("blueprint/src/web.tex", format!("\\begin{{document}}\n{nodes}\\end{{document}}\n"));
+    project
+        .write("blueprint/src/web.tex", format!("\\begin{{document}}\n{nodes}\\end{{document}}\n"));
     project
 }
 
@@ -49,18 +50,25 @@ pub fn assert_rates(lines: &str) {
     let cases = Vec::from_iter(lines.lines().map(|it| serde_json::from_str::<Case>(it).unwrap()));
     let (mut lean, mut nodes) = (String::new(), Vec::new());
     for (at, Case { id, prose, preamble, faithful, unfaithful, .. }) in cases.iter().enumerate() {
-        let theorems = format!("theorem good {faithful} := sorry\ntheorem bad {unfaithful} := sorry");
+        let theorems =
+            format!("theorem good {faithful} := sorry\ntheorem bad {unfaithful} := sorry");
         writeln!(lean, "namespace C{at}\n{preamble}\n{theorems}\nend C{at}").unwrap();
-        nodes.extend(["good", "bad"].map(|it| (format!("{id}-{it}"), prose, format!("C{at}.{it}"))));
+        nodes
+            .extend(["good", "bad"].map(|it| (format!("{id}-{it}"), prose, format!("C{at}.{it}"))));
     }
     let nodes = Vec::from_iter(nodes.iter().map(|it| [it.0.as_str(), it.1, &it.2]));
     let found = doubts(&blueprint(&lean, &nodes));
     assert!(found.values().flatten().all(|doubt| doubt["code"] != "unsearched"), "{found:#?}");
     let percent = |side: &str, counts: fn(&Case) -> bool| {
-        let all = Vec::from_iter(cases.iter().filter(|it| counts(it)).map(|it| format!("{}-{side}", it.id)));
+        let all = Vec::from_iter(
+            cases.iter().filter(|it| counts(it)).map(|it| format!("{}-{side}", it.id)),
+        );
         100.0 * all.iter().filter(|id| !found[*id].is_empty()).count() as f64 / all.len() as f64
     };
     let (caught, of_true) = (percent("bad", |_| true), percent("bad", |it| it.unfaithful_is_true));
     let flagged = percent("good", |_| true);
-    assert!(caught >= 70.0 && of_true >= 50.0 && flagged <= 10.0, "{caught} {of_true} {flagged}\n{found:#?}");
+    assert!(
+        caught >= 70.0 && of_true >= 50.0 && flagged <= 10.0,
+        "{caught} {of_true} {flagged}\n{found:#?}"
+    );
 }

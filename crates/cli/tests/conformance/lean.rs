@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use crate::faithfulness::assert_rates;
 use crate::shared;
 use crate::support::{Run, Scratch, list, prose};
 
@@ -60,6 +61,12 @@ fn each_lean_case_gets_the_verdict_on_its_first_line() {
         };
         assert!(is_right, "{id} is {before}, and after `accept` {after}");
     }
+}
+
+#[test]
+#[ignore = "needs PROOFGRAPH_SHARED"]
+fn doubts_catch_most_unfaithful_statements_and_spare_the_faithful() {
+    assert_rates(&std::fs::read_to_string(shared("faithfulness/cases.jsonl")).unwrap());
 }
 
 /// Asserts that Lean built the skeletons and came to each step, and gives their number.

@@ -5,6 +5,8 @@
 
 #[path = "../edits/mod.rs"]
 mod edits;
+#[path = "../cli/faithfulness.rs"]
+mod faithfulness;
 mod formats;
 mod lean;
 mod site;

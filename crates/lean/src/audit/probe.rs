@@ -47,7 +47,7 @@ impl Probe {
         }
 
         let file = project.state.join("probed");
-        let mut cache: Cache = store::load(&file);
+        let mut cache = if project.fresh { Cache::new() } else { store::load(&file) };
         let mut new: BTreeMap<_, _> = wanted.values().flatten().collect();
         new.retain(|&name, target| cache.get(name).is_none_or(|kept| kept.0 != target.key));
         let mut new = Vec::from_iter(new.into_values());

@@ -306,6 +306,7 @@ impl EvidenceInputs<'_> {
             rejection: rejections(summary).next().map(|(_, fault)| fault.to_string()),
             has_theorem: tags.iter().any(|tag| tag.is_theorem),
             constructs: tags.iter().any(|tag| !tag.is_type),
+            declares: tags.iter().any(|tag| !tag.is_theorem && !tag.direct_uses.uses.is_empty()),
             has_denial: tags.iter().any(|tag| tag.is_theorem && tag.is_denial),
             uses: claims.uses(),
             sources: digest(used),

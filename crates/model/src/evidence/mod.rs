@@ -94,6 +94,8 @@ pub struct ItemAudit {
     pub has_theorem: bool,
     /// One of its declarations is more than a type or a proposition.
     pub constructs: bool,
+    /// One of its declarations is a definition of the project's own.
+    pub declares: bool,
     /// One of its theorems is a negation.
     pub has_denial: bool,
     /// The labels that each of its theorems draws on, at any depth.

@@ -21,10 +21,12 @@ fn is_meant(subject: &Subject, kind: FindingKind) -> bool {
     use FindingKind::*;
     let says = |pattern: &Regex| pattern.is_match(&subject.pairing.prose.text);
     match kind {
-        Clash => subject.may_be_absurd(),
+        Clash => subject.may_be_absurd() || subject.is_erratum(),
         // What is proved has no counterexample, whatever the samples suggest.
         Counterexample | LikelyCounterexample => {
-            subject.may_be_absurd() || subject.pairing.claim.blockers.is_finished()
+            subject.may_be_absurd()
+                || subject.is_erratum()
+                || subject.pairing.claim.blockers.is_finished()
         }
         Reflexive => says(regex!(r"(?i)reflexiv|\bitself\b")),
         Restated => says(regex!(r"(?i)\b(?:given|assum|hypothes|suppos|choice|chosen|case)")),
@@ -34,7 +36,7 @@ fn is_meant(subject: &Subject, kind: FindingKind) -> bool {
         SpareBound => says(regex!(
             r"(?ix) positive | negative | non-?zero | \bzero\b | \bthan\b | \bleast\b | \bmost\b | \bbetween\b
             | exceed | \babove\b | \bbelow\b | \bbeyond\b | \bfrom\b | \blarge\b | \bdigit | \bprime | \\in\s*(?:\\left)?[\[(\\][^m]
-            | (?: [<>≤≥≠] | \\[lg]eq?(?:slant)?\b | \\neq?\b ) [\s{]* -? \d | \d [\s}]* (?: [<>≤≥≠] | \\[lg]e | \\ne )
+            | (?: [<>≤≥≠] | \\[lg]eq?(?:slant)? | \\neq? ) [\s{]* -? \d | \d [\s}]* (?: [<>≤≥≠] | \\[lg]e | \\ne )
             | \^\{?[+*] | _\{?\+"
         )),
         Truncated => says(regex!(r"(?i)truncat|monus|∸|\\dotminus|predecessor")),
@@ -57,12 +59,18 @@ fn doubt(Finding { kind, subject, witness }: &Finding) -> Doubt {
         F::Clash => {
             (D::Vacuous, format!("it is vacuous: `{subject}` derives `False` from what it assumes"))
         }
-        F::Counterexample => {
-            (D::Counterexample, format!("`{subject}` is false although the hypotheses hold"))
+        F::Counterexample if witness.is_none() => {
+            (D::Counterexample, format!("`{subject}` is false"))
         }
+        F::Counterexample => (
+            D::Counterexample,
+            format!("`{subject}` is false for values that meet all its hypotheses"),
+        ),
         F::LikelyCounterexample => (
             D::Counterexample,
-            format!("`{subject}` is false although the hypotheses hold, as far as they were tried"),
+            format!(
+                "`{subject}` is false for values that met its hypotheses wherever those were tried"
+            ),
         ),
         F::Reflexive => (D::Tautology, format!("the two sides of `{subject}` are the same")),
         F::IdleCondition => (D::Tautology, format!("the condition `{subject}` always holds")),

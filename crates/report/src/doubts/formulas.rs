@@ -7,7 +7,7 @@ use super::kind::{Doubt, DoubtKind};
 use super::lean::{Lean, plain_name};
 use super::relation::Relation;
 use super::subject::Subject;
-use super::tex::{Comparison, comparisons};
+use super::tex::{Comparison, Role, comparisons};
 
 /// How many comparisons are taken from either side, since each is set beside each.
 const MOST: usize = 200;
@@ -34,8 +34,10 @@ fn unmatched<'a>(written: &'a [Comparison], lean: &Lean<'a>) -> Unmatched<'a> {
         Vec::from_iter(prose.iter().map(|it| stated.iter().any(|other| agree(&it.1, other))));
     let lean =
         stated.into_iter().filter(|it| !prose.iter().any(|other| agree(&other.1, it))).collect();
-    let prose =
-        prose.into_iter().zip(in_lean).filter(|(it, is_found)| it.0.is_written && !is_found);
+    let prose = prose
+        .into_iter()
+        .zip(in_lean)
+        .filter(|(it, is_found)| it.0.role != Role::Implied && !is_found);
     Unmatched { prose: prose.map(|it| it.0).collect(), lean }
 }
 
@@ -104,7 +106,10 @@ pub fn missing(subject: &Subject) -> Option<Doubt> {
             && !(it.formula.has(Head::Constant) || it.formula.has(Head::Series))
             && !(others.lean.iter().any(is_rival) || may_hide(lean, it) || is_free(it))
     };
-    let (found, _) = others.prose.iter().find(|it| is_missing(&it.1))?;
+    // A fact may say why it holds, so only its simplest conditions have to be in its Lean.
+    let is_due = |it: &Relation| subject.is_statement() || it.is_bound();
+    let mut stated = others.prose.iter().filter(|it| it.0.role == Role::Stated && is_due(&it.1));
+    let (found, _) = stated.find(|it| is_missing(&it.1))?;
     let message = format!("the prose has `{}`, and the Lean lacks some or all of it", found.source);
     Some(DoubtKind::Condition.because(message))
 }

@@ -36,7 +36,7 @@ fn is_shifted(term: &Formula, head: Head) -> bool {
         && term.parts.iter().any(|side| is_number(side) && side.name != "0" || is_offset(side))
 }
 
-const KEYWORDS: [Keyword; 19] = [
+const KEYWORDS: [Keyword; 24] = [
     Keyword {
         words: r"\b(unique(?:ly)?|exactly one|one and only one)\b",
         names: r"Unique|Subsingleton|[Ii]nj|Bijective|card|length|count|Perm|Xor",
@@ -108,6 +108,14 @@ const KEYWORDS: [Keyword; 19] = [
     ),
     keyword(r"\b(squares?|cubes?)\b", r"^HPow|^HMul|[Ss]q"),
     keyword(r"\b(products?)\b", r"^HMul|^HPow|[Pp]rod|fold|[Ff]actorial|SMul|[Ii]nner"),
+    keyword(r"\b(bijections?|bijective)\b", r"Bij|Surj|Equiv|Inverse|Involut|Perm|^Exists"),
+    keyword(r"\b(surjections?|surjective)\b", r"Bij|Surj|Equiv|Inverse|range|image|^Exists"),
+    keyword(r"\b(injections?|injective|one-to-one)\b", r"Bij|[Ii]nj|Equiv|Inverse|Nodup|^Eq$|^Ne$"),
+    keyword(
+        r"\b(the number of|how many)\b",
+        r"(?i)count|length|size|card|sum|fold|choose|perm|totient|rec|^Nat\.[a-z]|^HAdd",
+    ),
+    keyword(r"\b((?:last|final|same|units|decimal) digits?)\b", r"^(?:9|10+)$|[Dd]igit"),
     keyword(r"\b(consecutive|successive)\b", r"^1$|succ|range|Chain|tail|zip|Ico|Icc"),
     keyword(
         r"\b((?:non-?)?(?:increasing|decreasing)|sorted|monotonic|monotone|bounded|greatest element|least element)\b",
@@ -146,7 +154,7 @@ pub fn unanswered(subject: &Subject) -> Option<Doubt> {
 pub fn iff(subject: &Subject) -> Option<Doubt> {
     let outline = subject.lean.sole().filter(|_| subject.is_claim() && !subject.defines())?;
     let both_ways = regex!(
-        r"(?i)\b(?:if and only if|iff|(?:exactly|precisely|just) (?:when|if|in case)|when and only when|necessary and sufficient)\b|\\iff\b|\\(?:Long)?leftrightarrow"
+        r"(?i)\b(?:if,? and only if|iff|(?:exactly|precisely|just) (?:when|if|in case)|when and only when|necessary and sufficient)\b|\\iff|\\(?:Long)?leftrightarrow"
     );
     let mut conclusion = &outline.conclusion;
     while let (Head::All | Head::Implies, [_, body]) = (conclusion.head, &conclusion.parts[..]) {
@@ -187,7 +195,7 @@ pub fn negation(subject: &Subject) -> Option<Doubt> {
         r"(?ix) \b (?: no | not | none | never | neither | nor | nothing | cannot | without | fails? | false | odd | composite
         | distinct | differ\w* | disjoint | empty | outside | lacks? | absurd\w* | contra\w+ | diverge\w* | transcendental
         | otherwise | refut\w+ | counterexample | (?: non | un | in | im | ir | dis ) [a-z-]{4,} ) \b
-        | n't | [¬≠∉∤] | \\n (?: eq? | eg | ot | otin | mid | less | leq | geq | gtr | exists | subseteq ) \b | \\lnot"
+        | n't | [¬≠∉∤] | \\n (?: eq? | eg | ot | otin | mid | less | leq | geq | gtr | exists | subseteq ) | \\lnot"
     );
     let is_denied = outline.conclusion.head == Head::Not
         && outline.hypotheses.is_empty()

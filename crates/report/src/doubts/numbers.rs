@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proofgraph_model::evidence::Head;
+use proofgraph_model::evidence::{Formula, Head};
 use regex::regex;
 
 use super::kind::{Doubt, DoubtKind};
@@ -60,7 +60,7 @@ pub fn unmatched(subject: &Subject) -> Option<Doubt> {
     let extra = Vec::from_iter(written.filter(|&it: &u64| it > 1 && !said.contains(&it)));
     // A bound may move by one as it turns from strict to weak.
     let is_bound = |number: u64| {
-        let compares = |it: &&proofgraph_model::evidence::Formula| {
+        let compares = |it: &&Formula| {
             matches!(it.head, Head::Less | Head::AtMost) || it.head == Head::Constant
         };
         let mut sides = lean.nodes().filter(compares).flat_map(|it| &it.parts);

@@ -18,22 +18,22 @@ struct Quantifier {
 /// The quantifiers of each sentence that asserts something and denies nothing, in their order.
 fn in_prose(text: &str) -> Vec<Vec<Quantifier>> {
     let phrase = regex!(
-        r"(?x) (?i: \b (?: (?<all> every | each | any | all | given | let | fix ) | there\ (?:is|are|exists?|lies) | some ) \b )
-        (?: (?: \ [a-z-]+ ){0,4}? \ \$ (?<name> \\[A-Za-z]+ | [A-Za-z] ) \s* (?: [$,<>:] | \\(?:in|ge|le|ne|colon) ) )?"
+        r"(?x) (?i: \b (?: (?<all> every | each | any | all | given | let | fix ) | there\ (?:is|are|exists?|lies) | some | can\ (?:find|choose) ) \b )
+        (?: (?<between> (?: \ [a-z-]+ ){0,4}? ) \ \$ (?<name> \\[A-Za-z]+ | [A-Za-z] ) \s* (?: [$,<>:] | \\(?:in|ge|le|ne|colon) ) )?"
     );
     let unclear = regex!(
-        r"(?i)\b(?:no|not|never|if|iff|when|whenever|unless|large|small|enough|suppose|assume)\b|\\exists|\\forall"
+        r"(?i)\b(?:no|not|never|if|iff|when|unless|large|small|enough|suppose|assume)\b|\\exists|\\forall"
     );
-    let sentences = regex!(r"[.;] ").split(text).filter(|sentence| !unclear.is_match(sentence));
-    let quantifier = |found: regex::Captures| Quantifier {
-        is_all: found.name("all").is_some(),
-        name: (found.name("name").and_then(|name| letter(name.as_str())))
-            .filter(|_| {
-                !regex!(r"\b(?:of|with|in|to|than|is|has|by|that|and|satisf\w+)\b").is_match(
-                    found[0].trim_start_matches("there is").trim_start_matches("There is"),
-                )
-            })
-            .map(str::to_owned),
+    // "Whenever" says that a variable is arbitrary, but not where it is bound.
+    let text = text.replace(" whenever ", ". For all ");
+    let sentences =
+        regex!(r"[.;] |, then ").split(&text).filter(|sentence| !unclear.is_match(sentence));
+    // In "every divisor of $n$", the quantifier is not on the variable.
+    let aside = regex!(r"\b(?:of|with|in|to|than|is|has|by|that|and|satisf\w+)\b");
+    let quantifier = |found: regex::Captures| {
+        let name = found.name("name").filter(|_| !aside.is_match(&found["between"]));
+        let name = name.and_then(|name| letter(name.as_str())).map(str::to_owned);
+        Quantifier { is_all: found.name("all").is_some(), name }
     };
     sentences.map(|sentence| phrase.captures_iter(sentence).map(quantifier).collect()).collect()
 }
@@ -64,81 +64,70 @@ fn in_lean(outline: &Outline) -> Vec<Vec<Quantifier>> {
     paths
 }
 
-fn words(quantifier: &Quantifier) -> &'static str {
-    if quantifier.is_all { "all" } else { "some" }
-}
-
 /// A variable that the two sides quantify differently, or two that they quantify in another order.
 pub fn mismatch(subject: &Subject) -> Option<Doubt> {
     let outline = subject.lean.sole().filter(|_| subject.is_claim() && !subject.defines())?;
+    let message = by_name(subject, outline).or_else(|| by_opening(subject, outline))?;
+    Some(DoubtKind::Quantifier.because(message))
+}
+
+fn by_name(subject: &Subject, outline: &Outline) -> Option<String> {
     let (sentences, paths) = (in_prose(&subject.prose.text), in_lean(outline));
     let said = sentences.concat();
     // A name that either side binds twice cannot be followed.
-    let place = |path: &[Quantifier], it: &Quantifier| {
-        let name = it.name.as_ref()?;
-        let binders = subject.lean.binders().filter(|binder| plain_name(&binder.name) == *name);
-        let is_sole =
-            binders.count() == 1 && said.iter().filter(|other| other.name == it.name).count() == 1;
-        path.iter().position(|other| other.name == it.name).filter(|_| is_sole)
+    let is_sole = |name: &String| {
+        subject.lean.binders().filter(|it| plain_name(&it.name) == *name).count() == 1
+            && said.iter().filter(|it| it.name.as_ref() == Some(name)).count() == 1
     };
-    let doubt = |message| Some(DoubtKind::Quantifier.because(message));
-    for (sentence, path) in sentences.iter().flat_map(|it| paths.iter().map(move |path| (it, path)))
-    {
-        let placed = Vec::from_iter(sentence.iter().filter_map(|it| Some((it, place(path, it)?))));
-        for (at, &(first, outer)) in placed.iter().enumerate() {
-            let name = first.name.as_deref().unwrap_or_default();
-            // "Some `x`" in a hypothesis is rightly a variable of the whole statement.
-            if first.is_all != path[outer].is_all
-                && (first.is_all || !subject.lean.mentions(regex!("^Exists")))
-            {
-                return doubt(format!(
-                    "the prose speaks of {} `{name}`, and the Lean of {}",
-                    words(first),
-                    words(&path[outer])
-                ));
-            }
-            let is_swapped = |it: &&(&Quantifier, usize)| {
-                it.0.is_all != first.is_all
-                    && it.1 < outer
-                    && path[it.1].is_all == it.0.is_all
-                    && path[outer].is_all == first.is_all
-            };
-            if let Some((second, _)) = placed[at + 1..].iter().find(is_swapped) {
-                let other = second.name.as_deref().unwrap_or_default();
-                return doubt(format!(
-                    "the prose takes `{name}` before `{other}`, and the Lean takes `{other}` first"
-                ));
-            }
+    let has_exists = subject.lean.mentions(regex!("^Exists"));
+    let compare = |sentence: &[Quantifier], path: &[Quantifier]| {
+        let place = |it: &Quantifier| {
+            let name = it.name.clone().filter(is_sole)?;
+            Some((path.iter().position(|other| other.name == it.name)?, name, it.is_all))
+        };
+        let (same, changed): (Vec<_>, Vec<_>) =
+            sentence.iter().filter_map(place).partition(|it| path[it.0].is_all == it.2);
+        // "Some `x`" in a hypothesis is rightly a variable of the whole statement.
+        let concludes = outline.hypotheses.is_empty() && !has_exists;
+        if let Some((_, name, is_all)) = changed.iter().find(|it| it.2 || concludes) {
+            let (ours, theirs) = if *is_all { ("all", "some") } else { ("some", "all") };
+            return Some(format!("the prose speaks of {ours} `{name}`, and the Lean of {theirs}"));
         }
-    }
+        same.iter().enumerate().find_map(|(at, (place, first, is_all))| {
+            let (_, second, _) = same[at..].iter().find(|it| it.2 != *is_all && it.0 < *place)?;
+            Some(format!(
+                "the prose takes `{first}` before `{second}`, and the Lean takes `{second}` first"
+            ))
+        })
+    };
+    sentences.iter().find_map(|sentence| paths.iter().find_map(|path| compare(sentence, path)))
+}
 
-    // Without names, only the quantifier that opens the prose can be compared.
-    let opens = |pattern| subject.prose.says(pattern) && subject.lean.is_elementary();
-    let leads_with_exists = outline.variables.is_empty() && outline.conclusion.head == Head::Exists;
-    let uniform =
-        regex!(r"(?i)large|small|enough|finitely|eventually|constant|bound|independent|uniform");
-    if leads_with_exists
-        && opens(regex!(r"(?i)^(?:\w+ )?(?:every|each|any|all)\b"))
-        && !subject.prose.says(uniform)
-    {
-        return doubt("the prose opens with \"for all\", and the Lean with `∃`".to_owned());
-    }
-    let has_exists_inside = paths
-        .iter()
-        .any(|path| path.first().is_some_and(|it| it.is_all) && path.iter().any(|it| !it.is_all));
-    let lacks_exists = !outline.variables.is_empty()
-        && !subject.lean.mentions(regex!(r"^Exists|^Not$|[Ff]inite|Nonempty"));
-    let is_universal = said.iter().any(|it| it.is_all)
-        && !subject.prose.says(regex!(r"(?i)infinitely|arbitrarily|\b(?:no|not)\b"));
-    if opens(regex!(r"(?i)^(?:there (?:is an?|exists?)|some)\b"))
-        && (lacks_exists
-            || has_exists_inside
-                && is_universal
-                && outline.hypotheses.is_empty()
-                && !outline.conclusion.has(Head::All)
-                && said.iter().all(|it| it.name.is_none()))
-    {
-        return doubt("the prose opens with \"there is\", and the Lean with `∀`".to_owned());
-    }
-    None
+/// Where variables have no names, only the quantifier that opens the prose can be compared.
+fn by_opening(subject: &Subject, outline: &Outline) -> Option<String> {
+    let Subject { prose, lean, .. } = Some(subject).filter(|it| it.lean.is_elementary())?;
+    let is_closed = outline.variables.is_empty();
+    let message = if prose.says(regex!(
+        r"(?i)^(?:(?:for|to|below|above|beyond|between|given) )?(?:every|each|any|all)\b"
+    )) {
+        let uniform = regex!(
+            r"(?i)large|small|enough|finitely|eventually|constant|bound|independent|uniform"
+        );
+        let is_numeric = !lean.nodes().any(|it| matches!(it.head, Head::Variable | Head::Constant));
+        match outline.conclusion.head {
+            _ if !is_closed => return None,
+            Head::Exists if !prose.says(uniform) => {
+                "the prose opens with \"all\", and the Lean with `∃`"
+            }
+            _ if is_numeric => "the prose opens with \"all\", and the Lean has no variable",
+            _ => return None,
+        }
+    } else if prose.says(regex!(r"(?i)^(?:there (?:is an?|exists?)|some)\b")) && !is_closed {
+        let may_hide = regex!(r"^Exists|^Not$|[Ff]inite|Nonempty");
+        (!lean.mentions(may_hide))
+            .then_some("the prose opens with \"there is\", and the Lean has no `∃`")?
+    } else {
+        return None;
+    };
+    Some(message.to_owned())
 }

@@ -41,9 +41,16 @@ impl<'a> Subject<'a> {
         self.item.steps.iter().find(|step| step.label.value == self.pairing.part)
     }
 
+    /// Whether the Lean is to show that this fact or step is false.
+    pub fn is_erratum(&self) -> bool {
+        self.pairing.claim.form == Form::Denied
+    }
+
     /// Whether the Lean is to say what the prose says, and not deny it, and all of it is at hand.
     pub fn is_comparable(&self) -> bool {
-        self.lean.is_whole() && !(self.is_statement() && self.item.states_falsehood)
+        self.lean.is_whole()
+            && !self.is_erratum()
+            && !(self.is_statement() && self.item.states_falsehood)
     }
 
     /// Whether all of the prose is a claim. That of a step also argues, so its Lean says less.

@@ -17,8 +17,18 @@ pub struct Comparison {
     pub formula: Formula,
     /// The TeX of its clause.
     pub source: String,
-    /// Its sides stand next to each other, and are not the ends of a longer chain.
-    pub is_written: bool,
+    pub role: Role,
+}
+
+/// What a comparison is to the chain, such as `a = b \le c`, that it is taken from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// It is written as it stands, in a chain that is no calculation.
+    Stated,
+    /// It compares the ends of a calculation, which is a chain of three terms or more with an `=`.
+    Result,
+    /// It follows from the chain, and the Lean may have it or not.
+    Implied,
 }
 
 /// The comparisons in some TeX. `lean` tells a function from a factor, as in `f(x)` and `n(n+1)`.
@@ -31,10 +41,10 @@ pub fn comparisons(tex: &str, lean: &Lean) -> Vec<Comparison> {
         let mut parser = Parser { tokens: tokens(clause), at: 0, lean, is_in_bars: false };
         let chain = (parser.tokens.len() <= MOST_TOKENS).then(|| parser.chain()).flatten();
         let source = clause.trim().trim_end_matches('.');
-        found.extend(chain.into_iter().flatten().map(|(formula, is_written)| Comparison {
+        found.extend(chain.into_iter().flatten().map(|(formula, role)| Comparison {
             formula,
             source: source.to_owned(),
-            is_written,
+            role,
         }));
     }
     found
@@ -82,8 +92,8 @@ impl<'a> Parser<'a> {
         tokens.contains(&self.peek()).then(|| self.next())
     }
 
-    /// All the tokens, as terms with relations between them. The flag is that of [`Comparison`].
-    fn chain(&mut self) -> Option<Vec<(Formula, bool)>> {
+    /// All the tokens, as terms with relations between them.
+    fn chain(&mut self) -> Option<Vec<(Formula, Role)>> {
         let (mut terms, mut signs) = (vec![self.sum()?], Vec::new());
         while !matches!(self.peek(), "" | r"\pmod") {
             signs.push(self.next());
@@ -110,13 +120,18 @@ impl<'a> Parser<'a> {
                 _ => return None,
             })
         };
-        let mut found = Vec::new();
+        let (mut found, is_calculation) = (Vec::new(), signs.len() > 1 && signs.contains(&"="));
         for (first, a) in terms.iter().enumerate() {
             for (last, b) in terms.iter().enumerate().skip(first + 1) {
                 // The ends of a chain are compared by its strictest sign.
                 let signs = signs[first..last].iter();
                 let sign = signs.max_by_key(|&&it| (it != "=", ["<", ">"].contains(&it)))?;
-                found.push((compare(sign, a, b)?, last == first + 1));
+                let role = match last - first {
+                    1 if !is_calculation => Role::Stated,
+                    length if is_calculation && length + 1 == terms.len() => Role::Result,
+                    _ => Role::Implied,
+                };
+                found.push((compare(sign, a, b)?, role));
             }
         }
         self.peek().is_empty().then_some(found)

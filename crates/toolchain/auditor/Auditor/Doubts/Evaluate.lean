@@ -33,6 +33,9 @@ def table : Name := `Auditor.Doubts.table
 /-- The most values that a bounded quantifier or a sum runs through. -/
 private def longestRange : Nat := 300
 
+private def operations : List Name :=
+  [``HAdd.hAdd, ``HSub.hSub, ``HMul.hMul, ``HDiv.hDiv, ``HMod.hMod, ``HPow.hPow]
+
 /-- Whether a term of natural numbers is at least `x`, whatever the variables are. -/
 private partial def dominates (x e : Expr) : Bool :=
   let isPositive (e : Expr) := e.nat?.any (· > 0) ||
@@ -83,7 +86,9 @@ partial def members (e : Expr) : OptionT SearchM (Array Expr) := do
 partial def value (system : System) (e : Expr) : OptionT SearchM Fraction := do
   checkSystem "evaluation"
   let e := e.consumeMData.headBeta
-  let result ← arithmetic system e <|> do
+  let result ← Core.withIncRecDepth <| arithmetic system e <|> do
+    -- The kernel could do no more with an operation, except to make a huge number.
+    guard !operations.contains e.getAppFn.constName
     match system with
     | .natural => return (← computeNat e : Nat)
     | .integer =>
@@ -191,8 +196,10 @@ partial def quantified (isAll : Bool) (type body : Expr) : SearchM Truth := do
   -- These are often too large to evaluate, which is held against nothing.
   let mut further := values.extract 12
   if let some system := system? type then
-    let written := ((numeralsIn body).take 6).flatMap fun (n : Nat) => (#[n, n + 1, -n - 1] : Array Fraction)
-    let beyond := (written.push 31).filter fun n => system.has n && !system.samples.contains n
+    let near (n : Nat) : Array Fraction := #[n, n + 1, -n - 1, n + 1 / 997, n - 1 / 997]
+    let written := ((numeralsIn body).take 6).flatMap near ++ #[31, 1 / 997, -1 / 997]
+    let written := if system == .field then written ++ #[997, -997] else written
+    let beyond := written.filter fun n => system.has n && !system.samples.contains n
     further := further ++ (← beyond.mapM (literal type))
   if ← further.anyM fun x => (· == .no) <$> at_ x then return signed .no
   -- Samples of a number stand for all numbers far better than those of a function do.
@@ -240,17 +247,21 @@ partial def truth (e : Expr) : SearchM Truth := do
   | _ =>
     if let some result ← (comparison e).run then return .ofBool result
     if let some known := (← get).truths[e]? then return known
-    let result := (← (atom e).run).getD .unknown
+    let result := (← Core.withIncRecDepth (atom e).run).getD .unknown
     modify fun memo => { memo with truths := memo.truths.insert e result }
     return result
 
 partial def atom (e : Expr) : OptionT SearchM Truth := do
   let head := e.getAppFn.constName
+  -- Of the comparisons that could not be worked out, the kernel may still know those of rationals.
+  let system := (e.getAppArgs[0]?.bind system?).filter fun _ =>
+    (inequality? e).isSome || head == ``Eq || head == ``Dvd.dvd
+  guard (system.all (· == .field))
   let byKernel : OptionT SearchM Truth := do
     guard (e.find? fun part => part.isConstOf table || part.isConstOf `Real).isNone
     .ofBool <$> computeProp e
   let byUnfolding : OptionT SearchM Truth := do
-    guard ((inequality? e).all fun found => (system? found.1).isNone)
+    guard system.isNone
     truth (← unfolded e)
   if let some (.forallE name domain _ _, f, g) := e.eq? then
     guard (e.find? (·.isConstOf table)).isNone
