@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::faithfulness::{assert_rates, blueprint, doubts};
-use crate::support::Scratch;
+use crate::support::{Run, Scratch};
 
 /// Asserts the codes of the doubts about each name, given with spaces between.
 #[track_caller]
@@ -63,7 +63,7 @@ const DECLARATIONS: &[[&str; 3]] = &[
     [
         "",
         "A claim.",
-        "def r : Nat → Rat | 0 => 1 | n + 1 => r n\ntheorem it : 0 < r 9000000 := sorry",
+        "def r : Nat → Rat | 0 => 1 | n + 1 => r n + 1\ntheorem it : 0 < r 9000000 := sorry",
     ],
     ["hollow-definition", "A notion.", "def it (n : Nat) : Prop := n < 3 ∧ 5 < n"],
     ["hollow-definition", "A notion.", "def it (n : Nat) : Nat := n * 0"],
@@ -156,8 +156,10 @@ fn steps_are_tested_in_their_scopes_and_only_once() {
     );
     assert_eq!(found["lem-a#1.2"][0]["witness"], "n = 2");
 
-    let searches =
-        || library.run(&["review", "--only", "lem-a"]).exits(0).err.contains("Looking for doubts");
+    let searches = || {
+        let mut review = library.command(&["review", "--only", "lem-a"]);
+        Run::of(review.env("PROOFGRAPH_LOG", "debug")).exits(0).err.contains("bin/probe")
+    };
     library.edit("lean/Items/lem-a.lean", "n - 1 := by sorry", "n - 1 := by omega");
     assert!(!searches());
     library.edit("lean/Items/lem-a.lean", "m < n * n", "m + 1 < n * n");

@@ -35,7 +35,7 @@ pub fn one_sided(library: &Library, evidence: &Evidence, subject: &Subject) -> O
         let mut claims = linked.iter().filter_map(|&it| evidence.audit(it)?.statement.as_ref());
         pairing.linked.iter().any(|it| it.id == id) || claims.any(|it| it.defined_by.contains(&id))
     };
-    let text = pairing.prose.text.to_lowercase();
+    let text = subject.prose.text.to_lowercase();
     let is_spoken_of = |id: ItemId| {
         let title = library[id].title.to_lowercase();
         let mut stems = regex!(r"\b[a-z]{3,5}").find_iter(&title).map(|stem| stem.as_str());

@@ -22,7 +22,8 @@ fn spelt(words: &str) -> Option<u64> {
     words.parse().ok().or_else(|| words.split('-').map(|it| Some(word(it)? as u64)).sum())
 }
 
-/// The numbers that the prose uses as values. Those that count, index or name something are left out.
+/// The numbers that the prose uses as values. Those that count, index or name something are left out,
+/// and so are the exponents of squares and cubes, which may be written as products.
 fn values(subject: &Subject) -> BTreeSet<u64> {
     let in_words = regex!(
         r"\b(?:by|of|modulo|mod|remainder|is|equals|to|most|least|than|in) ([a-z]+(?:-[a-z]+)?|[0-9]+)(?:[,;]|\.(?: |$)|$| (?:on|when|and|if|for|or|modulo|exactly)\b)"
@@ -31,7 +32,7 @@ fn values(subject: &Subject) -> BTreeSet<u64> {
     let is_list = regex!(r"dots|…|\{,\}|\\,[0-9]|[0-9],[0-9]{3}");
     let formulas = subject.prose.formulas.iter().filter(|tex| !is_list.is_match(tex));
     let digits = regex!(
-        r"_\{[^{}]*\}|_[0-9]|[0-9]*\.[0-9]+|\\(?:tag|label|ref|eqref)\{[^{}]*\}|\\[dt]?frac ?[0-9]+|([0-9]+)"
+        r"_\{[^{}]*\}|_[0-9]|\^[23]|[0-9]*\.[0-9]+|\\(?:tag|label|ref|eqref)\{[^{}]*\}|\\[dt]?frac ?[0-9]+|([0-9]+)"
     );
     let written = formulas.flat_map(|tex| {
         digits.captures_iter(tex).filter_map(|it| it.get(1)?.as_str().parse().ok())
