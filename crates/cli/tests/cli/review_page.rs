@@ -10,10 +10,10 @@ use crate::serve::Server;
 use crate::support::Scratch;
 use crate::web::Browser;
 
-const STEPS: &str = r#"@[item] theorem t (n : Nat) : Small n → n < n + n + 1 := by
-  step "1.1" : n < n + n + 1 := by omega
-  step "2.1" from [s1_1] : n < n + n + 1 := by exact s1_1
-  exact fun _ => s2_1"#;
+const STEPS: &str = r#"@[item] theorem t (n : Nat) (h : Small n) : n < 2 := by
+  step "1.1" : n < 2 := by exact Nat.lt_of_mul_lt_mul_right (a := n) (by unfold Small at h; omega)
+  step "2.1" from [s1_1] : n < 2 := by exact s1_1
+  exact s2_1"#;
 
 fn card(name: &str) -> String {
     format!("[data-name=\"{name}\"]")

@@ -69,7 +69,10 @@ fn a_program_that_does_not_compile_costs_only_what_needs_it() {
     let checked = cache.check(&library);
     checked.has("lem-a=verified lem-b=unreviewed");
     assert!(!has_note(&checked, "probe"));
-    accept().exits(0).says(&lacks("probe")).says("IO.ofAnotherVersion");
+    accept().exits(1).says("unsearched").says(&lacks("probe")).says("IO.ofAnotherVersion");
+    cache
+        .run(&library, &["accept", "--all", "--by", "a test", "--answer", "lem-b", "read"])
+        .exits(0);
 
     cache.outdate("Printer");
     library.item("lem-c", &[], &[], "@[item] theorem c : 1 + 2 = 3 := rfl");
