@@ -44,7 +44,9 @@ fn repair_rounds(
                 (&checked.library, checked.report.diagnostics.iter().map(repair_of).collect())
             }
         };
-        let repaired = apply_fixes(&library.sources, &found);
+        let mut repaired = apply_fixes(&library.sources, &found);
+        // What a build wrote, as LeanArchitect does, would be written again as it was.
+        repaired.retain(|it| !library.sources[it.file].path.starts_with(".lake/"));
         if repaired.is_empty() {
             break;
         }

@@ -86,7 +86,7 @@ impl Repository {
         let names = self.ask(&["for-each-ref", "--format=%(refname:short)"]).unwrap_or_default();
         let remote =
             names.lines().find(|name| name.split_once('/').is_some_and(|n| n.1 == reference));
-        match remote.or_else(|| proofgraph_rules::suggest(reference, names.lines())) {
+        match remote.or_else(|| proofgraph_model::suggest(reference, names.lines())) {
             Some(near) => error.help(format!("did you mean `{near}`?")),
             None => error.help(
                 "fetch it first; a shallow or single-branch clone lacks other branches and older \

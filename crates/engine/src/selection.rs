@@ -15,7 +15,7 @@ fn select(library: &Library, name: &str) -> Result<Vec<ItemId>> {
         let items = library.items().iter().map(|item| item.id.as_str());
         let known = items.chain(library.pages.iter().map(|page| page.id.as_str()));
         let error = Error::new(format!("there is no item or page `{name}`"));
-        match proofgraph_rules::suggest(name, known) {
+        match proofgraph_model::suggest(name, known) {
             Some(near) => error.help(format!("did you mean `{near}`?")),
             None => error,
         }

@@ -3,6 +3,7 @@
 
 mod ambiguity;
 mod audit;
+mod dead_names;
 mod evidence;
 mod kernel;
 pub mod prove;

@@ -43,13 +43,13 @@ pub fn of_items(
 }
 
 /// The last component of a declaration's name. Inside a namespace, no more of it is written.
-fn ending(name: &str) -> String {
+pub fn ending(name: &str) -> String {
     bare(name.rsplit('.').next().unwrap_or(name))
 }
 
 /// The [`ending`] of each declaration that is written out in a module, and of whatever looks like a
 /// field, a constructor, an alias or the name of a generated twin.
-fn declared_endings(text: &str) -> Vec<String> {
+pub fn declared_endings(text: &str) -> Vec<String> {
     let outline = Outline::new(text);
     let others = regex!(
         r"(?mx) (?: \| | \balias | \bto_(?:additive|dual) | \birreducible_def ) \s+ (?<named> [^\s:(\]]+ )

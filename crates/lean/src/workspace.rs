@@ -17,6 +17,7 @@ use proofgraph_toolchain::{TESTED, Tool, has_current_tactics};
 use crate::audit::probe::Probe;
 use crate::audit::results::ProjectAudit;
 use crate::audit::{self};
+use crate::dead_names;
 use crate::evidence::EvidenceInputs;
 use crate::selection;
 
@@ -80,7 +81,8 @@ fn named(library: &Library) -> Vec<(String, String)> {
         .items()
         .iter()
         .flat_map(|item| item.lean_names.iter().map(|name| (item.id.clone(), name.value.clone())));
-    pairs.collect()
+    let loose = library.book.loose_names.iter();
+    pairs.chain(loose.map(|name| (dead_names::NO_ITEM.to_owned(), name.value.clone()))).collect()
 }
 
 fn add_source(library: &mut Library, path: &std::path::Path, text: &str) -> FileId {
@@ -113,10 +115,15 @@ impl<'a> Workspace<'a> {
         }
         with_lean.extend(by_name);
 
-        let mut evidence = match has_project && with_lean.iter().any(|&id| is_wanted(id)) {
-            true => self.run(library, options)?,
-            false => Evidence::default(),
-        };
+        let has_loose_names = !library.book.loose_names.is_empty()
+            && !options.no_lean
+            && options.only.is_none()
+            && has_lakefile(&self.folder);
+        let mut evidence =
+            match has_loose_names || has_project && with_lean.iter().any(|&id| is_wanted(id)) {
+                true => self.run(library, options)?,
+                false => Evidence::default(),
+            };
         evidence.notes.extend(notes);
         for id in with_lean {
             evidence.items.entry(id).or_insert(ItemEvidence::Unchecked);
@@ -195,6 +202,7 @@ impl<'a> Workspace<'a> {
             options.printed.as_ref(),
         )?;
         audit.ambiguous.report(library, &mut evidence);
+        dead_names::explain(library, &audit, &orphans, &mut evidence.diagnostics);
 
         let (version, sandboxed) =
             (project.tools.toolchain.version.clone(), process::has_sandbox());

@@ -46,6 +46,7 @@ shared_codes! {
     UNMATCHED_ENTRY = "unmatched-entry",
     UNNEEDED_CITATION = "unneeded-citation",
     UNSUPPORTED_LEAN = "unsupported-lean",
+    UNUSED_DEPENDENCY = "unused-dependency",
 }
 
 impl From<&'static str> for Code {

@@ -173,6 +173,8 @@ pub struct Item {
     pub number: Option<String>,
     /// What a blueprint calls its kind, such as `Conjecture`, in plain text.
     pub noun: Option<String>,
+    /// Its id is a blueprint's `\label`, and so can stand in `\uses`.
+    pub has_label: bool,
     pub draft: bool,
     pub landmark: bool,
     /// `proved_here: false`: recorded without a proof.

@@ -20,6 +20,7 @@ mod markup;
 mod outline;
 mod recorded;
 mod source;
+mod suggest;
 mod wording;
 
 pub use book::*;
@@ -39,4 +40,5 @@ pub use markup::*;
 pub use outline::*;
 pub use recorded::*;
 pub use source::*;
+pub use suggest::*;
 pub use wording::*;

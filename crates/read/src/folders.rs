@@ -40,6 +40,17 @@ pub fn find_root(start: &Path) -> Option<PathBuf> {
 pub fn load(root: &Path, config: Option<&Path>) -> Result<Loaded> {
     let root = root.canonicalize().with_path("open", root)?;
     let Some(reader) = reader_of(&root).or(config.map(|_| &markdown::READER)) else {
+        if let Some(lakefile) = blueprint::verso_lakefile(&root) {
+            let message = format!(
+                "{} sets up a Verso blueprint, which proofgraph cannot read",
+                lakefile.display()
+            );
+            let help = format!(
+                "it reads those of leanblueprint and LeanArchitect, from {}",
+                blueprint::ENTRY
+            );
+            return Err(Error::new(message).help(help));
+        }
         let others: String = READERS.iter().map(|it| format!(" and no {}", it.landmark)).collect();
         let root = root.display();
         let message =

@@ -198,6 +198,7 @@ impl Subject<'_> {
         let Inputs { library, graph, evidence, .. } = self.inputs;
         let Some(audit) = evidence.audit(self.id) else { return Vec::new() };
         let mut found = findings::of_item(library, graph, self.id, audit, decided);
+        found.extend(crate::uses::of_item(library, graph, evidence, self.id));
         found.extend(leanok::of_item(library, evidence, self.id, decided.statement.status));
         found
     }

@@ -104,7 +104,9 @@ pub fn of_item(
         }
     }
 
-    for &used in audit.uses.iter().filter(|&&used| !graph.reaches(id, used)) {
+    // A blueprint's edges are compared in `uses.rs`.
+    let used = audit.uses.iter().filter(|_| item.recorded.blueprint.is_none());
+    for &used in used.filter(|&&used| !graph.reaches(id, used)) {
         let message = format!(
             "the Lean of {} uses {}, which its dependencies do not reach",
             item.id, library[used].id

@@ -84,7 +84,10 @@ impl Node<'_> {
         let mut error = Diagnostic::error(Code::MARKED_NOT_PROVED, message).at(first.span);
         // The edits of one repair are all in one file. A mark elsewhere waits for the next round.
         let removable = wrong.iter().filter(|mark| mark.span.file == first.span.file);
-        for span in removable.filter_map(|mark| self.removal(mark)) {
+        for span in removable
+            .filter(|mark| self.is_written(mark))
+            .map(|mark| removal(self.library, mark.span))
+        {
             error = error.fix(span, "");
         }
         let remedy = match error.fix.is_empty() {
@@ -118,15 +121,14 @@ impl Node<'_> {
         }
         let message = format!("{} is {verb} in Lean, but its {part} has no \\leanok", self.item.id);
         let warning = Diagnostic::warning(Code::PROVED_NOT_MARKED, message).at(marks.opening);
-        let end = Span { start: marks.opening.end, ..marks.opening };
-        let (span, separator) = match marks.marks.iter().find(|mark| self.is_written(mark)) {
-            Some(not_ready) => (not_ready.span, ""),
-            None if !self.library.sources.text(marks.opening).starts_with("\\begin") => {
-                return Some(warning);
-            }
-            None => {
-                (end, if self.around(end).1.starts_with(char::is_alphabetic) { " " } else { "" })
-            }
+        let not_ready = marks.marks.iter().find(|mark| self.is_written(mark));
+        let (span, separator) = match (not_ready, opening_end(self.library, marks)) {
+            (Some(not_ready), _) => (not_ready.span, ""),
+            (None, None) => return Some(warning),
+            (None, Some(end)) => (
+                end,
+                if around(self.library, end).1.starts_with(char::is_alphabetic) { " " } else { "" },
+            ),
         };
         Some(warning.help("`check --fix` adds it").fix(span, format!("\\leanok{separator}")))
     }
@@ -135,28 +137,34 @@ impl Node<'_> {
     fn is_written(&self, mark: &Spanned<TexMark>) -> bool {
         self.library.sources.text(mark.span).strip_prefix('\\') == Some(mark.value.command())
     }
+}
 
-    /// The rest of the span's line, before it and after it, with the line's end.
-    fn around(&self, span: Span) -> (&str, &str) {
-        let text = &self.library.sources[span.file].text;
-        let (before, after) = (&text[..span.start as usize], &text[span.end as usize..]);
-        (
-            before.rsplit('\n').next().unwrap_or(before),
-            after.split_inclusive('\n').next().unwrap_or(after),
-        )
-    }
+/// The place after an environment's `\begin` and title, unless a macro makes those.
+pub fn opening_end(library: &Library, marks: &TexMarks) -> Option<Span> {
+    let is_written = library.sources.text(marks.opening).starts_with("\\begin");
+    is_written.then_some(Span { start: marks.opening.end, ..marks.opening })
+}
 
-    /// The bytes to delete. A mark alone on its line takes the line, which would end a paragraph.
-    fn removal(&self, mark: &Spanned<TexMark>) -> Option<Span> {
-        let Span { file, start, end } = mark.span;
-        let (before, after) = self.around(mark.span);
-        let spaces = |text: &str| text.len() - text.trim_end_matches([' ', '\t']).len();
-        let (left, right) = match (before.trim().is_empty(), after.trim().is_empty()) {
-            (true, true) => (before.len(), after.len()),
-            (false, true) => (spaces(before), 0),
-            _ if spaces(before) > 0 => (0, after.len() - after.trim_start().len()),
-            _ => (0, 0),
-        };
-        self.is_written(mark).then(|| Span::new(file, start as usize - left..end as usize + right))
-    }
+/// The rest of the span's line, before it and after it, with the line's end.
+fn around(library: &Library, span: Span) -> (&str, &str) {
+    let text = &library.sources[span.file].text;
+    let (before, after) = (&text[..span.start as usize], &text[span.end as usize..]);
+    (
+        before.rsplit('\n').next().unwrap_or(before),
+        after.split_inclusive('\n').next().unwrap_or(after),
+    )
+}
+
+/// The bytes that delete a command. One alone on its line takes the line, which would end a paragraph.
+pub fn removal(library: &Library, command: Span) -> Span {
+    let Span { file, start, end } = command;
+    let (before, after) = around(library, command);
+    let spaces = |text: &str| text.len() - text.trim_end_matches([' ', '\t']).len();
+    let (left, right) = match (before.trim().is_empty(), after.trim().is_empty()) {
+        (true, true) => (before.len(), after.len()),
+        (false, true) => (spaces(before), 0),
+        _ if spaces(before) > 0 => (0, after.len() - after.trim_start().len()),
+        _ => (0, 0),
+    };
+    Span::new(file, start as usize - left..end as usize + right)
 }

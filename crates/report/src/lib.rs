@@ -19,6 +19,7 @@ mod report;
 pub mod review;
 mod status;
 pub mod tasks;
+mod uses;
 pub mod view;
 pub mod waits;
 pub mod why;

@@ -16,7 +16,6 @@ mod rule;
 mod rules;
 mod run;
 mod scope;
-mod suggest;
 
 pub use digraph::count_reached;
 pub use fix::{Repaired, apply_fixes};
@@ -27,4 +26,3 @@ pub use reference::reference;
 pub use rule::{Change, Rule};
 pub use rules::{FAMILIES, Family, VOCABULARY, find_rule, rules};
 pub use run::check;
-pub use suggest::suggest;

@@ -5,14 +5,13 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::OnceLock;
 
 use foldhash::fast::RandomState;
-use proofgraph_model::{Diagnostic, FileId, Item, ItemId, Library, Span, Spanned, Tag};
+use proofgraph_model::{Diagnostic, FileId, Item, ItemId, Library, Span, Spanned, Tag, suggest};
 
 use crate::finding::{found, hint};
 use crate::formula::Renderer;
 use crate::graph::Graph;
 use crate::mentions::{Mention, mentions};
 use crate::order::Order;
-use crate::suggest::suggest;
 
 /// How many unknown names get a guess. Each is compared with every id.
 const MAX_GUESSES: usize = 500;

@@ -1,7 +1,7 @@
 //! `proofgraph explain`
 
-use proofgraph_model::{Error, Result};
-use proofgraph_rules::{FAMILIES, find_rule, reference, rules, suggest};
+use proofgraph_model::{Error, Result, suggest};
+use proofgraph_rules::{FAMILIES, find_rule, reference, rules};
 
 use crate::arguments::Outcome;
 use crate::terminal;

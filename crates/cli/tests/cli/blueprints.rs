@@ -100,10 +100,10 @@ fn marks_are_compared_with_lean_and_mended() {
     let mended = TEX
         .replace(r"\leanok Half", "Half")
         .replace(r"\notready", r"\leanok")
-        .replace(r"{proof}Clear", r"{proof}\leanok Clear")
+        .replace(r"{proof}Clear", r"{proof}\leanok\uses{lem:eq}Clear")
         .replace("  \\leanok\n  Hard", "  Hard");
     assert_eq!(project.read(CONTENT), mended.replace('\n', "\r\n"));
-    assert_eq!(findings(project.check().exits(0)), ["undeclared-dependency lem:even 8"]);
+    assert_eq!(findings(project.check().exits(0)), [""; 0]);
 }
 
 #[test]
@@ -216,4 +216,55 @@ fn what_a_statement_shows_from_outside_itself_is_covered() {
         ("blueprint/src/plot.png", "rising", "falling", "picture"),
         (tex, r"\chapter{A}", r"\chapter{Z}\chapter{A}", ""),
     ]);
+}
+
+#[test]
+fn edges_are_compared_with_lean_and_dead_names_get_their_cause() {
+    let tex = r"\chapter{A}\begin{definition}\label{double}\lean{double}\leanok\end{definition}
+\begin{lemma}\label{eq}\lean{double_eq}\leanok\end{lemma}
+\begin{lemma}\label{again}\lean{double_eq}\uses{double}\leanok\end{lemma}
+\begin{lemma}\label{core}\lean{Nat.add_comm}\mathlibok\end{lemma}
+\begin{lemma}\label{idle}\lean{idle}\leanok\end{lemma}\begin{lemma}\label{later}\end{lemma}
+\begin{lemma}\label{even}\lean{double_even}\leanok\end{lemma}
+\begin{proof}\leanok\uses{again, idle, core, later}\end{proof}
+\begin{lemma}\label{alone}\lean{alone}\leanok\end{lemma}\begin{proof}\leanok
+  \uses{idle}
+  Clear.\end{proof}
+\begin{lemma}\label{told}\lean{told}\leanok\end{lemma}\begin{proof}\leanok\uses{idle}\ref{idle} \ref{later}\end{proof}
+\begin{lemma}\label{hard}\lean{hard}\uses{double}\leanok\end{lemma}\begin{proof}\uses{idle}\end{proof}
+\begin{remark}\lean{idle, hidden, stray, doubleEven, corollary'}\end{remark}";
+    let project = with_project(tex);
+    let more = ["theorem idle", "theorem alone", "theorem told", "private theorem hidden"];
+    project.write(
+        "Sums/Basic.lean",
+        LEAN.to_owned() + &more.map(|it| format!("{it} : 1 = 1 := rfl\n")).concat(),
+    );
+    project.write("Sums/Stray.lean", "theorem stray : 1 = 1 := rfl\n");
+    let checked = project.check();
+    let mut found = findings(&checked);
+    found.retain(|it| it.contains("-dependency") || it.starts_with("cited"));
+    let expected = [
+        "undeclared-dependency eq 2",
+        "unused-dependency even 7",
+        "unused-dependency alone 9",
+        "cited-not-used told 11",
+    ];
+    assert_eq!(found, expected);
+    let dead = list(&checked.json["diagnostics"]).filter(|it| it["code"] == "dead-name");
+    assert_eq!(
+        Vec::from_iter(dead.map(|it| it["help"].as_str().unwrap_or_default())),
+        [
+            "it is private; remove `private` from its declaration",
+            "it seems to be in Sums/Stray.lean, which nothing imports",
+            "did you mean `double_even`?",
+            "did you mean `Sums.corollary'`?",
+        ]
+    );
+
+    project.run(&["check", "--fix"]).exits(1);
+    let mended = tex
+        .replace(r"\label{eq}", r"\uses{double}\label{eq}")
+        .replace("again, idle,", "again,")
+        .replace("  \\uses{idle}\n", "");
+    assert_eq!(project.read(CONTENT), mended);
 }

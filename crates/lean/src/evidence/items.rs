@@ -19,6 +19,7 @@ use super::shown::Texts;
 use crate::audit::blocks::{Blocks, fault_of};
 use crate::audit::printer::Printer;
 use crate::audit::results::{AuditFailure, ProjectAudit};
+use crate::dead_names::{self, message};
 
 /// All that one run found out. The slices have an entry for each module.
 pub(crate) struct EvidenceInputs<'a> {
@@ -94,6 +95,9 @@ impl EvidenceInputs<'_> {
                 }
                 None => audited.push((item, &self.audit.named, None)),
             }
+        }
+        if !self.is_narrowed && self.audit.missing.is_none() && self.lost_module().is_none() {
+            evidence.diagnostics.extend(dead_names::outside_items(self.library, self.audit));
         }
         for (item, summary, module) in audited {
             let tags = tags.get(&item).cloned().unwrap_or_default();
@@ -253,6 +257,15 @@ impl EvidenceInputs<'_> {
         Some(ItemEvidence::Blocked(self.audit.missing.as_ref()?.to_string(), None))
     }
 
+    /// A module that could not be checked, and so may declare anything.
+    fn lost_module(&self) -> Option<usize> {
+        let is_lost = |&module: &usize| {
+            !matches!(self.outcomes[module], BuildOutcome::Built { .. })
+                || matches!(self.audit.modules[module], Some(Err(_)))
+        };
+        (0..self.modules.len()).find(is_lost)
+    }
+
     /// What stands for the evidence of an item whose prose names a declaration that is not there.
     fn missing_name(
         &self,
@@ -271,15 +284,10 @@ impl EvidenceInputs<'_> {
         } else if self.is_narrowed {
             return Some(ItemEvidence::Unchecked);
         }
-        let is_lost = |&module: &usize| {
-            !matches!(self.outcomes[module], BuildOutcome::Built { .. })
-                || matches!(self.audit.modules[module], Some(Err(_)))
-        };
-        if let Some(lost) = (0..self.modules.len()).find(is_lost).map(|module| self.name(module)) {
+        if let Some(lost) = self.lost_module().map(|module| self.name(module)) {
             let why = format!("`{first}` was not found, and {lost} could not be checked");
             return Some(ItemEvidence::Blocked(why, Some(lost)));
         }
-        let message = |name: &str| format!("the Lean project has no declaration `{name}`");
         for name in missing {
             let error = Diagnostic::error(Code::DEAD_NAME, message(&name.value));
             diagnostics.push(error.item(&item.id).at(name.span));
@@ -309,6 +317,9 @@ impl EvidenceInputs<'_> {
             declares: tags.iter().any(|tag| !tag.is_theorem && !tag.direct_uses.uses.is_empty()),
             has_denial: tags.iter().any(|tag| tag.is_theorem && tag.is_denial),
             uses: claims.uses(),
+            is_traced: tags
+                .iter()
+                .all(|tag| tag.direct_uses.uses.iter().any(|it| graph.blocks.find(it).is_some())),
             sources: digest(used),
             ..ItemAudit::default()
         };

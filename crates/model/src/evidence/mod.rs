@@ -104,6 +104,9 @@ pub struct ItemAudit {
     pub witness: Option<Blockers>,
     /// The items whose declarations it uses, directly or through helpers.
     pub uses: BTreeSet<ItemId>,
+    /// All its declarations are the project's own. Uses by and of a pinned one are not traced.
+    #[serde(default)]
+    pub is_traced: bool,
     /// A hash of the Lean files that hold its statements and the definitions in them.
     pub sources: Digest,
 }

@@ -150,6 +150,7 @@ impl Contents {
         let labels = self.labels.iter().filter(|(_, target)| target.value.is_node);
         let mut names = escape::UniqueNames::besides(labels.map(|(label, _)| label.clone()));
         for node in &mut self.nodes {
+            node.has_label = !node.aliases.is_empty();
             node.id = match (node.aliases.is_empty(), node.lean_names.first(), &node.number) {
                 (false, ..) => node.aliases.remove(0).value,
                 (_, Some(name), _) => names.unique(&name.value),

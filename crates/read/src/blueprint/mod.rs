@@ -36,7 +36,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use proofgraph_model::{
-    Binding, Diagnostic, InputFormat, Item, Library, Paths, Result, Sources, Span, WithPath,
+    Binding, Diagnostic, InputFormat, Item, Library, Paths, Result, Sources, Span, WithPath, files,
 };
 
 use self::bibliography::{Shelf, Works};
@@ -47,7 +47,7 @@ use self::tex::{Kind, Macros, Token};
 use self::walk::Document;
 use crate::loaded::Loaded;
 use crate::markdown;
-use crate::reader::{Reader, configure};
+use crate::reader::{MAX_FILE_BYTES, Reader, configure};
 
 /// The file that a blueprint starts from, relative to its repository.
 pub const ENTRY: &str = "blueprint/src/web.tex";
@@ -71,6 +71,18 @@ pub(crate) const READER: Reader = Reader {
 /// A repository that also has Markdown items is read as those.
 fn is_blueprint(folder: &Path) -> bool {
     folder.join(ENTRY).is_file() && !markdown::has_items(folder)
+}
+
+/// The lakefile, in a folder or just below it, that requires Verso's package for blueprints.
+pub(crate) fn verso_lakefile(folder: &Path) -> Option<PathBuf> {
+    let files =
+        walkdir::WalkDir::new(folder).max_depth(2).sort_by_file_name().into_iter().flatten();
+    let lakefiles = files
+        .filter(|file| ["lakefile.lean", "lakefile.toml"].iter().any(|it| file.file_name() == *it));
+    lakefiles.map(walkdir::DirEntry::into_path).find(|path| {
+        let text = files::read_text(path, MAX_FILE_BYTES).unwrap_or_default();
+        regex::regex!("(?i)verso[-_]?blueprint").is_match(&text)
+    })
 }
 
 /// Reads the blueprint of the repository at `root`, which is a canonical path.

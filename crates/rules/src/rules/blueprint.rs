@@ -1,7 +1,7 @@
 //! Rules for Lean blueprints. The reader raises those about TeX, and the status engine those that
 //! compare marks with Lean; their tests hold the examples.
 
-use proofgraph_model::Binding;
+use proofgraph_model::{Binding, Role};
 
 use crate::finding::found;
 use crate::rule::Rule;
@@ -28,6 +28,11 @@ pub const RULES: &[Rule] = &[
              not import. Give its full name, with its namespace.",
         )
         .locked(),
+    warning("unused-dependency", "`\\uses` names a node that the finished Lean does not use.").why(
+        "The graph shows the node as waiting for something that it does not need. `check --fix` \
+         removes such an entry from a proof. One that the prose refers to is not reported.",
+    ),
+    CITED_NOT_USED,
     MARKED_WITHOUT_LEAN,
     warning("mark-outside-node", "A blueprint command stands outside every node.").why(
         "It gives no status or edge. Move it into a definition or a result. A proof that does not follow \
@@ -80,5 +85,31 @@ const MARKED_WITHOUT_LEAN: Rule =
                     format!("`{id}` is marked \\{command}, but names no Lean declaration");
                 let fault = found(mark.span, message);
                 out.push(fault.help("add \\lean{…}, so that the mark can be checked"));
+            }
+        });
+
+const CITED_NOT_USED: Rule =
+    warning("cited-not-used", "A proof refers to a node that its `\\uses` does not reach.")
+        .why(
+            "The graph misses an edge, so the result may look ready too early. A reference to \
+             something that rests on this result is taken for a look ahead, and is not reported.",
+        )
+        .items(|cx, out| {
+            let proofs = cx.item.sections.iter().filter(|section| section.role == Role::Proof);
+            let mut seen = std::collections::HashSet::from([cx.id]);
+            for link in proofs.flat_map(|proof| &proof.body.links) {
+                let Some(cited) = cx.resolve(link).filter(|&cited| seen.insert(cited)) else {
+                    continue;
+                };
+                if !cx.graph.reaches(cx.id, cited) && !cx.graph.reaches(cited, cx.id) {
+                    let (id, name) = (&cx.item.id, &cx.library[cited].id);
+                    let message = format!(
+                        "the proof of `{id}` refers to `{name}`, which its \\uses does not reach"
+                    );
+                    out.push(
+                        found(link.span, message)
+                            .help(format!("if it relies on that, add \\uses{{{name}}}")),
+                    );
+                }
             }
         });

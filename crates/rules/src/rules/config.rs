@@ -1,12 +1,11 @@
 //! `library.toml`, as far as it speaks of rules, items and macros.
 
-use proofgraph_model::{Diagnostic, Level};
+use proofgraph_model::{Diagnostic, Level, suggest};
 
 use super::common::*;
 use crate::finding::{found, hint};
 use crate::rule::{Rule, change};
 use crate::scope::Context;
-use crate::suggest::suggest;
 
 pub const RULES: &[Rule] =
     &[UNKNOWN_RULE, LOCKED_RULE, EXCEPTION_UNRESOLVED, FOUNDATION_UNRESOLVED, MACRO_INVALID];

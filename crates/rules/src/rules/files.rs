@@ -5,7 +5,7 @@ use proofgraph_model::Span;
 use super::common::*;
 use crate::finding::{found, hint};
 use crate::rule::{Rule, change};
-use crate::suggest::suggest;
+use proofgraph_model::suggest;
 
 pub const RULES: &[Rule] =
     &[UNREADABLE, UNPARSABLE, DUPLICATE_KEY, VALUE, KEY_MISSPELT, YAML_ESCAPE, STATEMENT_MISSING];

@@ -5,7 +5,7 @@ use proofgraph_model::Kind;
 use super::common::*;
 use crate::finding::{found, hint};
 use crate::rule::{Rule, change};
-use crate::suggest::suggest;
+use proofgraph_model::suggest;
 
 pub const RULES: &[Rule] =
     &[ID_FILENAME, ID_INVALID, ID_DUPLICATE, KIND_PREFIX, ALIAS_IS_ID, ALIAS_DUPLICATE];

@@ -2,14 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use proofgraph_model::{ItemId, Markup, Span};
+use proofgraph_model::{ItemId, Markup, Span, suggest};
 
 use super::common::*;
 use crate::digraph::cycles;
 use crate::finding::{found, hint};
 use crate::rule::{Rule, change};
 use crate::scope::Context;
-use crate::suggest::suggest;
 
 pub const RULES: &[Rule] = &[
     ITEM_MISSING,

@@ -1,13 +1,12 @@
 //! `proof_strategy`, and the tags that open and close each kind of argument.
 
-use proofgraph_model::{Span, Tag};
+use proofgraph_model::{Span, Tag, suggest};
 
 use super::common::*;
 use super::tags::tags;
 use crate::finding::{Findings, found, hint};
 use crate::rule::{Rule, change};
 use crate::scope::Scope;
-use crate::suggest::suggest;
 
 pub const RULES: &[Rule] = &[
     NO_STRATEGY,

@@ -1,13 +1,14 @@
 //! The tag list that ends a step.
 
-use proofgraph_model::{Diagnostic, Sign, Span, Spanned, Step, Tag, fact_label, step_label};
+use proofgraph_model::{
+    Diagnostic, Sign, Span, Spanned, Step, Tag, fact_label, step_label, suggest,
+};
 
 use super::common::*;
 use super::steps::phase;
 use crate::finding::{found, hint};
 use crate::rule::{Change, Rule, change};
 use crate::scope::Scope;
-use crate::suggest::suggest;
 
 pub const RULES: &[Rule] = &[
     FACT_UNDECLARED,

@@ -122,3 +122,10 @@ fn a_blueprint_from_which_nothing_was_read_does_not_pass() {
     assert_eq!(findings(&loaded), [("input-missing", "../../.lake/build/blueprint/library/Sums")]);
     assert_eq!(item(&loaded.library, "own").deps, []);
 }
+
+#[test]
+fn a_verso_blueprint_is_named_as_that() {
+    let lakefile = "require VersoBlueprint from git \"https://example.org/verso-blueprint\"";
+    let refusal = read_files(&[("../lakefile.lean", lakefile)]).unwrap_err().message;
+    assert!(refusal.contains("blueprint/lakefile.lean sets up a Verso blueprint"), "{refusal}");
+}
