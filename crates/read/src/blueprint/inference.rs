@@ -1,5 +1,7 @@
 //! Inference rules as nested fractions: those of `bussproofs`, `ebproof`, `mathpartir` and `proof`.
 
+use proofgraph_model::Span;
+
 use super::tex::{self, Cursor, Kind, Token};
 use super::walk::Walk;
 
@@ -12,6 +14,9 @@ const RULES: [[&str; 2]; 6] = [
     ["QuaternaryInf", "QI"],
     ["QuinaryInf", "QuI"],
 ];
+
+/// The most bytes of TeX in one derivation. It is more than the renderer takes.
+const MAX_TREE_BYTES: usize = 20_000;
 
 impl Walk<'_> {
     /// Reads the environment if it holds derivations.
@@ -39,7 +44,19 @@ impl Walk<'_> {
         cursor.optional();
         // What is not a part of the derivation stays, for the renderer to show or to refuse.
         let rest = self.formula(cursor.rest);
-        rest + &std::mem::replace(&mut self.derivation, outer).premises.join("\\qquad ")
+        rest + &std::mem::replace(&mut self.derivation, outer).into_tex()
+    }
+
+    /// Shows the premises that no `\DisplayProof` has taken.
+    pub fn show_unfinished_derivation(&mut self, at: Span) {
+        let tex = std::mem::take(&mut self.derivation).into_tex();
+        if !tex.is_empty() {
+            self.push_formula(tex, true, &[Token { kind: Kind::Open, span: at }]);
+            self.unsupported(
+                at,
+                "a derivation has no \\DisplayProof, so it is shown at the end".to_owned(),
+            );
+        }
     }
 
     pub fn inference_in_text(&mut self, token: &Token, cursor: &mut Cursor) -> bool {
@@ -70,7 +87,7 @@ impl Walk<'_> {
             | "normalAlignProof" => {}
             "fCenter" => return Some("\\Rightarrow ".to_owned()),
             "DisplayProof" | "DP" => {
-                return Some(std::mem::take(&mut self.derivation).premises.join("\\qquad "));
+                return Some(std::mem::take(&mut self.derivation).into_tex());
             }
             "hypo" => {
                 let premise = self.statement(cursor.argument_after_options());
@@ -109,6 +126,11 @@ impl Walk<'_> {
             }
             false => conclusion,
         };
+        // Each line copies all that is above it, so a tree that is too long to render stops growing.
+        if tree.len() > MAX_TREE_BYTES {
+            derivation.overgrown.push(tree);
+            return derivation.premises.push("\\vdots ".to_owned());
+        }
         derivation.premises.push(tree);
     }
 

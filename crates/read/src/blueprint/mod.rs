@@ -3,7 +3,7 @@
 //! Theorem environments become items, `\uses` their dependencies and chapters their pages. The TeX
 //! is expanded once ([`tex`]) and then walked much as LaTeX is run: the first pass finds the
 //! labels and the second resolves the references. A third is needed only if a label has moved, as
-//! one in a distant proof does. Macros are expanded here, so nothing downstream needs them.
+//! one in a distant proof does. The same is done again for [`format_1`]. Macros are expanded here, so nothing downstream needs them.
 
 mod absences;
 mod bibliography;
@@ -154,12 +154,12 @@ fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
 
 /// Runs passes until the references are right.
 fn settle(document: Document) -> Result<Contents, String> {
-    let first = pass::run(document, &Contents::default());
+    let first = pass::run(document, None);
     if first.cells > MAX_CELLS {
         return Err(format!("its tables have more than {MAX_CELLS} cells"));
     }
-    let second = pass::run(document, &first);
-    Ok(if second.places_agree(&first) { second } else { pass::run(document, &second) })
+    let second = pass::run(document, Some(&first));
+    Ok(if second.places_agree(&first) { second } else { pass::run(document, Some(&second)) })
 }
 
 /// Gives each node the statement that the pass for lock format 1 wrote.

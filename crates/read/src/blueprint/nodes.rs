@@ -18,7 +18,7 @@ impl Walk<'_> {
                 let numbered = !cursor.flag('*');
                 let name = tex::name(cursor.argument());
                 let shared = cursor.optional().map(tex::name);
-                let noun = shortened(&self.phrase(cursor.argument()));
+                let noun = self.title(cursor.argument());
                 self.counters.set(&name, 0);
                 if let Some(parent) = cursor.optional().filter(|_| numbered) {
                     self.counters.number_within(&name, &tex::name(parent), true);

@@ -210,9 +210,8 @@ impl Printer<'_> {
 }
 
 fn is_structural(command: &str) -> bool {
-    ["section", "chapter", "part", "caption", "counter", "item", "bibliography"]
-        .iter()
-        .any(|end| command.ends_with(end))
+    regex::regex!("(?:section|chapter|part|counter|item|bibliography|xymatrix)$|caption")
+        .is_match(command)
 }
 
 /// The first numeral of a command that prints a counter, such as `\roman`.

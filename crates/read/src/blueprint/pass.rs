@@ -11,13 +11,16 @@ use crate::escape;
 
 const DIVISIONS: [&str; 4] = ["chapter", "section", "subsection", "subsubsection"];
 
-pub fn run(document: Document, known: &Contents) -> Contents {
+/// `known` is what the pass before found, if there was one.
+pub fn run(document: Document, known: Option<&Contents>) -> Contents {
+    let nothing = Contents::default();
     let has_chapters = tex::find(document.body, &|it| it.command() == Some("chapter")).is_some();
     let nodes = ["definition", "lemma", "proposition", "theorem", "corollary"];
     let mut walk = Walk {
         dispatch: Walk::tokens,
         document,
-        known,
+        known: known.unwrap_or(&nothing),
+        is_first: known.is_none(),
         found: Contents::default(),
         out: Text::default(),
         depth: 0,
@@ -46,7 +49,9 @@ pub fn run(document: Document, known: &Contents) -> Contents {
     walk.warned.clear();
     walk.write(document.body);
     if !document.is_format_1 {
-        walk.list_works(tex::extent(document.body).unwrap_or_default());
+        let end = document.body.last().map(|token| token.span).unwrap_or_default();
+        walk.show_unfinished_derivation(end);
+        walk.list_works(end);
     }
     walk.end_passage();
     walk.found.name();
@@ -61,7 +66,9 @@ impl Walk<'_> {
             if self.depth == 0 && !token.is_blank() {
                 self.cover(token.span);
             }
-            if matches!(token.kind, Kind::Char(_) | Kind::Space) {
+            if self.skim(&mut cursor) {
+                continue;
+            } else if matches!(token.kind, Kind::Char(_) | Kind::Space) {
                 self.characters(&mut cursor);
                 continue;
             }
@@ -78,6 +85,27 @@ impl Walk<'_> {
                 _ => self.write(token.children()),
             }
         }
+    }
+
+    /// Passes over plain words and formulas where it matters only that there are some: in the first
+    /// pass, and for lock format 1 outside statements. It says whether it did.
+    fn skim(&mut self, cursor: &mut Cursor) -> bool {
+        let is_needed = self.within.title
+            || !self.is_first && (self.within.statement || !self.document.is_format_1);
+        let acts = |token: &Token| {
+            token.command().is_some_and(|it| it == "label" || it.ends_with("counter"))
+        };
+        let is_plain = |token: &&Token| match &token.kind {
+            Kind::Maths { display: false, body } => tex::find(body, &acts).is_none(),
+            kind => matches!(kind, Kind::Char(_) | Kind::Space),
+        };
+        let length = if is_needed { 0 } else { cursor.rest.iter().take_while(is_plain).count() };
+        let (skimmed, rest) = cursor.rest.split_at(length);
+        if !skimmed.iter().all(Token::is_blank) {
+            self.out.markdown.push('…');
+        }
+        cursor.rest = rest;
+        length > 0
     }
 
     fn environment(&mut self, name: &str, body: &[Token], opening: Span) {

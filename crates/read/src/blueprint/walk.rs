@@ -10,7 +10,7 @@ use proofgraph_model::{Category, Diagnostic, Page, Passage, Span, Spanned, Text}
 use super::bibliography::Works;
 use super::contents::{Annotations, Contents, Place, Target};
 use super::numbering::Counters;
-use super::tex::{Kind, Token};
+use super::tex::{self, Kind, Token};
 use crate::escape;
 
 /// The most bytes in a label, and in what [`shortened`] gives.
@@ -46,6 +46,7 @@ pub struct Walk<'a> {
     pub document: Document<'a>,
     /// What the pass before this one found, for references that point ahead.
     pub known: &'a Contents,
+    pub is_first: bool,
     pub found: Contents,
     /// The text being written, and how many texts it is nested in.
     pub out: Text,
@@ -115,6 +116,14 @@ pub struct Derivation {
     /// The labels on the left and on the right of the next line.
     pub labels: [String; 2],
     pub has_no_line: bool,
+    /// The upper parts of trees that grew too long.
+    pub overgrown: Vec<String>,
+}
+
+impl Derivation {
+    pub fn into_tex(self) -> String {
+        [self.overgrown, self.premises].concat().join("\\qquad ")
+    }
 }
 
 /// As much of a title, a number or the name of a kind as is shown. Every link to it repeats it.
@@ -230,6 +239,14 @@ impl Walk<'_> {
     /// Makes the next `\label` name something that is shown where this text is. `kind` is the name
     /// of its counter or environment.
     pub fn anchor_here(&mut self, kind: &str, noun: &str, number: &[Token]) {
+        // A number is written again at each reference, so it has to be short, and to do nothing.
+        let is_block = |token: &Token| {
+            matches!(token.kind, Kind::Environment(..) | Kind::Maths { display: true, .. })
+        };
+        let is_plain =
+            tex::find(number, &is_block).is_none() && tex::source(number).len() <= MAX_NAME;
+        let stand_in = [Token { kind: Kind::Char('…'), span: Span::default() }];
+        let number = if is_plain { number } else { &stand_in };
         let (formulas, links) = (self.found.formulas.len(), self.out.links.len());
         self.found.anchors.push(None);
         self.anchor = Target {

@@ -144,7 +144,7 @@ impl Walk<'_> {
         let mut count = 0;
         for part in parts {
             let mut cursor = Cursor::new(part);
-            let label = cursor.optional().map(|label| self.phrase(label));
+            let label = cursor.optional().map(|label| self.title(label));
             count += i64::from(label.is_none());
             let number = style.map(|style| numeral(count, style));
             if let Some(number) = &number {

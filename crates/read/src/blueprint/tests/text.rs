@@ -222,3 +222,16 @@ fn an_open_change_of_size_is_a_warning_and_a_name_in_a_remark_is_kept() {
     assert_eq!(loaded.diagnostics.len(), 3);
     assert_eq!(values(&loaded.library.book.loose_names), ["x"]);
 }
+
+#[test]
+fn numbers_and_derivations_cannot_grow_without_end() {
+    let labels = (0..40).fold("x".to_owned(), |inner, _| {
+        format!(r"\begin{{enumerate}}\item[{{{inner}}}]\end{{enumerate}}")
+    });
+    let tall = format!(r"\[\AxiomC{{a}}{}\DisplayProof\]", r"\UnaryInfC{b}".repeat(3000));
+    let circular = r"\renewcommand\thefigure{\captionof{figure}{}\thetable}\renewcommand\thetable{\thefigure}\thefigure";
+    for tex in [&labels, &tall, circular] {
+        assert!(read(tex).library.pages[0].passages[0].text.markdown.len() < 20 * tex.len());
+    }
+    assert_eq!(findings(&read(r"\AxiomC{a}"))[0].0, "tex-unsupported");
+}
