@@ -8,7 +8,13 @@ use super::tex::NOT_GENERATED;
 
 /// Refuses a blueprint from which nothing was read. If generated nodes are absent, a label that
 /// names nothing is probably theirs, so one warning stands for all such labels.
-pub fn review(nodes: &mut [Item], pages: &[Page], start: Span, diagnostics: &mut Vec<Diagnostic>) {
+pub fn review(
+    nodes: &mut [Item],
+    pages: &[Page],
+    start: Span,
+    lacks_input: bool,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
     let is_ungenerated = diagnostics.iter().any(|it| it.help.as_deref() == Some(NOT_GENERATED));
     if is_ungenerated {
         let ids: HashSet<_> = nodes.iter().map(|node| node.id.clone()).collect();
@@ -21,9 +27,6 @@ pub fn review(nodes: &mut [Item], pages: &[Page], start: Span, diagnostics: &mut
     if !nodes.is_empty() {
         return;
     }
-    let lacks_input = diagnostics
-        .iter()
-        .any(|it| it.code == "input-missing" && it.message.starts_with("there is no file"));
     let has_prose = pages.iter().any(|page| !page.passages.is_empty());
     let message = "no definition or result was read";
     let found = match has_prose && !lacks_input {

@@ -73,8 +73,10 @@ impl Requests {
                     self.keys.extend(keys(after.argument()));
                 }
                 Kind::Command(name) => match &**name {
-                    "bibliographystyle" => self.style = Some(tex::name(after.argument())),
-                    "addbibresource" => {
+                    "bibliographystyle" | "defaultbibliographystyle" => {
+                        self.style = Some(tex::name(after.argument()))
+                    }
+                    "addbibresource" | "defaultbibliography" => {
                         self.databases.extend(tex::names(after.argument_after_options()))
                     }
                     "bibliography" => {

@@ -128,7 +128,7 @@ impl Walk<'_> {
         };
         // Each line copies all that is above it, so a tree that is too long to render stops growing.
         if tree.len() > MAX_TREE_BYTES {
-            derivation.overgrown.push(tree);
+            derivation.closed.push(tree);
             return derivation.premises.push("\\vdots ".to_owned());
         }
         derivation.premises.push(tree);

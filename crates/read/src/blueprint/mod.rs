@@ -98,6 +98,7 @@ fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
     let mut diagnostics = Vec::new();
     let Library { root, sources, .. } = &mut library;
     let all = tex::expand(root, &entry, Macros::All, sources, &mut diagnostics)?;
+    let lacks_input = diagnostics.iter().any(|found| found.code == "input-missing");
     let mut expand = |macros| tex::expand(root, &entry, macros, sources, &mut Vec::new());
     let written = expand(Macros::Authors)?;
     let again = expand(Macros::PreludeIn(written.clone()))?;
@@ -141,7 +142,7 @@ fn load(root: PathBuf, config: Option<&Path>) -> Result<Loaded> {
     );
     diagnostics.extend(found);
     let start = body.first().map_or(Span::default(), |token| token.span);
-    absences::review(&mut nodes, &pages, start, &mut diagnostics);
+    absences::review(&mut nodes, &pages, start, lacks_input, &mut diagnostics);
     let used: HashSet<_> = pages.iter().map(|page| &page.category).collect();
     categories.retain(|category| used.contains(&category.id));
     let mut names = HashSet::new();

@@ -285,7 +285,11 @@ impl Walk<'_> {
             self.entitle(&title);
         }
         let in_statement = std::mem::replace(&mut self.within.statement, role == Role::Statement);
+        // A derivation takes no premise from outside, which no fingerprint would cover.
+        let derivation = std::mem::take(&mut self.derivation);
         let markdown = self.markdown(written.body);
+        let unfinished = std::mem::replace(&mut self.derivation, derivation).into_tex();
+        self.derivation.closed.extend((!unfinished.is_empty()).then_some(unfinished));
         self.within.statement = in_statement;
         let links = std::mem::replace(&mut self.out, outer_text).links;
         let annotations = std::mem::replace(&mut self.annotations, outer).unwrap_or_default();

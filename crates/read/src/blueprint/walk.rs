@@ -116,13 +116,13 @@ pub struct Derivation {
     /// The labels on the left and on the right of the next line.
     pub labels: [String; 2],
     pub has_no_line: bool,
-    /// The upper parts of trees that grew too long.
-    pub overgrown: Vec<String>,
+    /// Trees that take no more lines, because they grew too long or their statement ended.
+    pub closed: Vec<String>,
 }
 
 impl Derivation {
     pub fn into_tex(self) -> String {
-        [self.overgrown, self.premises].concat().join("\\qquad ")
+        [self.closed, self.premises].concat().join("\\qquad ")
     }
 }
 

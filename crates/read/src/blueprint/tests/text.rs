@@ -233,5 +233,7 @@ fn numbers_and_derivations_cannot_grow_without_end() {
     for tex in [&labels, &tall, circular] {
         assert!(read(tex).library.pages[0].passages[0].text.markdown.len() < 20 * tex.len());
     }
-    assert_eq!(findings(&read(r"\AxiomC{a}"))[0].0, "tex-unsupported");
+    let loaded = read(r"\AxiomC{a}\begin{lemma}\label{l}\DisplayProof\end{lemma}");
+    assert_eq!(findings(&loaded)[0].0, "tex-unsupported");
+    assert_eq!(item(&loaded.library, "l").statement()[0].markdown, "");
 }
