@@ -94,6 +94,7 @@ pub fn record(
     let doubts = doubts::find(checked, &reviews, &changed)?;
     let mut accepted = Summary { refusals, ..Summary::default() };
     let (mut updated, mut rewritten) = (Lock::default(), BTreeSet::new());
+    let mut withdrawn = Vec::new();
     for Proposal { id, new, mut rest, audit } in proposals {
         engine.progress.check_cancelled()?;
         let mut waiting: Vec<_> =
@@ -102,8 +103,8 @@ pub fn record(
         let may_second = !(request.only_updated || request.signoff.by.is_empty());
         accepted.by_others +=
             rest.iter().filter(|it| may_second && request.signoff.could_second(it)).count();
-        let withdraws = engine.names(library, id).then_some(request.signoff.by);
-        rest.extend(refuse(library, &mut waiting, withdraws, &mut accepted.refusals));
+        let refusal = |it: &Waiting| refusal(it, &request.signoff, engine.names(library, id));
+        rest.extend(refuse(library, &mut waiting, refusal, &mut accepted.refusals));
         if !waiting.is_empty() && !request.only_updated && !reviewer.agrees(Some(&library[id]))? {
             continue;
         }
@@ -133,9 +134,11 @@ pub fn record(
         reviews.record(&mut own, (id, audit), [&new, &rest], &signoff);
         updated.entries.extend(own.entries);
         rewritten.insert(id);
+        withdrawn.extend(new.iter().flat_map(Pairing::rejections).cloned());
     }
     let is_kept = |item| library.resolve(item).is_none_or(|id| !rewritten.contains(&id));
     updated.entries.extend(lock.entries.iter().filter(|entry| is_kept(&entry.item)).cloned());
+    updated.entries.retain(|entry| !withdrawn.contains(entry));
     if accepted.pairings > 0 && request.only_updated && !reviewer.agrees(None)? {
         return Ok(None);
     }
@@ -209,12 +212,12 @@ fn propose<'a>(
 fn refuse<'a>(
     library: &Library,
     waiting: &mut Vec<Waiting<'a>>,
-    withdraws: Option<&str>,
+    refusal: impl Fn(&Waiting) -> Option<String>,
     refusals: &mut Vec<String>,
 ) -> Vec<Pairing<'a>> {
     let mut is_statement_refused = false;
     let refused = waiting.extract_if(.., |it| {
-        let why = refusal(it, withdraws);
+        let why = refusal(it);
         refusals.extend(why.iter().map(|why| format!("{}: {why}", it.pairing.name(library))));
         is_statement_refused |= it.pairing.part == STATEMENT && why.is_some();
         why.is_some() || is_statement_refused

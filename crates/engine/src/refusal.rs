@@ -2,7 +2,7 @@
 
 use proofgraph_model::{ItemId, Library};
 use proofgraph_report::queue::Waiting;
-use proofgraph_report::review::{Pairing, Review, Reviews, unshowable};
+use proofgraph_report::review::{Pairing, Reviews, Signoff, unshowable};
 
 /// Why an item's prose cannot be reviewed, if a file that holds some of it could not be read.
 pub fn unreadable(library: &Library, id: ItemId, pairings: &[Pairing]) -> Option<String> {
@@ -14,16 +14,20 @@ pub fn unreadable(library: &Library, id: ItemId, pairings: &[Pairing]) -> Option
     Some(format!("it links {}, whose prose cannot be read", lost.name))
 }
 
-/// What no answer can overcome. `withdraws` is the reviewer, if they take back their own rejections.
+/// What no answer can overcome. `may_withdraw` says that the reviewer named this very pairing or its
+/// item, and so takes back their own rejections.
 pub fn refusal(
     Waiting { pairing, doubts, .. }: &Waiting,
-    withdraws: Option<&str>,
+    signoff: &Signoff,
+    may_withdraw: bool,
 ) -> Option<String> {
-    let is_withdrawn =
-        withdraws.is_some_and(|by| pairing.entries.iter().all(|it| it.accepts() || it.by == by));
     match doubts.iter().find(|it| !it.kind.can_be_answered()) {
-        _ if !is_withdrawn && let Review::Rejected(entry) = pairing.review => {
+        _ if let Some(entry) = pairing.rejections().find(|it| !signoff.replaces(it)) => {
             Some(Reviews::rejection(entry))
+        }
+        _ if !may_withdraw && let Some(entry) = pairing.rejections().next() => {
+            let rejection = Reviews::rejection(entry);
+            Some(format!("{rejection} (to take that back, accept this item with `--only`)"))
         }
         _ if let Some(why) = &pairing.claim.unshowable => Some(unshowable(why)),
         doubt => doubt.map(|doubt| doubt.message.clone()),

@@ -86,7 +86,7 @@ pub fn run(mut args: Args) -> Result<Outcome> {
         _ if args.dry_run => format!("Would accept {what}.\n"),
         _ => format!("Accepted {what}, by {by}.\n"),
     };
-    if count == 0 && by_others > 0 {
+    if count == 0 && by_others > 0 && refusals.is_empty() && unanswered.is_empty() {
         text += &format!(
             "Others have accepted {}. `--again` adds your review.\n",
             counted(by_others, "pairing")

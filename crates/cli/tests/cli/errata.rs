@@ -18,11 +18,17 @@ fn a_false_step_is_disproved_once_its_denial_is_proved_and_accepted() {
     let cheat = |claim: &str| {
         format!(
             "@[item] theorem t (n : Nat) (h : 5 < n) : 0 < n := by\n  step \"1.1\" : 0 < n := by omega\n  \
-             erratum \"1.1\" : {claim}\n  exact s1_1"
+             erratum \"1.1\" : {claim}\n  step \"2.1\" from [s1_1] : 1 ≤ n := by exact s1_1\n  exact s1_1"
         )
     };
-    library.item("lem-gap", &[], &["1.1"], &cheat("¬ ∀ n : Nat, 5 < n → 0 < n := by sorry"));
-    library.item("lem-leaning", &[], &["1.1"], &cheat("n ≠ 0 := by omega"));
+    library.item(
+        "lem-gap",
+        &[],
+        &["1.1", "2.1 step 1.1"],
+        &cheat("¬ ∀ n : Nat, 5 < n → 0 < n := by sorry"),
+    );
+    library.item("lem-leaning", &[], &["1.1", "2.1 step 1.1"], &cheat("n ≠ 0 := by omega"));
+    library.item("lem-bare", &[], &["1.1", "2.1 step 1.1"], &cheat("n < n + 7 := by omega"));
     let unread = library.check();
     unread
         .has("lem-a#1.1=unreviewed lem-a#2.1=conditional lem-gap#1.1=open lem-leaning#1.1=failed");
@@ -31,7 +37,8 @@ fn a_false_step_is_disproved_once_its_denial_is_proved_and_accepted() {
     library.accept().says("1.1, which is false: the Lean has to deny it").says("⊢ erratum: ¬∀");
     let checked = library.check();
     checked.exits(1).has("lem-a#1.1=disproved lem-a#1.2=verified lem-a#2.1=conditional");
-    checked.has("lem-gap#1.1=open lem-leaning#1.1=failed");
+    checked
+        .has("lem-gap#1.1=open lem-gap#2.1=conditional lem-leaning#1.1=failed lem-bare#1.1=failed");
     assert_eq!(checked.get("lem-gap")["complete"], false);
     assert!(checked.finding("disproved", "lem-a")["message"].as_str().unwrap().contains("¬∀"));
     let idle = checked.findings("unneeded-citation");

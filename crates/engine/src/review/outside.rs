@@ -10,7 +10,7 @@ use proofgraph_model::{Error, Result};
 use proofgraph_report::doubts::Doubt;
 use proofgraph_report::lock::STATEMENT;
 use proofgraph_report::queue::{Group, Waiting};
-use proofgraph_report::review::Seen;
+use proofgraph_report::review::{Seen, Signoff};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -90,7 +90,8 @@ pub fn review(
     model: &Model,
     tell: &mut dyn FnMut(&str, Outcome) -> Result<()>,
 ) -> Result<()> {
-    let (questions, notes) = waiting(engine, asked, questions)?;
+    let (questions, notes) =
+        waiting(engine, asked, |checked, groups| questions(checked, groups, &asked.signoff))?;
     notes.iter().for_each(|note| engine.progress.announce(note));
     let (mut rulings, mut since) = (Vec::new(), Instant::now());
     let (mut failures, mut replies) = (Vec::new(), HashMap::new());
@@ -135,7 +136,11 @@ pub fn review(
     })
 }
 
-fn questions(Checked { library, evidence, .. }: &Checked, groups: &[Group]) -> Vec<Question> {
+fn questions(
+    Checked { library, evidence, .. }: &Checked,
+    groups: &[Group],
+    signoff: &Signoff,
+) -> Vec<Question> {
     let question =
         |group: &Group, waiting @ Waiting { pairing, doubts, seen, .. }: &Waiting| Question {
             name: pairing.name(library),
@@ -146,7 +151,7 @@ fn questions(Checked { library, evidence, .. }: &Checked, groups: &[Group]) -> V
             definitions: pairing.lean_beneath(evidence).into_iter().map(|it| it.1).collect(),
             denies: pairing.denies(library),
             doubts: doubts.clone(),
-            refusal: refusal(waiting, None),
+            refusal: refusal(waiting, signoff, false),
         };
     groups.iter().flat_map(|group| group.waiting.iter().map(|it| question(group, it))).collect()
 }

@@ -96,7 +96,7 @@ fn apply(
     let name = waiting.pairing.name(library);
     match verdict {
         Verdict::Accept(answers) => {
-            if let Some(why) = refusal(&waiting, Some(signoff.by)) {
+            if let Some(why) = refusal(&waiting, signoff, true) {
                 return Err(refused(&why));
             }
             let answer = |code: &str| {

@@ -15,7 +15,7 @@ fn by(by: &str, reviewer: Option<Reviewer>) -> Request<'_> {
 
 impl Scratch {
     /// Accepts the items that are named, or all if none is.
-    fn accept_as(&self, request: Request, only: &[&str]) -> Summary {
+    pub fn accept_as(&self, request: Request, only: &[&str]) -> Summary {
         let engine =
             Engine { only: only.iter().map(|&id| id.to_owned()).collect(), ..self.engine() };
         let mut checked = self.check();

@@ -1,6 +1,6 @@
 //! Putting together an item's statement, facts and steps: their forms, fingerprints, texts and blockers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proofgraph_audit::Meaning;
 use proofgraph_model::Label;
@@ -64,6 +64,8 @@ fn statement(claims: &Claims, fingerprints: &Fingerprints, texts: &mut Texts) ->
 /// The blockers of each site, with the labels that it uses taken in.
 fn site_blockers(claims: &Claims) -> Vec<Blockers> {
     let mut by_site: Vec<Blockers> = Vec::new();
+    let errata = claims.summary.sites.iter().filter(|site| form_of(site) == Form::Denied);
+    let denied: BTreeSet<_> = errata.map(|site| &site.label).collect();
     for site in &claims.summary.sites {
         let mut blockers = claims.graph.blockers(claims.item, &site.direct_uses);
         // What is in scope is part of the claim, so a gap in it counts as well.
@@ -73,8 +75,9 @@ fn site_blockers(claims: &Claims) -> Vec<Blockers> {
         }
         for &used in site.direct_uses.sites.iter().chain(&site.direct_uses.choices) {
             let beneath = &by_site[used];
-            if beneath.fault.is_some() || beneath.gap {
-                blockers.labels.insert(claims.summary.sites[used].label.clone());
+            let label = &claims.summary.sites[used].label;
+            if beneath.fault.is_some() || beneath.gap || denied.contains(label) {
+                blockers.labels.insert(label.clone());
             }
             blockers.labels.extend(beneath.labels.iter().cloned());
             blockers.rests_on.extend(beneath.rests_on.iter().cloned());

@@ -8,6 +8,7 @@
 mod draft;
 mod excerpts;
 mod format_1;
+mod letters;
 mod markdown;
 mod parts;
 
@@ -21,6 +22,7 @@ use self::parts::{labels, part, within};
 use crate::lock::STATEMENT;
 
 pub use self::format_1::Format1;
+pub use self::letters::means_the_same;
 pub use self::markdown::{parse, revealed};
 
 /// The prose of a statement, a fact or a step.

@@ -1,6 +1,6 @@
-//! A fact that is accepted in one item is accepted in every other that has it word for word, with
-//! the same Lean in the same context. Only facts are: the words of a statement or step speak of
-//! their own item. Nothing is copied, so the review lasts as long as the entry that it comes from.
+//! A fact that is reviewed in one item is reviewed in every other that has it word for word, with
+//! the same Lean in the same context. Only facts that stand alone are: the words of a statement or
+//! step speak of their own item. Nothing is copied, so the review lasts as long as its entry does.
 
 use proofgraph_model::evidence::Form;
 use proofgraph_model::{Digest, ItemId, fact_label};
@@ -8,6 +8,7 @@ use proofgraph_model::{Digest, ItemId, fact_label};
 use super::pairing::Pairing;
 use super::reviews::Reviews;
 use crate::lock::Entry;
+use crate::prose::means_the_same;
 
 impl<'a> Reviews<'a> {
     /// The entries of other items that have the words of one of this item's facts.
@@ -22,12 +23,23 @@ impl<'a> Reviews<'a> {
         entries.filter(move |entry| self.is_borrowed(id, entry))
     }
 
+    /// Whether another item with Lean has the words of this item's entry, and no acceptance of them.
+    pub(super) fn may_be_lent(&self, id: ItemId, entry: &Entry) -> bool {
+        let needs = |&other: &ItemId| {
+            let is_own = |own: &&Entry| own.accepts() && own.prose == entry.prose;
+            other != id
+                && self.prose(other).iter().any(|prose| prose.fingerprint == entry.prose)
+                && !self.entries(other).iter().any(is_own)
+        };
+        fact_label(&entry.part).is_some() && self.evidence.items.keys().any(needs)
+    }
+
     /// Whether an entry is of another item than this.
     pub fn is_borrowed(&self, id: ItemId, entry: &Entry) -> bool {
         self.library.resolve(&entry.item) != Some(id)
     }
 
-    /// Other items' acceptances of the same prose and Lean. A rejection among them stops them all.
+    /// Other items' reviews of the same prose and Lean, whatever their verdicts.
     pub(super) fn borrowed(&self, pairing: &Pairing) -> Vec<&'a Entry> {
         let &Pairing { item, part, prose, claim, .. } = pairing;
         // The fingerprint knows its own statement's definitions by their names alone.
@@ -37,8 +49,14 @@ impl<'a> Reviews<'a> {
             && !claim.defined_by.contains(&item)
             && prose.mentions.is_empty();
         let lenders = self.lenders_of(item, &prose.fingerprint).filter(|_| stands_alone);
-        let same: Vec<_> =
-            lenders.filter(|it| self.has_prose(prose, it) && self.has_lean(pairing, it)).collect();
-        if same.iter().all(|entry| entry.accepts()) { same } else { Vec::new() }
+        let same = lenders.filter(|it| self.has_prose(prose, it) && self.has_lean(pairing, it));
+        let own = &self.library[item];
+        let fact = own.facts.iter().find(|fact| fact.label.value == part);
+        let is_alike = |entry: &&Entry| {
+            let lender = self.library.resolve(&entry.item).map(|id| &self.library[id]);
+            fact.zip(lender)
+                .is_some_and(|(fact, it)| means_the_same(&fact.text.markdown, [own, it]))
+        };
+        same.filter(is_alike).collect()
     }
 }

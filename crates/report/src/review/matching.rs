@@ -200,16 +200,13 @@ impl Reviews<'_> {
                 .filter(|entry| !(entry.accepts() && pairing.claim.unshowable.is_some()))
                 .filter_map(|entry| Some((entry, self.compare_context(pairing, entry, None).ok()?)))
                 .collect();
-            // A fact that its statement waits for has to be read here, since it bears on that claim.
-            for entry in self
-                .borrowed(pairing)
-                .into_iter()
-                .filter(|_| !awaited.contains(&Label::from(pairing.part)))
-            {
-                let is_known = |(known, _): &(&Entry, _)| {
-                    (&known.by, known.reviewer) == (&entry.by, entry.reviewer)
-                };
-                if !found.iter().any(is_known) && self.awaits_nothing(pairing, entry) {
+            for entry in self.borrowed(pairing) {
+                // A fact that its statement waits for has to be read here, since it bears on that claim.
+                let is_due =
+                    entry.accepts() && awaited.iter().any(|it: &Label| *it == pairing.part);
+                let review = |it: &'r Entry| (it.verdict, &it.by, it.reviewer);
+                let is_known = found.iter().any(|known| review(known.0) == review(entry));
+                if !is_due && !is_known && self.awaits_nothing(pairing, entry) {
                     found.push((entry, Awaited::default()));
                 }
             }

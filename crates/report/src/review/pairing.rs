@@ -84,6 +84,10 @@ impl Pairing<'_> {
         self.entries.iter().any(|entry| entry.accepts() && entry.reviewer == Some(reviewer))
     }
 
+    pub fn rejections(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().copied().filter(|entry| !entry.accepts())
+    }
+
     /// How many reviewers of different names have accepted it.
     pub fn reviewers(&self) -> usize {
         let accepting = self.entries.iter().filter(|entry| entry.accepts());

@@ -35,6 +35,13 @@ pub struct Signoff<'a> {
 }
 
 impl Signoff<'_> {
+    /// Whether a new review by this reviewer takes the place of an entry. A model's never takes that
+    /// of a person's, whatever name it goes by.
+    pub fn replaces(&self, entry: &Entry) -> bool {
+        entry.by.to_lowercase() == self.by.to_lowercase()
+            && (entry.reviewer, self.reviewer) != (Some(Reviewer::Person), Some(Reviewer::Model))
+    }
+
     /// Whether the pairing is accepted, and this reviewer could add to its reviews.
     pub fn could_second(&self, pairing: &Pairing) -> bool {
         let is_theirs = |entry: &&Entry| {
@@ -146,7 +153,8 @@ impl Reviews<'_> {
     ///
     /// A new acceptance takes the place of the same reviewer's earlier review, whatever its verdict.
     /// No other entry is removed, except an acceptance of an earlier form of what is now accepted,
-    /// or of a fact or step that neither the prose nor the Lean has any more.
+    /// or of a fact or step that neither the prose nor the Lean has any more, and that no other item
+    /// borrows. The rejections of a `new` pairing have to be this reviewer's, in whichever item.
     pub fn record(
         &self,
         lock: &mut Lock,
@@ -168,7 +176,7 @@ impl Reviews<'_> {
         {
             for &old in pairing.entries.iter().filter(|old| !self.is_borrowed(id, old)) {
                 placed.push(old);
-                if is_new && old.by == signoff.by {
+                if is_new && signoff.replaces(old) {
                     continue;
                 }
                 let review = Entry { replaces: replaced(old), ..old.clone() };
@@ -192,6 +200,7 @@ impl Reviews<'_> {
             let waits = |prose: &&crate::prose::Prose| waiting.contains(&prose.part);
             !entry.accepts()
                 || stale(rest, entry)
+                || self.may_be_lent(id, entry)
                 || !stale(new, entry)
                     && (waiting.contains(&entry.part)
                         || entry.part != STATEMENT && !settled.contains(STATEMENT)
@@ -199,7 +208,9 @@ impl Reviews<'_> {
         };
         let others = self.entries(id).iter().copied().filter(|entry| !placed.contains(entry));
         entries.extend(others.filter(may_serve).cloned());
-        lock.entries.retain(|entry| self.library.resolve(&entry.item) != Some(id));
+        let withdrawn = Vec::from_iter(new.iter().flat_map(|it| it.rejections()));
+        let is_own = |entry: &Entry| self.library.resolve(&entry.item) == Some(id);
+        lock.entries.retain(|entry| !is_own(entry) && !withdrawn.contains(&entry));
         lock.entries.extend(entries);
     }
 }

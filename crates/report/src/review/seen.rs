@@ -42,8 +42,7 @@ impl Reviews<'_> {
             seen.extend(is_shown.then(|| digest(["shown", hash.as_str()])));
             seen.insert(hash);
         }
-        let rejections = pairing.entries.iter().filter(|entry| !entry.accepts());
-        seen.extend(rejections.map(|entry| digest([Self::rejection(entry)])));
+        seen.extend(pairing.rejections().map(|entry| digest([Self::rejection(entry)])));
         seen.extend(doubts.iter().map(|doubt| digest([doubt.kind.code(), &doubt.message])));
         Seen(seen)
     }

@@ -1,0 +1,92 @@
+//! Whether a fact's words can be understood without the rest of its item. It errs towards "no".
+
+use std::collections::BTreeSet;
+
+use proofgraph_model::Item;
+use pulldown_cmark::Event;
+use regex::regex;
+
+use super::markdown::parse;
+
+/// The variables of some TeX. Names such as `\mathbb{Z}` and `\sin` mean the same everywhere.
+fn variables(tex: &str) -> impl Iterator<Item = &str> {
+    let tokens = regex!(
+        r"(?x) \\(?:mathbb|mathrm|operatorname|text|begin|end) \s* (?: \{[^{}]*\} | \w )
+        | ( \\(?:var)?(?i:alpha|beta|gamma|delta|epsilon|zeta|eta|theta|iota|kappa|lambda|mu|nu|xi|pi|rho
+            |sigma|tau|upsilon|phi|chi|psi|omega|ell)\b ) | \\[A-Za-z]+ | (\p{L})"
+    );
+    tokens.captures_iter(tex).filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()))
+}
+
+/// The variables of some prose, and those of them that a "for every" of its own binds.
+fn letters(markdown: &str) -> [BTreeSet<String>; 2] {
+    let (mut all, mut bound, mut is_binding) = (BTreeSet::new(), BTreeSet::new(), false);
+    for event in parse(markdown) {
+        match event {
+            Event::InlineMath(tex) | Event::DisplayMath(tex) => {
+                all.extend(variables(&tex).map(str::to_owned));
+                // In "for every $n \ge N$", the $N$ comes from elsewhere.
+                let names = regex!(
+                    r"^\s*(?:(?:[A-Za-z]|\\[a-z]+)\s*,\s*)*(?:[A-Za-z]|\\[a-z]+)\s*(?:$|[<>]|\\(?:in|[lgn]eq?)\b)"
+                );
+                let names = names.find(&tex).filter(|_| is_binding);
+                bound.extend(names.iter().flat_map(|it| variables(it.as_str())).map(str::to_owned));
+            }
+            Event::Text(text) => {
+                let lone = regex!(r"\b[\p{L}&&[^aAI]]\b").find_iter(&text);
+                all.extend(lone.map(|letter| letter.as_str().to_owned()));
+                let opens = regex!(
+                    r"(?i)\bfor (?:all|every|each|any)(?: (?:natural|real|rational|positive|integer|number|set)s?)* $"
+                );
+                is_binding = opens.is_match(&text)
+                    || is_binding && regex!(r"^(?:,|,? and) $").is_match(&text);
+            }
+            _ => {}
+        }
+    }
+    [all, bound]
+}
+
+/// Whether a fact with these words means the same in each of these items, which all have it. It does
+/// unless it points at its surroundings, or has a free variable that one of them uses elsewhere.
+pub fn means_the_same(fact: &str, items: [&Item; 2]) -> bool {
+    let points = regex!(
+        r"(?i)\b(?:this|these|those|above|below|given|our|here|former|latter|claims?|statement|hypothes[ie]s|assumptions?)\b"
+    );
+    let [all, bound] = letters(fact);
+    let free = &all - &bound;
+    let is_clear = |item: &&Item| {
+        let mut rest = item.sections.iter().map(|it| it.body.markdown.replacen(fact, "", 1));
+        free.is_empty() || rest.all(|text| letters(&text)[0].is_disjoint(&free))
+    };
+    !points.is_match(fact) && items.iter().all(is_clear)
+}
+
+#[cfg(test)]
+mod tests {
+    use proofgraph_model::{Role, Section, Text};
+
+    use super::*;
+
+    #[test]
+    fn a_fact_stands_alone_unless_its_item_gives_its_words_a_meaning() {
+        for (fact, stands_alone) in [
+            (r"$\mathbb{Z}$ is a commutative ring.", true),
+            ("For all integers $f$ and $N$, $fN = Nf$.", true),
+            (r"$0 \le n^2$ for every $n \in \mathbb Z$.", true),
+            ("If $u < v$ then $u + w < v + w$.", true),
+            ("We have $f(0) = 0$.", false),
+            (r"For every $n \ge N$, $0 < n$.", false),
+            (r"For every real number, $\delta$ is no bound.", false),
+            ("G is abelian.", false),
+            ("This number is prime.", false),
+        ] {
+            let markdown =
+                format!("Let $f(n) = N\\delta$ in $G$ and $\\mathbb{{Z}}$.\n\n[F1] {fact}");
+            let body = Text { markdown, ..Text::default() };
+            let section = Section { heading: Default::default(), role: Role::Statement, body };
+            let item = Item { sections: vec![section], ..Item::default() };
+            assert_eq!(means_the_same(fact, [&Item::default(), &item]), stands_alone, "{fact}");
+        }
+    }
+}
