@@ -97,12 +97,23 @@ def reply(answer: bytes) -> str:
         fail(f"the endpoint's answer has no reply in it: {answer.decode(errors='replace')}")
 
 
+def verdict(text: str) -> str:
+    """The JSON object in a reply. With drafts of other verdicts beside it, none can be trusted."""
+    named = set(re.findall(r'"verdict"\s*:\s*"([^"]*)"', text))
+    if len(named) > 1:
+        fail(f"the model's reply has several verdicts: {', '.join(sorted(named))}")
+    found = re.search(r'\{\s*"(?:verdict|why|answers)".*\}', text, re.DOTALL)
+    return found[0] if found else text
+
+
 def main() -> None:
     """Answers the task on standard input."""
     task = json.load(sys.stdin.buffer)
-    text = reply(post(conversation(task)))
-    # A description is words, of which a code block would be only a part.
-    if task["action"] != "describe":
+    # What a reasoning model thought on the way is no part of its reply.
+    text = reply(post(conversation(task))).rpartition("</think>")[2]
+    if task["action"] == "compare":
+        text = verdict(text)
+    elif task["action"] != "describe":
         text = [text, *re.findall(r"```[^\n]*\n(.*?)```", text, re.DOTALL)][-1]
     sys.stdout.buffer.write(text.encode())
 

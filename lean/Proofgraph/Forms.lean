@@ -161,7 +161,10 @@ def proveForm (form : String) (stx clauses claim tactics : Syntax) : TacticM Uni
   let label := stx[1].isStrLit?.get!
   runForm label do
     let (claim, proof) ← withView true #[] #[] fun view => do
-      view.prove label (← elabClaim stx[3]) stx[6]
+      let claim ← elabClaim stx[3]
+      unless [``Not, ``Ne, ``Exists].any claim.cleanupAnnotations.isAppOf do
+        throwErrorAt stx[3] "an erratum denies its step: state it as `¬ claim`, or as `∃ …`"
+      view.prove label claim stx[6]
     bindLabel "erratum" label claim proof
       { name := (hypothesisOf label).appendBefore "not_", hidden := true }
 
@@ -261,7 +264,7 @@ def openScope (name : Name) (stx : Syntax) (assumed? : Option Syntax) : TacticM 
     openScope name stx stx[5]
     let (within, claim, proof) ← withView false #[mkIdent name] stx[3][1][2].getSepArgs fun view =>
       do return (view.within, ← view.prove label (← elabClaim stx[6][1]) stx[6][4])
-    bindLabel "step" label claim proof { Local.ofLabel label within with isScope := true }
+    bindLabel "suppose-then" label claim proof { Local.ofLabel label within with isScope := true }
 
 @[tactic defineForm] def evalDefine : Tactic := fun stx => do
   let label := stx[1].isStrLit?.get!

@@ -87,7 +87,7 @@ pub fn record(
     let (proposals, refusals) = propose(engine, checked, &reviews, request);
     let mut given = BTreeMap::new();
     for (name, text) in request.answers {
-        given.insert(selection::find_pairing(library, name)?, text.as_str());
+        given.insert(selection::find_pairing(library, name)?, (name, text.as_str()));
     }
     let changed: BTreeSet<_> =
         proposals.iter().filter(|p| !p.new.is_empty()).map(|p| p.id).collect();
@@ -112,8 +112,10 @@ pub fn record(
         for it in waiting {
             let found = match request.only_updated {
                 true => Some(earlier_answers(&it.pairing)),
+                false if it.doubts.is_empty() => Some(Vec::new()),
                 false => {
-                    answers(library, &it, given.get(&(id, it.pairing.part)).copied(), reviewer)?
+                    let given = given.remove(&(id, it.pairing.part));
+                    answers(library, &it, given.map(|it| it.1), reviewer)?
                 }
             };
             if found.is_none() {
@@ -138,6 +140,11 @@ pub fn record(
     }
     let is_kept = |item| library.resolve(item).is_none_or(|id| !rewritten.contains(&id));
     updated.entries.extend(lock.entries.iter().filter(|entry| is_kept(&entry.item)).cloned());
+    for (name, _) in given.into_values() {
+        engine
+            .progress
+            .announce(&format!("{name} has no doubt that waits, so its answer is not kept."));
+    }
     updated.entries.retain(|entry| !withdrawn.contains(entry));
     if accepted.pairings > 0 && request.only_updated && !reviewer.agrees(None)? {
         return Ok(None);

@@ -35,14 +35,16 @@ pub fn rename(engine: &Engine, old: &str, new: &str) -> Result<Renamed> {
     let id = selection::find(library, old)?.0;
     let (item, root) = (&library[id], &library.root);
     let module = ModuleName::from_parts([ITEMS, new]);
-    let Some(module) = module.filter(|_| regex!(r"^[A-Za-z0-9][A-Za-z0-9_-]*$").is_match(new))
-    else {
-        return Err(
-            Error::new(format!("{new:?} cannot be an id")).help("use letters, digits and hyphens")
-        );
+    let Some(module) = module.filter(|_| regex!(r"^[a-z0-9-]{1,200}$").is_match(new)) else {
+        return Err(Error::new(format!("{new:?} cannot be an id"))
+            .help("use lower-case letters, digits and hyphens"));
     };
     if library.resolve(new).is_some_and(|other| other != id) || library.page(new).is_some() {
         return Err(Error::new(format!("`{new}` already names another item or a page")));
+    } else if item.id.starts_with(item.kind.prefix()) && !new.starts_with(item.kind.prefix()) {
+        let (kind, prefix) = (item.kind.name(), item.kind.prefix());
+        return Err(Error::new(format!("the id of a {kind} starts with `{prefix}`"))
+            .help("if its kind changes too, edit `kind` first"));
     } else if item.markup.incomplete {
         let error = Error::new(format!("the prose of {} cannot be read", item.id));
         return Err(error.help("see `proofgraph check`"));
@@ -146,7 +148,10 @@ fn front_matter(library: &Library, item: &Item, new: &str) -> Result<Edits> {
     let whole = |key: &str| {
         let start = markup.field(key)?.key.start as usize;
         let rest = &source.text[start..markup.front_matter.end as usize];
-        let field = regex!(r"^[^\n]*(?:\n(?:[ \t]|- |\])[^\n]*)*").find(rest)?.as_str().trim_end();
+        let field = regex!(r"^[^\n]*(?:(?:\n(?:\r|#[^\n]*)?)*\n(?:[ \t]|-\s|\])[^\n]*)*")
+            .find(rest)?
+            .as_str()
+            .trim_end();
         (source.text[..start].ends_with('\n')).then_some(start..start + field.len())
     };
     let aliases = item.aliases.iter().map(|alias| &alias.value).filter(|&alias| alias != new);

@@ -356,6 +356,9 @@ fn shortfall(
         );
     }
     let steps = item.steps.iter().zip(&parts[item.facts.len()..]);
+    if let Some((part, _)) = item.parts().zip(parts).find(|it| it.1.status == Status::Disproved) {
+        return Some(format!("{} is false as written", part.0.value));
+    }
     let lacking: Vec<_> = steps
         .filter(|(_, part)| !part.status.is_green())
         .map(|(step, _)| &step.label.value)

@@ -1,16 +1,19 @@
 //! What changed in a text, word by word.
 
+use std::ops::Range;
+
+use regex::regex;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 /// How many unchanged words are kept on each side of a change.
-const CONTEXT: usize = 4;
+const CONTEXT: usize = 8;
 /// A longer stretch between the first change and the last is not compared, since the time can grow
 /// with the square of its length.
 const MOST_WORDS: usize = 5000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Piece {
-    /// Unchanged words, with `…` for those far from any change.
+    /// Unchanged words and the spaces around them, with `…` for those far from any change.
     Same(String),
     Removed(String),
     Added(String),
@@ -29,43 +32,75 @@ pub struct Difference {
 impl Difference {
     /// There is none if only the layout differs, or if the texts are too long to compare.
     pub fn between(old: &str, new: &str) -> Option<Self> {
-        let [old, new] = [old, new].map(|text| Vec::from_iter(text.split_whitespace()));
-        let head = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-        let tail = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
-        if old == new || old.len().max(new.len()) > head + tail + MOST_WORDS {
+        let [old, new] = [old, new].map(Words::of);
+        let [was, now] = [&old, &new].map(Words::list);
+        let head = was.iter().zip(&now).take_while(|(a, b)| a == b).count();
+        let tail = was.iter().rev().zip(now.iter().rev()).take_while(|(a, b)| a == b).count();
+        if was == now || was.len().max(now.len()) > head + tail + MOST_WORDS {
             return None;
         }
         let (mut pieces, mut changed, mut stayed) = (Vec::new(), 0, 0);
-        for (tag, was, now) in
-            capture_diff_slices(Algorithm::Myers, &old, &new).iter().map(|op| op.as_tag_tuple())
+        for (tag, gone, kept) in
+            capture_diff_slices(Algorithm::Myers, &was, &now).iter().map(|op| op.as_tag_tuple())
         {
             if tag != DiffTag::Equal {
-                changed += was.len().max(now.len());
-                pieces.extend((!was.is_empty()).then(|| Piece::Removed(old[was].join(" "))));
-                pieces.extend((!now.is_empty()).then(|| Piece::Added(new[now].join(" "))));
+                changed += gone.len().max(kept.len());
+                pieces.extend(
+                    (!gone.is_empty()).then(|| Piece::Removed(old.text(gone).trim().into())),
+                );
+                pieces
+                    .extend((!kept.is_empty()).then(|| Piece::Added(new.text(kept).trim().into())));
                 continue;
             }
-            let head = if was.start == 0 && now.start == 0 { 0 } else { CONTEXT };
-            let tail = if was.end == old.len() && now.end == new.len() { 0 } else { CONTEXT };
-            let same = &old[was];
-            stayed += same.len();
-            pieces.push(Piece::Same(match same.len() > head + tail {
-                true => [&same[..head], &["…"], &same[same.len() - tail..]].concat().join(" "),
-                false => same.join(" "),
+            let head = if gone.start == 0 && kept.start == 0 { 0 } else { CONTEXT };
+            let tail = if gone.end == was.len() && kept.end == now.len() { 0 } else { CONTEXT };
+            stayed += kept.len();
+            pieces.push(Piece::Same(match kept.len() > head + tail {
+                true => {
+                    let ends = [kept.start..kept.start + head, kept.end - tail..kept.end];
+                    ends.map(|end| if end.is_empty() { "" } else { new.text(end) }).join("…")
+                }
+                false => new.text(kept).to_owned(),
             }));
         }
         Some(Self { pieces, changed, is_rewrite: stayed < changed })
     }
 }
 
+/// A text with single spaces, and its words. Each sign and each TeX command is a word too, or a whole
+/// formula would be one.
+struct Words(String, Vec<Range<usize>>);
+
+impl Words {
+    fn of(text: &str) -> Self {
+        let text = Vec::from_iter(text.split_whitespace()).join(" ");
+        let words = regex!(r"\\?\w+|\S").find_iter(&text).map(|word| word.range()).collect();
+        Self(text, words)
+    }
+
+    fn list(&self) -> Vec<&str> {
+        self.1.iter().map(|word| &self.0[word.clone()]).collect()
+    }
+
+    /// Some of its words, with any space on either side.
+    fn text(&self, words: Range<usize>) -> &str {
+        let start = words.start.checked_sub(1).map_or(0, |before| self.1[before].end);
+        &self.0[start..self.1.get(words.end).map_or(self.0.len(), |after| after.start)]
+    }
+}
+
 impl std::fmt::Display for Difference {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let pieces = self.pieces.iter().map(|piece| match piece {
-            Piece::Same(words) => words.clone(),
-            Piece::Removed(words) => format!("[-{words}-]"),
-            Piece::Added(words) => format!("{{+{words}+}}"),
-        });
-        f.write_str(&Vec::from_iter(pieces).join(" "))
+        let mut gap = "";
+        for piece in &self.pieces {
+            match piece {
+                Piece::Same(words) => f.write_str(words)?,
+                Piece::Removed(words) => write!(f, "[-{words}-]")?,
+                Piece::Added(words) => write!(f, "{gap}{{+{words}+}}")?,
+            }
+            gap = if matches!(piece, Piece::Removed(_)) { " " } else { "" };
+        }
+        Ok(())
     }
 }
 
@@ -81,10 +116,12 @@ mod tests {
 
     #[test]
     fn only_the_words_near_a_change_are_shown() {
-        let old = "a b c d e f even g h i j k l m n o p";
-        let new = "a b c d e f\nodd g h i j k l m n o p q";
+        let old = "a b c d e f g h i even j k l m n o p q r s t u v w $x<y$.";
+        let new = "a b c d e f g h i\nodd j k l m n o p q r s t u v w $x\\le y$.";
         let found = Difference::between(old, new).unwrap();
-        assert_eq!(found.to_string(), "… c d e f [-even-] {+odd+} g h i j … m n o p {+q+}");
+        let expected =
+            "… b c d e f g h i [-even-] {+odd+} j k l m n o p q r s t u v w $x[-<-] {+\\le+} y$.";
+        assert_eq!(found.to_string(), expected);
         assert_eq!((found.changed, found.is_rewrite), (2, false));
         assert_eq!(Difference::between("a  b", "a\nb"), None);
     }

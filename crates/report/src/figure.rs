@@ -19,13 +19,14 @@ pub enum Figure {
     OnlyDefined,
     UncheckedFacts,
     UncheckedProofs,
+    Disproved,
 }
 
 /// A figure with its title, what it counts if that is not items, and its field.
 type Row = (Figure, &'static str, Option<&'static str>, fn(&Banner) -> usize);
 
 impl Figure {
-    const ROWS: [Row; 13] = [
+    const ROWS: [Row; 14] = [
         (Self::Results, "Results", None, |it| it.results),
         (Self::CompleteResults, "Complete results", None, |it| it.complete_results),
         (Self::Definitions, "Definitions", None, |it| it.definitions),
@@ -39,9 +40,10 @@ impl Figure {
         (Self::OnlyDefined, "Results that are only defined", None, |it| it.only_defined),
         (Self::UncheckedFacts, "Unchecked facts", Some("unchecked fact"), |it| it.unchecked_facts),
         (Self::UncheckedProofs, "Unchecked written proofs", None, |it| it.unchecked_proofs),
+        (Self::Disproved, "Errata", Some("disproved claim"), |it| it.disproved),
     ];
 
-    pub fn all() -> [Self; 13] {
+    pub fn all() -> [Self; 14] {
         Self::ROWS.map(|row| row.0)
     }
 
@@ -80,6 +82,7 @@ impl Banner {
             (Figure::OnlyDefined, format!("{} only defined", self.only_defined)),
             (Figure::UncheckedFacts, unchecked(self.unchecked_facts, "fact")),
             (Figure::UncheckedProofs, unchecked(self.unchecked_proofs, "written proof")),
+            (Figure::Disproved, format!("{} disproved", counted(self.disproved, "claim"))),
         ];
         clauses.extend(unless_none.into_iter().filter(|clause| clause.0.of(self) > 0));
         if self.complete_definitions < self.definitions {

@@ -122,7 +122,8 @@ fn unneeded_citations<'s>(audit: &ItemAudit, step: &'s Step) -> Vec<&'s str> {
     let Some(own) = proved(&step.label.value).filter(|claim| claim.blockers.is_finished()) else {
         return Vec::new();
     };
-    let mut unreached: BTreeSet<_> = step.cites().filter(|label| proved(label).is_some()).collect();
+    let mut unreached: BTreeSet<_> =
+        step.cites().filter(|label| proved(label).is_some_and(|it| !it.opens_scope)).collect();
     let (mut waiting, mut seen) = (VecDeque::from([own]), BTreeSet::new());
     while let Some(claim) = waiting.pop_front().filter(|_| !unreached.is_empty()) {
         for used in claim.uses.iter().chain(&claim.chosen_in).filter(|&used| seen.insert(used)) {

@@ -39,6 +39,12 @@ impl<'a> Waiting<'a> {
             }
             Review::Accepted(_) | Review::Missing => None,
         };
+        let mended =
+            reviews.earlier_rejections(&pairing).find(|it| !reviews.has_lean(&pairing, it));
+        let mended =
+            mended.map(|it| format!("its Lean has changed since {}", Reviews::rejection(it)));
+        let reason =
+            reason.into_iter().chain(mended).reduce(|first, second| first + "; " + &second);
         let doubts = doubts.of(&pairing).to_vec();
         Self { seen: reviews.seen(&pairing, &doubts), pairing, doubts, reason }
     }

@@ -91,10 +91,12 @@ pub struct Banner {
     pub green_steps: usize,
     /// The results whose accepted Lean defines something and proves nothing.
     pub only_defined: usize,
-    /// The facts that are not green, in items whose statements are.
+    /// The facts that are neither green nor disproved, in items whose statements are.
     pub unchecked_facts: usize,
     /// The written proofs that Lean has not followed at every step, in items that are green.
     pub unchecked_proofs: usize,
+    /// The facts and steps that are false as written.
+    pub disproved: usize,
     /// The complete results whose `reviewed_by` is `person`, and those where it is `model`.
     pub reviewed_by_person: usize,
     pub reviewed_by_model: usize,
@@ -103,6 +105,7 @@ pub struct Banner {
 impl Banner {
     pub fn of<'a>(items: impl IntoIterator<Item = &'a ItemReport>) -> Self {
         let green = |parts: &[PartReport]| parts.iter().filter(|p| p.status.is_green()).count();
+        let is_disproved = |part: &&PartReport| part.status == Status::Disproved;
         let mut banner = Self::default();
         for item in items {
             if item.kind.defines() || !item.kind.is_result() && item.status == Status::Defined {
@@ -118,10 +121,15 @@ impl Banner {
                 banner.only_defined += usize::from(item.status == Status::Defined);
             }
             if item.status.is_green() {
-                banner.unchecked_facts += item.facts.len() - green(&item.facts);
+                banner.unchecked_facts += item
+                    .facts
+                    .iter()
+                    .filter(|it| !it.status.is_green() && !is_disproved(it))
+                    .count();
                 banner.unchecked_proofs +=
                     usize::from(item.plain_proof || green(&item.steps) < item.steps.len());
             }
+            banner.disproved += item.parts().filter(is_disproved).count();
             banner.facts += item.facts.len();
             banner.green_facts += green(&item.facts);
             banner.steps += item.steps.len();

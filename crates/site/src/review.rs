@@ -182,7 +182,6 @@ fn change(difference: Option<Difference>) -> Markup {
                         Piece::Removed(words) => del { (words) },
                         Piece::Added(words) => ins { (words) },
                     }
-                    " "
                 }
             }
         }

@@ -102,7 +102,7 @@ fn form_of_step(step: &Step) -> Form {
     // "By the induction hypothesis …" has the tag `ih` too.
     let is_use = step.has_tag("ih") && regex!(r"^\W*(?:By|Apply)").is_match(&words);
     let draws = regex!(
-        r"[.;:] (?:[Tt]hen|[Ss]o|[Hh]ence|[Tt]hus|[Bb]y|[Ss]ince)\b|, (?:then|hence)\b|^If\b"
+        r"[.;:] (?:[Tt]hen|[Ss]o|[Hh]ence|[Tt]hus|[Bb]y|[Ss]ince)\b|, (?:then|hence|so)\b|\bgives\b|^If\b"
     );
     let chosen =
         regex!(r"\b(?:[Ff]ix|[Cc]hoose|[Pp]ick|[Tt]ake|there (?:is|exists))\b[^$.]{0,30}\$([^$]*)");

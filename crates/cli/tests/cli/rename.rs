@@ -24,9 +24,12 @@ fn an_item_takes_its_files_imports_links_and_reviews_along() {
     library.run(&["sync"]).exits(0);
     let (lock, stamped) = (library.read("proofgraph.lock"), library.read("items/lem-c.md"));
 
-    for (new, why) in
-        [("lem-b", "already names"), ("p", "already names"), ("../x", "cannot be an id")]
-    {
+    for (new, why) in [
+        ("lem-b", "already names"),
+        ("thm-a", "starts with `def-`"),
+        ("p", "already names"),
+        ("../x", "cannot be an id"),
+    ] {
         library.run(&["rename", "def-a", new]).exits(2).says(why);
     }
     library.write("lean/Items/def-z.lean", "-- mine");
@@ -48,6 +51,14 @@ fn an_item_takes_its_files_imports_links_and_reviews_along() {
     library.check().has("def-small=defined lem-b=verified lem-b#1.1=verified");
     library.run(&["sync"]).exits(0);
     assert!(!library.read("lean/Items/lem-b.lean").contains("-- proofgraph:"));
+
+    library.write(
+        "items/lem-d.md",
+        prose("lem-d", &[], &[]).replace("deps:", "aliases:\n- d-1\n# mine\n- d-2\ndeps:"),
+    );
+    library.run(&["rename", "lem-d", "lem-e"]).exits(2).says("cannot tell how");
+    library.edit("items/lem-d.md", "# mine", "").run(&["rename", "lem-d", "lem-e"]).exits(0);
+    assert!(library.read("items/lem-e.md").contains("aliases: [d-1, d-2, lem-d]\ndeps:"));
 
     // Back again, which a kill leaves to `sync` or to a second run.
     library.run(&["rename", "def-small", "def-a"]).exits(0);

@@ -56,7 +56,9 @@ fn careful(task: &Value, count: usize) -> (u16, Value) {
     let answers = Value::Object(answers.collect());
     let reply =
         json!({ "verdict": verdict.unwrap_or("same"), "why": "a reason", "answers": answers });
-    says(json!(format!("Here it is.\n```json\n{reply}\n```")))
+    says(json!(format!(
+        "<think>{{\"verdict\": \"draft\"}}</think>Here it is.\n```json\n{reply}\n```"
+    )))
 }
 
 #[test]
@@ -80,7 +82,11 @@ fn a_model_reads_the_lean_blind_and_only_its_whole_verdicts_are_recorded() {
         library.edit("items/lem-e.md", old, new);
     }
 
-    let failures: [(Endpoint, &str); 3] = [
+    let failures: [(Endpoint, &str); 4] = [
+        (
+            |_, _| says(json!("```\n{\"verdict\":\"same\"}\n``` No: {\"verdict\":\"different\"}")),
+            "several verdicts",
+        ),
         (
             |_, _| (401, json!({ "error": "test-key is unknown" })),
             "401: {\"error\":\"[the key] is unknown",

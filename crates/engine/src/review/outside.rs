@@ -6,11 +6,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
 use proofgraph_lean::prove::ask;
-use proofgraph_model::{Error, Result};
+use proofgraph_model::{Error, Library, Result};
 use proofgraph_report::doubts::Doubt;
 use proofgraph_report::lock::STATEMENT;
 use proofgraph_report::queue::{Group, Waiting};
-use proofgraph_report::review::{Seen, Signoff};
+use proofgraph_report::review::{Pairing, Seen, Signoff};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -55,7 +55,7 @@ struct Question {
     name: String,
     seen: Seen,
     prose: String,
-    /// For a fact or step, its item's statement.
+    /// For a fact or step, its item's statement and the facts and steps that it cites.
     context: Option<String>,
     lean: String,
     definitions: Vec<String>,
@@ -65,13 +65,11 @@ struct Question {
     refusal: Option<String>,
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Deserialize)]
 struct Reply {
     verdict: Finding,
-    #[serde(default)]
-    why: String,
-    #[serde(default)]
-    answers: BTreeMap<String, String>,
+    why: Option<String>,
+    answers: Option<BTreeMap<String, String>>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -115,8 +113,10 @@ pub fn review(
             }
         };
         failures.clear();
+        let why =
+            why.filter(|why| !why.trim().is_empty()).unwrap_or("it gave no reason".to_owned());
         let verdict = match verdict {
-            Finding::Same => Verdict::Accept(answers),
+            Finding::Same => Verdict::Accept(answers.unwrap_or_default()),
             Finding::Different => Verdict::Reject(why),
             Finding::Unsure => {
                 tell(&name, Outcome::Left(format!("the model is unsure: {why}")))?;
@@ -146,7 +146,7 @@ fn questions(
             name: pairing.name(library),
             seen: seen.clone(),
             prose: waiting.whole_prose(),
-            context: (pairing.part != STATEMENT).then(|| group.statement.text.clone()),
+            context: (pairing.part != STATEMENT).then(|| context(library, group, pairing)),
             lean: pairing.shown_lean(),
             definitions: pairing.lean_beneath(evidence).into_iter().map(|it| it.1).collect(),
             denies: pairing.denies(library),
@@ -154,6 +154,13 @@ fn questions(
             refusal: refusal(waiting, signoff, false),
         };
     groups.iter().flat_map(|group| group.waiting.iter().map(|it| question(group, it))).collect()
+}
+
+fn context(library: &Library, group: &Group, Pairing { prose, .. }: &Pairing) -> String {
+    let is_cited = |label| prose.cites.contains(label) || prose.mentions.contains(label);
+    let cited = library[group.item].parts().filter(|part| is_cited(&part.0.value));
+    let cited = cited.map(|(label, text)| format!("\n\n[{}] {}", label.value, text.markdown));
+    group.statement.text.clone() + &String::from_iter(cited)
 }
 
 fn record(
@@ -197,7 +204,9 @@ impl Model<'_> {
             "action": "compare", "instructions": COMPARE, "prose": prose, "reading": reading,
             "context": context, "denies": denies, "doubts": doubts,
         }))?;
-        serde_json::from_str(&reply).map_err(|cause| {
+        // serde would also take a list for a struct.
+        let object = serde_json::from_str(&reply).map(Value::Object);
+        object.and_then(serde_json::from_value).map_err(|cause| {
             let start = &reply[..reply.floor_char_boundary(80)];
             Error::new(format!(
                 "its comparison is not the JSON that was asked for ({cause}): {start}"

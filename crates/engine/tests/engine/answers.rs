@@ -5,6 +5,7 @@ use proofgraph_engine::doubts;
 use proofgraph_engine::review::{Ruling, Verdict, record_rulings};
 use proofgraph_model::{Item, Library, Result};
 use proofgraph_report::doubts::Doubt;
+use proofgraph_report::gate::NewAcceptance;
 use proofgraph_report::queue::Waiting;
 use proofgraph_report::review::{Reviews, Seen};
 
@@ -77,7 +78,13 @@ fn a_doubted_pairing_is_accepted_only_with_an_answer_which_is_kept() {
     let review = &report.item("lem-a").unwrap().steps[1].lean.as_ref().unwrap().reviews[0];
     assert_eq!(review.answers["repeated-claim"], "it restates it");
     let gate = scratch.compare(&base, &[]).report.base.unwrap();
-    assert_eq!(gate.acceptances[0].doubts[0].answers, ["it restates it"]);
+    let NewAcceptance { doubts, answers, .. } = &gate.acceptances[0];
+    assert_eq!(answers[0], [doubts[0].kind.code(), "it restates it"]);
+
+    let merged = scratch.snapshot();
+    scratch.edit("proofgraph.lock", "it restates it", "other words");
+    assert_ne!(scratch.compare(&base, &[]).report.base.unwrap().digest, gate.digest);
+    assert!(scratch.compare(&merged, &[]).report.base.unwrap().approval.is_lacking());
 }
 
 #[test]

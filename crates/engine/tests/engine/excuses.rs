@@ -31,7 +31,7 @@ fn a_stamped_item_can_have_a_typo_mended_and_cannot_be_rewritten() {
     let Checked { report, library, .. } = { scratch.compare(&base, &[]) };
     let options = Options { folder: "".as_ref(), everything: false, width: None };
     let comment = (markdown.render)(&report, &library, &options);
-    assert!(comment.contains("are not [-negtive.-] {+negative.+}"), "{comment}");
+    assert!(comment.contains("are not [-negtive-] {+negative+}."), "{comment}");
     assert!(comment.contains("needs a maintainer's approval"), "{comment}");
 
     scratch.edit("items/lem-a.md", "not negative", "negative");

@@ -110,6 +110,7 @@ fn part(
     claim.blockers.fault = fault;
     by_site.into_iter().for_each(|blockers| claim.blockers.join(blockers));
     for site in &sites {
+        claim.opens_scope |= site.form == "suppose-then";
         claim.is_trivial |= site.is_trivial;
         claim.is_unreadable |= site.is_unreadable;
         let label = |&used: &usize| claims.summary.sites[used].label.clone();

@@ -155,6 +155,8 @@ pub struct Claim {
     pub blockers: Blockers,
     /// The labels that its proof uses directly.
     pub uses: BTreeSet<Label>,
+    /// It proves something under an assumption of its own, which later steps can stand under.
+    pub opens_scope: bool,
     /// The labels that chose a variable in it or in its proof.
     pub chosen_in: BTreeSet<Label>,
     /// Its proof uses an assumption or a label.

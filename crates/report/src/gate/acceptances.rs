@@ -11,11 +11,10 @@ use proofgraph_model::ItemId;
 use super::matching::{Matching, Pair};
 use super::question::FindDoubts;
 use super::snapshot::{ClaimState, InForce, ItemState, LockKey};
-use super::{AnsweredDoubt, NewAcceptance, Novelty, Reading, cover};
+use super::{NewAcceptance, Novelty, Reading, cover};
 use crate::difference::Difference;
-use crate::doubts::Doubt;
 use crate::linked_prose::linked_prose;
-use crate::lock::STATEMENT;
+use crate::lock::{STATEMENT, signed};
 use crate::queue::{Waiting, queue};
 use crate::review::{Pairing, Reviews};
 use crate::{Inputs, Status};
@@ -41,11 +40,7 @@ pub fn acceptances(matching: &Matching, inputs: &Inputs, doubts: FindDoubts) -> 
     // The words of a linked item are part of what is approved. Each is shown once.
     let mut shown = HashSet::new();
     let complete = |(mut accepted, Waiting { pairing, doubts, .. }): (NewAcceptance, Waiting)| {
-        let answered = |doubt: Doubt| {
-            let answers = pairing.entries.iter().filter_map(|it| it.answers.get(doubt.kind.code()));
-            AnsweredDoubt { answers: answers.cloned().collect(), doubt }
-        };
-        accepted.doubts = doubts.into_iter().map(answered).collect();
+        accepted.doubts = doubts;
         if let Some(Reading { prose, .. }) = &mut accepted.new {
             *prose += &linked_prose(&pairing.linked, &mut shown);
         }
@@ -113,6 +108,8 @@ fn of_item<'a, 'r>(
             None => novelty(matching, old, new),
         };
         let was = old.map(|part| (&part.prose.wording, part.fingerprint()));
+        let mut lenders = pairing.entries.iter().filter(|it| reviews.is_borrowed(pairing.item, it));
+        let lender = lenders.find(|it| by.iter().any(|new| new.0 == signed(&it.by, it.reviewer)));
         let mut now = reading(new);
         let prose_change = old.and_then(|old| Difference::between(&old.markdown, &new.markdown));
         let lean_change = (old.and_then(|old| old.pairing.as_ref()).zip(new.pairing.as_ref()))
@@ -134,7 +131,13 @@ fn of_item<'a, 'r>(
             location: matching.lookup(&item.id, &new.label).map(|found| found.0.clone()),
             statement: None,
             covered: cover(("accepted", entry, &by, was)),
-            by,
+            by: by.iter().map(|it| it.0.clone()).collect(),
+            answers: by
+                .iter()
+                .flat_map(|it| &it.1)
+                .map(|(code, text)| [code, text].map(String::clone))
+                .collect(),
+            reviewed_in: lender.map(|entry| entry.item.clone()),
         };
         Some((accepted, pairing))
     };
@@ -168,6 +171,8 @@ fn unmatched(matching: &Matching) -> impl Iterator<Item = NewAcceptance> {
         covered: cover(("unmatched", &content, &by)),
         item: content.item,
         by: by.into_iter().collect(),
+        answers: Vec::new(),
+        reviewed_in: None,
     })
 }
 

@@ -107,21 +107,18 @@ pub struct NewAcceptance {
     /// How the words of each side changed, as in `is [-even-] {+odd+}`, unless most of them did.
     pub prose_change: Option<String>,
     pub lean_change: Option<String>,
-    pub doubts: Vec<AnsweredDoubt>,
+    /// The doubts that this run found.
+    pub doubts: Vec<Doubt>,
+    /// The code of each doubt that those reviewers answered, with the answer.
+    pub answers: Vec<[String; 2]>,
+    /// The other item with the same fact in which one of them read it.
+    pub reviewed_in: Option<String>,
     pub location: Option<Location>,
     /// Its index among the changed statements, if it is one.
     #[serde(skip)]
     pub statement: Option<usize>,
     #[serde(skip)]
     pub(super) covered: Digest,
-}
-
-/// A doubt that this run found, with what the lock's reviewers say of it.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-pub struct AnsweredDoubt {
-    #[serde(flatten)]
-    pub doubt: Doubt,
-    pub answers: Vec<String>,
 }
 
 /// How an accepted pairing differs from the base's.
@@ -153,7 +150,7 @@ impl Novelty {
             Self::Prose => "its prose changed and its Lean did not",
             Self::Both => "its prose and its Lean changed",
             Self::New => "newly accepted",
-            Self::Reviewer => "unchanged, with another reviewer",
+            Self::Reviewer => "unchanged, with another reviewer or answer",
             Self::Unmatched => "an entry that matches no Lean checked in this run",
         }
     }

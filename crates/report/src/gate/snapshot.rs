@@ -93,7 +93,8 @@ pub(super) struct Paired {
 /// The acceptances that are in force for a pairing.
 #[derive(Deserialize, Serialize)]
 pub(super) struct InForce {
-    pub reviewers: BTreeSet<String>,
+    /// Each reviewer, with their answers to doubts.
+    pub reviewers: BTreeSet<(String, BTreeMap<String, String>)>,
     /// The entry that accepting it now would write. An entry of the lock may be in an older format
     /// that records less, or may have been edited.
     pub entry: Entry,
@@ -283,7 +284,7 @@ impl Paired {
 impl InForce {
     fn of(reviews: &Reviews, pairing: &Pairing, audit: &ItemAudit) -> Option<Self> {
         let Review::Accepted(_) = pairing.review else { return None };
-        let reviewer = |entry: &&Entry| signed(&entry.by, entry.reviewer);
+        let reviewer = |entry: &&Entry| (signed(&entry.by, entry.reviewer), entry.answers.clone());
         let whole = reviews.first_entry(pairing, audit, Entry::default());
         let (part, sources, pins, says) = Default::default();
         let mut entry = Entry { part, sources, pins, says, text: None, ..whole };

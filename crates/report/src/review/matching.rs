@@ -246,6 +246,15 @@ impl Reviews<'_> {
         }
     }
 
+    /// The rejections that had the pairing's words or its Lean, and that are not in force.
+    pub fn earlier_rejections(&self, pairing: &Pairing) -> impl Iterator<Item = &Entry> {
+        self.entries(pairing.item).iter().copied().filter(move |entry| {
+            !entry.accepts()
+                && !pairing.entries.contains(entry)
+                && (has_words(pairing.prose, entry) || self.has_lean(pairing, entry))
+        })
+    }
+
     /// What a reviewer who did not accept a pairing said.
     pub fn rejection(entry: &Entry) -> String {
         let found = match entry.verdict {

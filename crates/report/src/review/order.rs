@@ -14,8 +14,9 @@ const TAGS: [&str; 2] = ["construct", "choose"];
 impl Reviews<'_> {
     fn step_sets_up(&self, id: ItemId, step: &Step) -> bool {
         let claim = self.evidence.audit(id).and_then(|audit| audit.parts.get(&step.label.value));
-        claim.is_some_and(|claim| matches!(claim.form, Form::Defined | Form::Assumed))
-            || TAGS.iter().any(|tag| step.has_tag(tag))
+        claim.is_some_and(|claim| {
+            claim.opens_scope || matches!(claim.form, Form::Defined | Form::Assumed)
+        }) || TAGS.iter().any(|tag| step.has_tag(tag))
     }
 
     pub(super) fn sets_up(&self, id: ItemId, label: &str) -> bool {

@@ -97,7 +97,7 @@ fn loss(loss: &Loss) -> String {
 }
 
 fn accepted(gate: &Gate, accepted: &NewAcceptance, width: Option<usize>) -> String {
-    let (name, by) = (inline(&phrases::name(accepted)), inline(&accepted.by.join(", ")));
+    let (name, by) = (inline(&phrases::name(accepted)), inline(&phrases::reviewers(accepted)));
     let mut text =
         format!("  {BOLD}{name}{BOLD:#}  {}; by {by}\n", phrases::novelty(gate, accepted));
     let old = accepted.old.as_ref().filter(|old| Some(*old) != accepted.new.as_ref());
@@ -109,9 +109,10 @@ fn accepted(gate: &Gate, accepted: &NewAcceptance, width: Option<usize>) -> Stri
         let sides = side_by_side(&prose, &lean, width.map(|width| width.saturating_sub(6)));
         text += &format!("    {DIM}{caption}{DIM:#}\n{}", indented(&sides));
     }
-    let mut row = |caption, words: &str| text += &format!("    {caption}: {}\n", inline(words));
-    accepted.lean_change.iter().for_each(|change| row("change", change));
-    accepted.doubts.iter().for_each(|doubt| row("doubt", &phrases::doubt(doubt)));
+    let mut row =
+        |caption: &str, words: &str| text += &format!("    {caption}: {}\n", inline(words));
+    accepted.lean_change.iter().for_each(|change| row("Change", change));
+    phrases::doubts(accepted).iter().for_each(|(caption, words)| row(caption, words));
     text
 }
 

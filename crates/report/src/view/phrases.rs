@@ -2,9 +2,7 @@
 
 use proofgraph_model::listed_up_to;
 
-use crate::gate::{
-    AnsweredDoubt, Approval, ChangedStatement, Gain, Gate, Loss, NewAcceptance, Novelty,
-};
+use crate::gate::{Approval, ChangedStatement, Gain, Gate, Loss, NewAcceptance, Novelty};
 use crate::lock::STATEMENT;
 use crate::{Report, Status, counted};
 
@@ -151,17 +149,26 @@ pub fn gain(gain: &Gain) -> String {
         Some(was) => arrow(was, Some(gain.now)),
     };
     if gain.completed {
-        text += ", complete";
+        text += ", now complete";
     } else if !gain.parts.is_empty() {
         text += &format!(", {} more of its facts and steps green", gain.parts.len());
     }
     text
 }
 
-/// A doubt, and what the lock says in answer to it.
-pub fn doubt(AnsweredDoubt { doubt, answers }: &AnsweredDoubt) -> String {
-    match &answers[..] {
-        [] => format!("{doubt}. Nobody has answered it"),
-        _ => format!("{doubt}. The lock answers: {}", answers.join("; ")),
-    }
+/// Its doubts, and then what the lock says in answer. Each comes with a caption.
+pub fn doubts(accepted: &NewAcceptance) -> Vec<(&'static str, String)> {
+    let doubts = accepted.doubts.iter().map(|doubt| {
+        let is_answered = accepted.answers.iter().any(|[code, _]| code == doubt.kind.code());
+        ("Doubt", format!("{doubt}{}", if is_answered { "" } else { ". It has no answer" }))
+    });
+    let answers =
+        accepted.answers.iter().map(|[code, text]| ("Answer", format!("{text} ({code})")));
+    doubts.chain(answers).collect()
+}
+
+/// Its reviewers, and where they read it if that was in another item.
+pub fn reviewers(accepted: &NewAcceptance) -> String {
+    let place = accepted.reviewed_in.as_ref().map(|id| format!(", in {id}"));
+    accepted.by.join(", ") + &place.unwrap_or_default()
 }

@@ -69,5 +69,5 @@ const KEPT: Rule =
         .why(
             "`check --base` raises it for `judge`, `audited` and `verified`: that review was of \
              another text. Remove the stamp, or have the item reviewed again. If at most ten words \
-             differ, as when a typo is mended, an approval excuses it.",
+             or signs differ, as when a typo is mended, an approval excuses it.",
         );

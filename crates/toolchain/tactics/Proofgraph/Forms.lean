@@ -264,7 +264,7 @@ def openScope (name : Name) (stx : Syntax) (assumed? : Option Syntax) : TacticM 
     openScope name stx stx[5]
     let (within, claim, proof) ← withView false #[mkIdent name] stx[3][1][2].getSepArgs fun view =>
       do return (view.within, ← view.prove label (← elabClaim stx[6][1]) stx[6][4])
-    bindLabel "step" label claim proof { Local.ofLabel label within with isScope := true }
+    bindLabel "suppose-then" label claim proof { Local.ofLabel label within with isScope := true }
 
 @[tactic defineForm] def evalDefine : Tactic := fun stx => do
   let label := stx[1].isStrLit?.get!

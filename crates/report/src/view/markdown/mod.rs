@@ -133,7 +133,7 @@ fn news(document: &mut Document, gate: &Gate) {
 }
 
 fn accepted(document: &Document, gate: &Gate, accepted: &NewAcceptance) -> String {
-    let (name, by) = (document.code(&phrases::name(accepted)), accepted.by.join(", "));
+    let (name, by) = (document.code(&phrases::name(accepted)), phrases::reviewers(accepted));
     let status = accepted.status.map(|status| format!(" ({})", status.chip())).unwrap_or_default();
     let novelty = phrases::novelty(gate, accepted);
     let mut text =
@@ -161,7 +161,7 @@ fn accepted(document: &Document, gate: &Gate, accepted: &NewAcceptance) -> Strin
     text.extend(accepted.prose_change.iter().map(|change| note("Change", change)));
     text += &row("Lean", old, |reading| reading.lean.as_deref().unwrap_or("(none)"));
     text.extend(accepted.lean_change.iter().map(|change| note("Change", change)));
-    text.extend(accepted.doubts.iter().map(|doubt| note("⚠️ Doubt", &phrases::doubt(doubt))));
+    text.extend(phrases::doubts(accepted).iter().map(|(caption, words)| note(caption, words)));
     text + "</table>\n\n"
 }
 
