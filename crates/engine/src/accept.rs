@@ -1,17 +1,21 @@
 //! `accept`: which pairings may be accepted, and recording them in the lock.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::{Duration, Instant};
 
 use proofgraph_model::evidence::{ItemAudit, ItemEvidence};
 use proofgraph_model::{Binding, Error, Item, ItemId, Library, Result};
 use proofgraph_report::doubts::Doubt;
-use proofgraph_report::lock::{Lock, STATEMENT};
+use proofgraph_report::lock::{Entry, Lock, STATEMENT};
 use proofgraph_report::queue::Waiting;
 use proofgraph_report::review::{Answer, Pairing, Review, Reviews, Signoff};
 use proofgraph_report::view::terminal::inline;
 
 use crate::refusal::{refusal, unreadable};
 use crate::{Checked, Effort, Engine, doubts, selection};
+
+/// The lock is written after each item that took this long, so that a reviewer can stop at any time.
+const SAVING: Duration = Duration::from_millis(500);
 
 pub struct Request<'a> {
     pub signoff: Signoff<'a>,
@@ -61,6 +65,26 @@ struct Proposal<'a> {
     audit: &'a ItemAudit,
 }
 
+/// What has been decided so far.
+#[derive(Default)]
+struct Changes {
+    /// All the entries of each item that has been gone through.
+    rewritten: BTreeMap<ItemId, Vec<Entry>>,
+    /// The rejections that were taken back, which may be of other items.
+    withdrawn: Vec<Entry>,
+}
+
+impl Changes {
+    fn save(&self, checked @ Checked { library, lock, .. }: &Checked) -> Result<()> {
+        let is_kept = |entry: &&Entry| {
+            library.resolve(&entry.item).is_none_or(|id| !self.rewritten.contains_key(&id))
+        };
+        let all = lock.entries.iter().filter(is_kept).chain(self.rewritten.values().flatten());
+        let entries = all.filter(|entry| !self.withdrawn.contains(entry)).cloned().collect();
+        checked.update_lock(&Lock { entries })
+    }
+}
+
 /// Checks the library, and then does as [`record`].
 pub fn accept(
     engine: &Engine,
@@ -93,8 +117,7 @@ pub fn record(
         proposals.iter().filter(|p| !p.new.is_empty()).map(|p| p.id).collect();
     let doubts = doubts::find(checked, &reviews, &changed)?;
     let mut accepted = Summary { refusals, ..Summary::default() };
-    let (mut updated, mut rewritten) = (Lock::default(), BTreeSet::new());
-    let mut withdrawn = Vec::new();
+    let (mut changes, mut saved) = (Changes::default(), Instant::now());
     for Proposal { id, new, mut rest, audit } in proposals {
         engine.progress.check_cancelled()?;
         let mut waiting: Vec<_> =
@@ -134,23 +157,23 @@ pub fn record(
         let mut own = Lock::default();
         let signoff = Signoff { answers: &all_answers, ..request.signoff };
         reviews.record(&mut own, (id, audit), [&new, &rest], &signoff);
-        updated.entries.extend(own.entries);
-        rewritten.insert(id);
-        withdrawn.extend(new.iter().flat_map(Pairing::rejections).cloned());
+        changes.rewritten.insert(id, own.entries);
+        changes.withdrawn.extend(new.iter().flat_map(Pairing::rejections).cloned());
+        if saved.elapsed() > SAVING && !(request.dry_run || request.only_updated) {
+            changes.save(checked)?;
+            saved = Instant::now();
+        }
     }
-    let is_kept = |item| library.resolve(item).is_none_or(|id| !rewritten.contains(&id));
-    updated.entries.extend(lock.entries.iter().filter(|entry| is_kept(&entry.item)).cloned());
     for (name, _) in given.into_values() {
         engine
             .progress
             .announce(&format!("{name} has no doubt that waits, so its answer is not kept."));
     }
-    updated.entries.retain(|entry| !withdrawn.contains(entry));
     if accepted.pairings > 0 && request.only_updated && !reviewer.agrees(None)? {
         return Ok(None);
     }
     if !request.dry_run {
-        checked.update_lock(&updated)?;
+        changes.save(checked)?;
     }
     Ok(Some(accepted))
 }

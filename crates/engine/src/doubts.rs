@@ -14,7 +14,7 @@ pub fn find(checked: &Checked, reviews: &Reviews, items: &BTreeSet<ItemId>) -> R
     let probed = workspace.probe(library, items)?;
     let mut doubts = Doubts::default();
     for (id, audit) in items.iter().filter_map(|&id| Some((id, evidence.audit(id)?))) {
-        doubts.add(library, evidence, &reviews.pairings(id, audit), probed.get(&id));
+        doubts.add(library, evidence, reviews, &reviews.pairings(id, audit), probed.get(&id));
     }
     Ok(doubts)
 }

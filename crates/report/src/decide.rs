@@ -306,11 +306,15 @@ impl<'a> Decider<'a> {
         let mut awaited = self.awaited_parts(pairing);
         awaited.extend(others.iter().map(|item| item.id.as_str()));
         let unreviewed = definitions(|review| !matches!(review, Some(Review::Accepted(_))));
+        let rejected = definitions(|review| matches!(review, Some(Review::Rejected(_))));
         let stale_for = |why| Some(Decision::new(Status::Stale, why).raising(Code::STALE));
         let unaccepted = match (pairing.review, &claim.unshowable) {
             (Review::Missing, Some(why)) if claim.is_printed => Some(unshowable(why)),
             (Review::Missing, _) => Some(Status::Unreviewed.meaning().to_owned()),
             _ if unreviewed.is_empty() => None,
+            _ if !rejected.is_empty() => {
+                Some(format!("the definition {} was rejected", listed(rejected)))
+            }
             _ => Some(format!("nobody has accepted the definition {}", listed(unreviewed))),
         };
         let objection = match pairing.review {

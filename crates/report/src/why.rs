@@ -291,7 +291,12 @@ impl Analysis<'_> {
         };
         definitions.retain(|&id| self.state(id).lean.as_ref().is_none_or(|l| l.accepted.is_none()));
         let own = (!lacking.is_empty()).then(|| obstacle(None, &lacking.join(", "), node));
-        let definition = |id| obstacle(Some(self.name((id, None))), "this definition", (id, None));
+        let definition = |id| match self.view((id, None)) {
+            View { status: status @ Status::Rejected, reason: Some(why), location, .. } => {
+                (Some(self.name((id, None))), status, why.clone(), location.clone())
+            }
+            _ => obstacle(Some(self.name((id, None))), "this definition", (id, None)),
+        };
         own.into_iter().chain(definitions.into_iter().map(definition)).collect()
     }
 }

@@ -5,7 +5,7 @@
 (() => {
   /** @typedef {{name: string, seen: string[], html: string}} Sent */
   /** @typedef {{summary: string, cards: Sent[], chips: Record<string, string>}} Queue */
-  /** @typedef {{name: string, seen: string[], element: HTMLElement, isOwn: boolean}} Card */
+  /** @typedef {{name: string, seen: string[], element: HTMLElement, isOwn: boolean, decided: number}} Card */
   /** @typedef {"waiting" | "changed" | "busy" | "done"} State */
 
   /**
@@ -98,11 +98,13 @@
   async function decide(card, accepts) {
     const state = card.element.dataset.state;
     if (state === "busy") return;
-    if (state === "changed") return tell(card, "waiting", "It has changed. Read it, then decide.");
     const boxes = [...card.element.querySelectorAll(accepts ? ".doubt input" : ".reason")];
     const inputs = boxes.filter((box) => box instanceof HTMLInputElement);
     const empty = [name, ...inputs].find((input) => !input.value.trim());
-    if (empty) return empty.focus();
+    // Whatever the reviewer types next has to go into a box, or its letters would be commands.
+    (empty ?? inputs[0])?.focus();
+    if (state === "changed") return tell(card, "waiting", "It has changed. Read it, then decide.");
+    if (empty) return;
     const answers = Object.fromEntries(inputs.map((input) => [input.dataset.code, input.value]));
     const verdict = accepts ? { accept: answers } : { reject: inputs[0]?.value };
     tell(card, "busy", "Recording…");
@@ -119,6 +121,7 @@
       tell(card, "waiting", explain(error), true);
       trouble.textContent = `Not recorded: ${explain(error)}`;
     }
+    card.decided = asked;
     refresh();
   }
 
@@ -131,36 +134,48 @@
     const holder = Object.assign(document.createElement("template"), { innerHTML: html });
     const element = part(holder.content, ".pairing", HTMLElement);
     for (const old of card.element.querySelectorAll("input")) {
-      const same = [...element.querySelectorAll("input")].find(
-        (input) => input.dataset.code === old.dataset.code,
-      );
+      const same = twin(element, old);
       if (same) same.value = old.value;
     }
     element.dataset.name = card.name;
     element.addEventListener("focusin", () => select(card, false));
     part(element, ".accept", HTMLElement).addEventListener("click", () => decide(card, true));
     part(element, ".reject", HTMLElement).addEventListener("click", () => decide(card, false));
-    const wasTyping = card.element.contains(document.activeElement) && isTyping();
+    const box = [...card.element.querySelectorAll("input")].find((old) => old.matches(":focus"));
     card.element.replaceWith(element);
     Object.assign(card, { element, seen });
     if (card === current) select(card, false);
-    // The rest of a sentence must not be taken for commands.
-    if (wasTyping) (element.querySelector("input") ?? name).focus({ preventScroll: true });
+    // The rest of a sentence must be taken neither for commands nor for an answer that accepts.
+    const reason = part(element, ".reason", HTMLInputElement);
+    if (box) (twin(element, box) ?? reason).focus({ preventScroll: true });
+  }
+
+  /**
+   * The box of a card that has the same job as one of its earlier form.
+   * @param {HTMLElement} element
+   * @param {HTMLInputElement} old
+   */
+  function twin(element, old) {
+    const boxes = [...element.querySelectorAll("input")];
+    return boxes.find((box) => box.dataset.code === old.dataset.code);
   }
 
   function isTyping() {
     return Boolean(document.activeElement?.matches("input:not([type=checkbox]), select"));
   }
 
-  /** @param {Queue} queue */
-  function show({ summary, cards: sent, chips }) {
+  /**
+   * @param {Queue} queue
+   * @param {number} age How many refreshes had been asked for when this one was fetched.
+   */
+  function show({ summary, cards: sent, chips }, age) {
     part(document, "#Summary", HTMLElement).textContent = summary;
     const unplaced = new Map(sent.map((one) => [one.name, one]));
     for (const card of cards) {
       const now = unplaced.get(card.name);
       const state = card.element.dataset.state;
       unplaced.delete(card.name);
-      if (state === "busy") continue;
+      if (state === "busy" || card.decided >= age) continue;
       if (!now) {
         if (state !== "done") tell(card, "done", "It no longer waits.");
       } else if (now.seen.some((hash) => !card.seen.includes(hash))) {
@@ -175,7 +190,7 @@
     }
     for (const one of unplaced.values()) {
       const element = list.appendChild(document.createElement("div"));
-      const card = { name: one.name, seen: one.seen, element, isOwn: false };
+      const card = { name: one.name, seen: one.seen, element, isOwn: false, decided: 0 };
       cards.push(card);
       fill(card, one);
       tell(card, "waiting");
@@ -186,7 +201,7 @@
   let asked = 0;
   let isFetching = false;
 
-  /** Fetches the cards. An answer that was overtaken by a verdict or an edit is fetched again. */
+  /** Fetches the cards. They are fetched again if a verdict or an edit came meanwhile. */
   async function refresh() {
     asked += 1;
     if (isFetching) return;
@@ -196,7 +211,7 @@
       try {
         const known = cards.map((card) => card.name);
         const queue = await post("review/queue", { again: again.checked, known });
-        if (answered === asked) show(queue);
+        show(queue, answered);
         if (!trouble.textContent?.startsWith("Not recorded")) trouble.textContent = "";
       } catch (error) {
         trouble.textContent = explain(error);
@@ -219,6 +234,9 @@
     setTimeout(follow, 500, version);
   }
 
+  /** Until this time, an `a` is taken for a letter of some words that are typed outside a box. */
+  let wordsUntil = 0;
+
   /** @param {KeyboardEvent} event */
   function press(event) {
     const { key, target } = event;
@@ -238,8 +256,11 @@
     } else if (key === "a" || key === "r") {
       // A key that is held down must not run through cards that nobody has read.
       const button = part(current.element, key === "a" ? ".accept" : ".reject", HTMLElement);
-      if (!event.repeat) button.click();
-    } else return;
+      if (!event.repeat && (key === "r" || event.timeStamp > wordsUntil)) button.click();
+    } else {
+      if (key.length === 1) wordsUntil = event.timeStamp + 1500;
+      return;
+    }
     event.preventDefault();
   }
 

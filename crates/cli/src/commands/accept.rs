@@ -141,7 +141,10 @@ impl Dialogue for User {
         }
         eprintln!("{}: {}", inline(name), inline(&doubt.to_string()));
         eprint!("Why is it right all the same? [nothing leaves it unaccepted] ");
-        read_line()
+        // After a row of yes-or-no questions, a "no" must not pass for an answer.
+        let text = read_line()?;
+        let is_bare = ["n", "no", "y", "yes"].contains(&text.trim().to_lowercase().as_str());
+        Ok(if is_bare { String::new() } else { text })
     }
 }
 

@@ -12,6 +12,7 @@ const KNOWN: &str = "@[item] def Even (n : Nat) : Prop := ∃ k, n = 2 * k
 theorem laws (a b : Nat) (h : 0 < a) : a ≠ 0 ∧ (∀ c, c + b = b + c) ∧ b < a + b :=
   ⟨by omega, fun _ => by omega, by omega⟩";
 const PROOF: &str = r#"universe u v
+theorem both {α : Type} [Inhabited α] (a : α) : True ∧ a = a := ⟨trivial, rfl⟩
 theorem later (n : Nat) : n ≤ n * n := by
   have : n = n := rfl
   sorry
@@ -19,6 +20,7 @@ theorem later (n : Nat) : n ≤ n * n := by
   fact "F1" := Even
   fact "F2" := clause% 3 laws
   fact "F3" := Good, List.reverse_reverse
+  have : ∀ m : Nat, m = m := clause% 2 both
   fact "F4" := later
   suppose "1.1" (m : Nat) from [F2] : 0 < m then n < m + n := by exact F2 m n h1_1
   step "2.1" under s1_1 from [s1_1] : n ≤ m + n ∧ 0 < m := by exact ⟨Nat.le_of_lt s1_1, h1_1⟩
@@ -61,7 +63,7 @@ fn each_form_gives_its_claim_and_follows_a_renumbering() {
         [&json!("h1_1 : 0 < m"), &json!(["1.1"])]
     );
     assert_eq!(checked.get("lem-a#F4")["reason"], "there is a `sorry` in `later`, which it uses");
-    library.run(&["why", "lem-a#F4"]).says("lem-a#F4 → later").says("lem-a.lean:8:3");
+    library.run(&["why", "lem-a#F4"]).says("lem-a#F4 → later").says("lem-a.lean:9:3");
 
     checked.has(
         "lem-b#F1=failed lem-b#F2=failed lem-b#F3=failed lem-b#1.1=failed lem-b#2.1=conditional",

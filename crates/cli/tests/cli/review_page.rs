@@ -123,6 +123,13 @@ fn a_doubted_pairing_reaches_its_chip_with_two_tabs_open_and_a_file_edited_meanw
     library.edit("items/def-a.md", "The claim of this item", "The meaning of this item");
     one.wait_for("$('[data-name=def-a] del')?.innerText == 'claim'");
     assert_eq!(one.text("[data-name=def-a] ins"), "meaning");
+    // On a card that has changed, the letters of a reason are no commands.
+    let lock = library.read("proofgraph.lock");
+    one.go_to("def-a");
+    ["r", "a", " ", "a"].into_iter().for_each(|key| one.press(key));
+    assert_eq!(one.eval("document.activeElement.matches('.reason')"), true);
+    assert_eq!(one.eval("$('.current').dataset.state"), "waiting");
+    assert_eq!(library.read("proofgraph.lock"), lock);
     one.resize(375);
     assert!(one.fits());
     library.edit("items/def-a.md", "The meaning", "The claim");

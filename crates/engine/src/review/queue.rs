@@ -1,7 +1,7 @@
 //! Finding what a reviewer is asked about.
 
-use proofgraph_model::Result;
 use proofgraph_model::evidence::ItemEvidence;
+use proofgraph_model::{Code, RequiredReviews, Result};
 use proofgraph_report::queue::{Group, queue};
 use proofgraph_report::review::{Reviews, Signoff};
 
@@ -15,7 +15,7 @@ pub struct Asked<'a> {
 }
 
 /// Checks the library, and gives `show` what waits in it. The result comes with a note on each item
-/// whose Lean could not be checked, and so could not be listed.
+/// whose Lean could not be checked, and so could not be listed, and on further reviews that are required.
 pub fn waiting<T>(
     engine: &Engine,
     Asked { signoff, again }: Asked,
@@ -35,5 +35,11 @@ pub fn waiting<T>(
     let notes = lost.map(|(&id, _)| {
         format!("{} is not listed, because its Lean could not be checked", library[id].id)
     });
+    let unmet = checked.report.diagnostics.iter().filter(|it| it.code == Code::REQUIRE_UNMET);
+    let wants_more = library.config.require_reviews != RequiredReviews::default();
+    let unmet = unmet.filter(|_| wants_more && pairings.is_empty()).take(1);
+    let notes = notes.chain(
+        unmet.map(|it| format!("{}: {}", it.message, it.help.as_deref().unwrap_or("see `check`"))),
+    );
     Ok((show(&checked, &queue(&checked.inputs(), &reviews, pairings, &doubts)), notes.collect()))
 }

@@ -103,6 +103,12 @@ fn a_rejection_stands_until_the_pairing_changes_or_its_reviewer_takes_it_back() 
     scratch.has("lem-a#1.1=verified");
 
     reject(&scratch, "after all");
+    let base = scratch.snapshot();
+    scratch.edit("items/lem-a.md", "We have", "Now, we have");
+    scratch.accept();
+    let gate = scratch.compare(&base, &[]).report.base.unwrap();
+    let doubt = gate.acceptances[0].doubts[0].to_string();
+    assert!(doubt.ends_with("after all (rejected-before)"), "{doubt}");
     *scratch.claim("lem-a#1.1") = claim("0 < n ^ 2");
     scratch.has("lem-a#1.1=stale");
 }

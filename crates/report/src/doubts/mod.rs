@@ -24,7 +24,7 @@ use proofgraph_model::{ItemId, Library};
 
 use self::subject::Subject;
 use crate::lock::STATEMENT;
-use crate::review::Pairing;
+use crate::review::{Pairing, Reviews};
 
 pub use kind::{Doubt, DoubtKind};
 
@@ -56,6 +56,7 @@ impl Doubts {
         &mut self,
         library: &Library,
         evidence: &Evidence,
+        reviews: &Reviews,
         pairings: &[Pairing],
         probed: Option<&Probed>,
     ) {
@@ -73,6 +74,12 @@ impl Doubts {
                 let message = format!("its Lean is that of {}, whose words differ", first.part);
                 found.push(DoubtKind::RepeatedClaim.because(message));
             }
+            let rejection =
+                reviews.earlier_rejections(pairing).find(|it| reviews.has_lean(pairing, it));
+            found.extend(rejection.map(|entry| {
+                let rejection = Reviews::rejection(entry);
+                DoubtKind::RejectedBefore.because(format!("its Lean is as it was when {rejection}"))
+            }));
             if subject.is_comparable() {
                 found.extend(COMPARISONS.iter().filter_map(|rule| rule(&subject)));
                 found.extend(links::one_sided(library, evidence, &subject));

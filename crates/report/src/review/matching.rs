@@ -200,7 +200,12 @@ impl Reviews<'_> {
                 .filter(|entry| !(entry.accepts() && pairing.claim.unshowable.is_some()))
                 .filter_map(|entry| Some((entry, self.compare_context(pairing, entry, None).ok()?)))
                 .collect();
-            for entry in self.borrowed(pairing) {
+            // What was rejected here is not made good by a review of another item.
+            let was_rejected = |it: &&Entry| {
+                !it.accepts() && has_words(pairing.prose, it) && self.has_lean(pairing, it)
+            };
+            let may_borrow = !self.entries(id).iter().any(was_rejected);
+            for entry in self.borrowed(pairing).into_iter().filter(|_| may_borrow) {
                 // A fact that its statement waits for has to be read here, since it bears on that claim.
                 let is_due =
                     entry.accepts() && awaited.iter().any(|it: &Label| *it == pairing.part);
