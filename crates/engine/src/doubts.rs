@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proofgraph_model::{ItemId, Result};
 use proofgraph_report::doubts::Doubts;
-use proofgraph_report::review::Reviews;
+use proofgraph_report::review::{Review, Reviews};
 
 use crate::Checked;
 
@@ -17,4 +17,25 @@ pub fn find(checked: &Checked, reviews: &Reviews, items: &BTreeSet<ItemId>) -> R
         doubts.add(library, evidence, reviews, &reviews.pairings(id, audit), probed.get(&id));
     }
     Ok(doubts)
+}
+
+impl Checked<'_> {
+    /// Puts into the report the doubts about each pairing that is not accepted. It may run Lean.
+    pub fn with_doubts(mut self) -> Result<Self> {
+        let mut report = std::mem::take(&mut self.report);
+        let Checked { library, lock, evidence, .. } = &self;
+        let reviews = Reviews::new(library, lock, evidence);
+        let audits = evidence.audits().filter(|&(id, _)| report.item(&library[id].id).is_some());
+        let pairings = audits.flat_map(|(id, audit)| reviews.pairings(id, audit));
+        let pairings =
+            Vec::from_iter(pairings.filter(|it| !matches!(it.review, Review::Accepted(_))));
+        let doubts = find(&self, &reviews, &pairings.iter().map(|it| it.item).collect())?;
+        for pairing in &pairings {
+            if let Some(lean) = report.lean_mut(&library[pairing.item].id, pairing.part) {
+                lean.doubts = doubts.of(pairing).to_vec();
+            }
+        }
+        self.report = report;
+        Ok(self)
+    }
 }

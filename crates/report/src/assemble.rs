@@ -292,6 +292,7 @@ impl Subject<'_> {
         let written = claim.written.as_ref();
         let pairing = self.decider.pairing(self.id, part);
         LeanReport {
+            doubts: Vec::new(),
             location: written.map(|written| sources.location(written.span)),
             context: claim.context.clone(),
             claim: if pairing.is_some() { claim.shown.clone() } else { "unstated%".to_owned() },

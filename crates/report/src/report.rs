@@ -11,6 +11,7 @@ use schemars::generate::SchemaSettings;
 use serde::Serialize;
 
 use crate::Status;
+use crate::doubts::Doubt;
 use crate::gate::Gate;
 use crate::lock::{Reviewer, Verdict, signed};
 
@@ -48,6 +49,14 @@ impl Report {
     /// The kernels in words, such as "Lean 4.33.0 and proofgraph's own kernel".
     pub fn judges(&self) -> Option<String> {
         self.lean.as_ref().map(|lean| format!("Lean {} and proofgraph's own kernel", lean.version))
+    }
+
+    /// The Lean of a statement, fact or step. `part` is a label, or else it means the statement.
+    pub fn lean_mut(&mut self, id: &str, part: &str) -> Option<&mut LeanReport> {
+        let at = self.items.binary_search_by(|item| item.id.as_str().cmp(id)).ok()?;
+        let ItemReport { lean, facts, steps, .. } = &mut self.items[at];
+        let found = facts.iter_mut().chain(steps).find(|it| it.label == part);
+        found.map_or(lean, |found| &mut found.lean).as_mut()
     }
 
     pub fn item(&self, id: &str) -> Option<&ItemReport> {
@@ -266,6 +275,9 @@ pub struct LeanReport {
     /// Every review that is in force, whatever its verdict.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub reviews: Vec<ReviewReport>,
+    /// The doubts about it, if it is not accepted and they were looked for. A check does not look.
+    #[serde(skip)]
+    pub doubts: Vec<Doubt>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]

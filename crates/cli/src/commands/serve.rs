@@ -107,7 +107,7 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn check(&mut self, effort: Effort) -> Result<State> {
-        let Checked { library, graph, report, .. } = self.engine.check(effort)?;
+        let Checked { library, graph, report, .. } = self.engine.check(effort)?.with_doubts()?;
         let notice = self.notices.of(&report);
         let verdict = if report.passed { "passed" } else { "FAILED" };
         self.engine.progress.announce(&format!("{notice}{} · {verdict}", report.totals));

@@ -27,7 +27,8 @@ pub struct Args {
 
 /// A library that fails its check still gets its site, which is where the failures are shown.
 pub fn run(args: Args) -> Result<Outcome> {
-    let Checked { library, graph, report, .. } = &args.target.engine().check(args.lean.effort())?;
+    let Checked { library, graph, report, .. } =
+        &args.target.engine().check(args.lean.effort())?.with_doubts()?;
     let site = Site::new(library, graph, report, Options { drafts: args.drafts, live: None });
     let written = site.write(&args.out)?;
     let mut text = format!(

@@ -29,6 +29,9 @@ fn a_rejection_reaches_the_author_and_the_mended_pairing_waits_again() {
     for command in [&["next"][..], &["why", "lem-a"], &["why", "lem-a#1.1"], &["review"]] {
         library.run(command).exits(0).says("a reader (a person)").says(why);
     }
+    library.run(&["why", "lem-b"]).says("(vacuous)");
+    library.run(&["site", "--drafts", "--out", "site"]).exits(0);
+    assert!(library.read("site/item/lem-b.html").contains("(vacuous)"));
     library.run(&["reject", "lem-a#7.7", "--by", "a reader", "--why", why]).exits(2);
 
     library.edit("lean/Items/lem-a.lean", "\"1.1\" : 0 ≤ n", "\"1.1\" : n ≥ 0");

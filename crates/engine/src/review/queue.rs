@@ -36,8 +36,9 @@ pub fn waiting<T>(
         format!("{} is not listed, because its Lean could not be checked", library[id].id)
     });
     let unmet = checked.report.diagnostics.iter().filter(|it| it.code == Code::REQUIRE_UNMET);
-    let wants_more = library.config.require_reviews != RequiredReviews::default();
-    let unmet = unmet.filter(|_| wants_more && pairings.is_empty()).take(1);
+    let wants_more =
+        pairings.is_empty() && library.config.require_reviews != RequiredReviews::default();
+    let unmet = unmet.filter(|_| wants_more).take(1);
     let notes = notes.chain(
         unmet.map(|it| format!("{}: {}", it.message, it.help.as_deref().unwrap_or("see `check`"))),
     );

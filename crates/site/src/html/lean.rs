@@ -159,6 +159,7 @@ fn credits(lean: &LeanReport, status: Status) -> Markup {
     html! {
         @if let Some(author) = &lean.proved_by { dt { "Written by" } dd { (author) } }
         @if let Some(accepted) = accepted { dt { "Accepted by" } dd { (accepted) } }
+        @for doubt in &lean.doubts { dt { "Doubt" } dd { (doubt) } }
         @for (code, answer) in lean.reviews.iter().flat_map(|review| &review.answers) {
             dt { "Doubt" } dd { code { (code) } ", answered: " (answer) }
         }
