@@ -67,9 +67,9 @@ def elabRecalled (stx : Syntax) : TermElabM Expr := withRef stx do
 theorem's variables and hypotheses. -/
 syntax:max (name := clauseTerm) "clause% " num ppSpace term:max : term
 
-@[term_elab clauseTerm] def elabClause : TermElab := fun stx _ => do
+@[term_elab clauseTerm] def elabClause : TermElab := fun stx expected? => do
   let (number, whole) := (stx[1].isNatLit?.getD 0, ← elabRecalled stx[2])
-  forallTelescope (← inferType whole) fun xs claim => do
+  let mut result ← forallTelescope (← inferType whole) fun xs claim => do
     let mut (proof, claim, clauses) := (mkAppN whole xs, claim, #[])
     repeat
       let some (left, right) := claim.cleanupAnnotations.and? | break
@@ -79,5 +79,11 @@ syntax:max (name := clauseTerm) "clause% " num ppSpace term:max : term
     let some clause := guard (number > 0) *> all[number - 1]?
       | throwErrorAt stx[1] "its clauses are numbered from 1 to {all.size}"
     mkLambdaFVars xs clause
+  -- Where a claim is expected, implicit arguments are filled in as they are for a theorem's name.
+  repeat
+    let .forallE _ type _ info ← whnfCore (← inferType result) | break
+    if expected?.isNone || info.isExplicit then break
+    result := result.app (← if info.isInstImplicit then Term.mkInstMVar type else mkFreshExprMVar type)
+  return result
 
 end Proofgraph
