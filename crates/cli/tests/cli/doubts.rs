@@ -137,6 +137,8 @@ fn steps_are_tested_in_their_scopes_and_only_once() {
     // The author's code ends the probe as soon as that imports this module.
     let hostile = "import Proofgraph\ninitialize IO.Process.exit 7\n@[item \"lem-b\"] theorem b : 1 < 2 := sorry";
     library.item("lem-b", &[], &[], "").write("lean/Items/lem-b.lean", hostile);
+    // This cannot be imported beside the first.
+    library.item("lem-c", &[], &[], "@[item] theorem t : 2 < 1 := sorry");
     let found = doubts(&library);
     assert_codes(
         &found,
@@ -152,6 +154,7 @@ fn steps_are_tested_in_their_scopes_and_only_once() {
             ("lem-a#1.7", "formula"),
             ("lem-a#1.8", ""),
             ("lem-b", "unsearched"),
+            ("lem-c", "counterexample"),
         ],
     );
     assert_eq!(found["lem-a#1.2"][0]["witness"], "n = 2");

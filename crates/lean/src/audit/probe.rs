@@ -53,7 +53,7 @@ impl Probe {
         let mut new = Vec::from_iter(new.into_values());
         new.sort_by_key(|target| target.module);
         let mut failures = BTreeMap::new();
-        for (target, answer) in new.iter().zip(self.answers(project, &new)?) {
+        for (target, answer) in new.iter().zip(self.answers(project, &all, &new)?) {
             match answer {
                 Ok(found) => drop(cache.insert(target.name(), (target.key.clone(), found))),
                 Err(why) => drop(failures.insert(target.name(), why)),
@@ -77,7 +77,12 @@ impl Probe {
     }
 
     /// An answer for each target.
-    fn answers(&self, project: &Project, targets: &[&Target]) -> Result<Vec<Answer>> {
+    fn answers(
+        &self,
+        project: &Project,
+        all: &Targets,
+        targets: &[&Target],
+    ) -> Result<Vec<Answer>> {
         if targets.is_empty() {
             return Ok(Vec::new());
         }
@@ -85,12 +90,12 @@ impl Probe {
             project.progress.announce(&missing.explained());
             return Ok(vec![Err(missing.to_string()); targets.len()]);
         }
-        self.bisect(project, targets)
+        self.divide(project, all, targets)
     }
 
-    /// Halves the targets until each has its answer. Modules that declare the same name cannot be
+    /// Divides the targets until each has its answer. Modules that declare the same name cannot be
     /// imported together, and one target that ends the process must not cost the others theirs.
-    fn bisect(&self, project: &Project, targets: &[&Target]) -> Result<Vec<Answer>> {
+    fn divide(&self, project: &Project, all: &Targets, targets: &[&Target]) -> Result<Vec<Answer>> {
         let imports_of = |target: &&Target<'_>| match target.module {
             Some(module) => vec![module.to_vec()],
             None => self.tops.iter().map(|name| name.0.clone()).collect(),
@@ -98,14 +103,19 @@ impl Probe {
         let imports = Vec::from_iter(BTreeSet::from_iter(targets.iter().flat_map(imports_of)));
         let Attempt { has_imported, mut answers, cause } = self.ask(project, &imports, targets)?;
         let is_one_module = targets.iter().all(|target| target.module == targets[0].module);
+        let rest = Vec::from_iter(answers.len()..targets.len());
+        answers.resize(targets.len(), Err(cause));
         if targets.len() > 1 && (has_imported || !is_one_module) {
-            let rest = &targets[answers.len()..];
-            let (first, second) = rest.split_at(rest.len() / 2);
-            for half in [first, second].into_iter().filter(|half| !half.is_empty()) {
-                answers.extend(self.bisect(project, half)?);
+            let mut groups = if has_imported { Vec::new() } else { all.apart(targets) };
+            if groups.len() < 2 {
+                groups = rest.chunks(rest.len().div_ceil(2).max(1)).map(<[_]>::to_vec).collect();
+            }
+            for group in groups {
+                let members = Vec::from_iter(group.iter().map(|&at| targets[at]));
+                let found = self.divide(project, all, &members)?;
+                group.into_iter().zip(found).for_each(|(at, answer)| answers[at] = answer);
             }
         }
-        answers.resize(targets.len(), Err(cause));
         if !has_imported && is_one_module && imports.len() > 1 {
             // A pinned declaration may be in the scope of any one of the modules.
             for import in imports.chunks(1) {

@@ -3,7 +3,7 @@
 //! The claims of an item are keyed by their meanings, so editing a proof has them examined no second
 //! time. Only the question which hypotheses a finished proof leaves out is keyed by its module.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use proofgraph_audit::{BlockRef, ItemTag, Route};
 use proofgraph_model::{Digest, digest};
@@ -33,6 +33,9 @@ pub struct Target<'a> {
     /// has none.
     pub module: Option<&'a [String]>,
     route: Option<&'a Route>,
+    /// The index of that module in the audit.
+    #[serde(skip)]
+    index: Option<usize>,
     #[serde(skip)]
     pub key: Digest,
 }
@@ -74,8 +77,8 @@ impl<'a> Targets<'a> {
         let imports = module.into_iter().flat_map(|module| &self.audit.pinned_imports[module]);
         let imports = digest(imports.map(ModuleName::to_string));
         let key = digest([self.setting.as_str(), imports.as_str(), content]);
-        let module = module.map(|module| &self.names[module].0[..]);
-        Target { job, declaration: name, module, route: None, key }
+        let (index, module) = (module, module.map(|module| &self.names[module].0[..]));
+        Target { job, declaration: name, module, route: None, index, key }
     }
 
     fn audited(&self, module: usize) -> Option<&'a ModuleAudit> {
@@ -112,6 +115,36 @@ impl<'a> Targets<'a> {
         }
         targets.extend(self.definitions(tag));
         targets
+    }
+
+    /// Sorts the positions of some targets into groups, so that no two modules in the scope of one
+    /// group declare the same name.
+    pub fn apart(&self, targets: &[&Target]) -> Vec<Vec<usize>> {
+        let mut declarers: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for node in &self.blocks.nodes {
+            declarers.entry(&node.block.name).or_default().push(node.module);
+        }
+        declarers.retain(|_, modules| modules.len() > 1);
+        // Each group has the one module that it takes each of those names from.
+        let mut groups: Vec<(HashMap<&str, usize>, Vec<usize>)> = Vec::new();
+        for (position, target) in targets.iter().enumerate() {
+            let is_seen = |module: &&usize| {
+                target.index.is_some_and(|index| self.audit.scopes[index].contains(**module))
+            };
+            let seen = declarers
+                .iter()
+                .filter_map(|(&name, all)| Some((name, *all.iter().find(is_seen)?)));
+            let seen = Vec::from_iter(seen);
+            let fits = |taken: &HashMap<&str, usize>| {
+                seen.iter()
+                    .all(|(name, module)| taken.get(name).is_none_or(|other| other == module))
+            };
+            let at = groups.iter().position(|group| fits(&group.0)).unwrap_or(groups.len());
+            groups.resize_with(groups.len().max(at + 1), Default::default);
+            groups[at].0.extend(seen);
+            groups[at].1.push(position);
+        }
+        groups.into_iter().map(|group| group.1).collect()
     }
 
     /// The definitions that the reviewer of a tag answers for: its own, and those of no item.
