@@ -73,8 +73,7 @@ def Server.answer (server : Server) (request : Request) (token : IO.CancelToken)
     let x := withTheReader Core.Context ({ · with maxHeartbeats := 0 }) x
     Command.liftTermElabM x { context with cancelTk? := token } (← IO.mkRef state)
   let declarations (areImported : Bool) :=
-    if areImported then server.declarations.get
-    else (state.env.constants.map₂.toArray.filter (isMathematics ·.1)).map (·.2)
+    if areImported then server.declarations.get else ownDeclarations state.env
   match request with
   | .import .. => atEnd (throwError "the imports are loaded already")
   | .load text => (server.load text).toEIO fun error => .error .missing (toString error)

@@ -96,7 +96,8 @@ struct Change {
     item: String,
     /// The text to replace, which has to stand in the file exactly once.
     old: Option<String>,
-    /// To replace the whole file, give the `version` that you last saw, and no `old`.
+    /// To replace the whole file, give the `version` that you last saw, and no `old`. To write
+    /// an item's first file without a skeleton, give neither.
     version: Option<String>,
     new: String,
 }
@@ -137,7 +138,8 @@ impl Server {
             let edit = match (&it.old, &it.version) {
                 (Some(old), None) => Edit::Part(old),
                 (None, Some(version)) => Edit::Whole(version),
-                _ => return Err(Error::new("give either `old` or `version`")),
+                (None, None) => Edit::Nothing,
+                _ => return Err(Error::new("give `old` or `version`, not both")),
             };
             state.warm.edit(&it.item, edit, &it.new).map(replies::edited)
         };

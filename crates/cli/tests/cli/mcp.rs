@@ -95,12 +95,17 @@ fn an_agent_formalises_an_item_through_the_server_alone_and_cannot_accept_it() {
     let twice =
         "@[item] def twice (n : Nat) := n + n\nelab \"spin\" : tactic => do repeat IO.sleep 50";
     library.item("def-twice", &[], &[], twice);
+    let definition = library.read("lean/Items/def-twice.lean");
+    std::fs::remove_file(library.path("lean/Items/def-twice.lean")).expect("it was written");
     library.write("items/lem-a.md", prose("lem-a", &["def-twice"], &["1.1 F1"]));
     let mut agent = Client::connect(&library);
     let tools = agent.request("tools/list", json!({}));
     let names: Vec<_> = list(&tools["tools"]).filter_map(|tool| tool["name"].as_str()).collect();
     assert_eq!(names.join(" "), "check edit goal next prove read search sync try why");
 
+    let first_file = json!({ "item": "def-twice", "new": definition });
+    assert_eq!(agent.call("edit", first_file.clone())["errors"], Value::Null);
+    assert!(agent.try_call("edit", first_file).is_err_and(|error| error.contains("it exists")));
     assert_eq!(agent.call("next", json!({}))["to_state"], json!(["lem-a"]));
     let item = json!({ "item": "lem-a" });
     let read = agent.call("read", item.clone());

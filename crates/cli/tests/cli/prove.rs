@@ -61,12 +61,13 @@ fn the_built_in_ladder_takes_goals_apart_and_uses_definitions_and_linked_theorem
     let known = "@[item] def twice (n : Nat) := n + n\nopaque Big : Nat → Prop\n\
         @[item] theorem big (n : Nat) : (0 < n → Big n) ∧ (Big n → Big (n + 1)) := sorry";
     library.item("lem-known", &[], &[], known);
-    let lean = r#"@[item] theorem a (l : List Nat) (h : ∃ k, Big k) : twice 1 = 2 := by
+    let lean = r#"private theorem helper : Big 7 := (big 7).1 (by decide)
+@[item] theorem a (l : List Nat) (h : ∃ k, Big k) : twice 1 = 2 ∧ Big 7 := by
   fact "F1" : ∀ m, Big m → Big (m + 1 + 1) := by sorry
   step "1.1" : ∀ n, n ≤ twice n := by sorry
   step "1.2" : ∀ s : List Nat, s.Perm l → l.Perm s ∧ (l ++ l).length = twice l.length := by sorry
   step "1.3" : ∀ n, Big n := by sorry
-  step "2.1" : twice 1 = 2 := by sorry
+  step "2.1" : twice 1 = 2 ∧ Big 7 := by sorry
   sorry"#;
     library.item("lem-a", &["lem-known"], &["1.1 F1", "1.2", "1.3", "2.1"], lean);
     library.edit("items/lem-a.md", "called f1", "of [[lem-known]]");
@@ -75,7 +76,7 @@ fn the_built_in_ladder_takes_goals_apart_and_uses_definitions_and_linked_theorem
     library.run(&["prove", "lem-a#F1"]).exits(0).says("1 of 1 gap closed").says("big");
     assert_eq!(library.read(FILE).matches("sorry").count() + 1, before.matches("sorry").count());
     let run = library.run(&["prove", "--only", "lem-a"]).exits(0).says("4 of 5 gaps closed");
-    run.says("no tactic closes it\n").says("exact s2_1");
+    run.says("no tactic closes it\n").says("exact helper").says("exact s2_1");
     library.check().has("lem-a#F1=conditional lem-a#1.2=unreviewed lem-a#1.3=open");
 }
 

@@ -3,9 +3,11 @@
 use proofgraph_lake::read_source;
 use proofgraph_lean::warm::LeanError;
 use proofgraph_model::evidence::Shape;
-use proofgraph_model::{Error, Library, Result, Tag, WithPath, apply_edits, digest, files};
+use proofgraph_model::{
+    Binding, Error, Library, Result, Tag, WithPath, apply_edits, digest, files,
+};
 use proofgraph_rules::Graph;
-use proofgraph_skeleton::{ItemFiles, holes, project_folder};
+use proofgraph_skeleton::{ITEMS, ItemFiles, ModuleName, holes, project_folder};
 use serde::Serialize;
 
 use super::session::{WarmSession, file_of};
@@ -43,12 +45,14 @@ pub struct ItemText {
     pub version: Option<String>,
 }
 
-/// What a new text replaces. Either way the author shows that they have seen what is there now.
+/// What a new text replaces. In each case the author shows that they have seen what is there now.
 pub enum Edit<'a> {
     /// This text, which has to stand in the file exactly once.
     Part(&'a str),
     /// The whole file, which has to have this version.
     Whole(&'a str),
+    /// Nothing: the item has to have no Lean file yet.
+    Nothing,
 }
 
 #[derive(Serialize)]
@@ -102,6 +106,7 @@ fn replaced(text: &str, edit: Edit) -> Result<std::ops::Range<usize>, &'static s
     match edit {
         Edit::Whole(seen) if seen == version(text) => Ok(0..text.len()),
         Edit::Whole(_) => Err("it is no longer that version"),
+        Edit::Nothing => Err("it exists, so give the old text or its version"),
         Edit::Part(old) => {
             let old = old.replace("\r\n", "\n");
             let old = if text.contains("\r\n") { old.replace('\n', "\r\n") } else { old };
@@ -112,6 +117,28 @@ fn replaced(text: &str, edit: Edit) -> Result<std::ops::Range<usize>, &'static s
                 .ok_or("the old text is in it more than once")
         }
     }
+}
+
+/// Makes the edit, and gives the file's new text.
+fn write(library: &Library, item: &str, edit: Edit, new: &str) -> Result<String> {
+    let id = selection::find(library, item)?.0;
+    let is_new =
+        library.binding() == Binding::OwnFile && !ItemFiles::find(library).owned.contains_key(&id);
+    if let (Edit::Nothing, true, Some(module)) =
+        (&edit, is_new, ModuleName::from_parts([ITEMS, &library[id].id]))
+    {
+        let project = project_folder(library);
+        proofgraph_lake::set_up(&library.root, &project)?;
+        files::write_within(&library.root, &module.file(&project, "lean"), new)?;
+        return Ok(new.to_owned());
+    }
+    let source = file_of(library, id)?.1;
+    let old = read_source(&source).with_path("open", &source)?;
+    let range = replaced(&old, edit).map_err(|why| {
+        Error::new(format!("the Lean of {item} is left as it is: {why}")).help("read it again")
+    })?;
+    let text = apply_edits(&old, vec![(range, new.to_owned())]);
+    files::rewrite_within(&library.root, &source, &old, &text).map(|_| text)
 }
 
 impl WarmSession<'_> {
@@ -134,13 +161,7 @@ impl WarmSession<'_> {
         }
         let item = Target::new(name).item;
         let (library, dir_lock) = self.lock()?;
-        let source = file_of(&library, selection::find(&library, item)?.0)?.1;
-        let old = read_source(&source).with_path("open", &source)?;
-        let range = replaced(&old, edit).map_err(|why| {
-            Error::new(format!("the Lean of {item} is left as it is: {why}")).help("read it again")
-        })?;
-        let text = apply_edits(&old, vec![(range, new.replace("\r\n", "\n"))]);
-        files::rewrite_within(&library.root, &source, &old, &text)?;
+        let text = write(&library, item, edit, &new.replace("\r\n", "\n"))?;
         drop(dir_lock);
         let errors = self.file(item).and_then(|file| {
             file.lean.load(&text)?;

@@ -45,6 +45,7 @@ fn with(tactic: &str, names: &[String]) -> String {
     if names.is_empty() { tactic.to_owned() } else { format!("{tactic} [{}]", names.join(", ")) }
 }
 
+/// The rungs for a goal, in order.
 pub fn rungs(outline: &Outline, Position { is_first, is_guess, .. }: Position) -> Vec<Rung> {
     let Outline { connective, definitions, theorems, .. } = outline;
     let has = |names: &[&str]| outline.constants.iter().any(|name| names.contains(&&**name));

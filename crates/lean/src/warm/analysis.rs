@@ -59,7 +59,7 @@ impl Outline {
 pub enum Start {
     /// With hypotheses and linked theorems, up to this many under one another.
     Clauses { depth: usize },
-    /// With an imported lemma.
+    /// With a lemma of the file or of its imports.
     Lemma,
     /// With either, leaving to this tactic the inequalities that it assumes.
     Deferring { tactic: &'static str },

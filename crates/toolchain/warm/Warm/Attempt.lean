@@ -38,7 +38,7 @@ def runText (text : String) : TacticM Unit :=
     if let some error := (← Core.getMessageLog).toList.find? (·.severity == .error) then
       throwError error.data
 
-/-- The way from a hole to a goal under it: tactics, each with the index of the goal to go on with. -/
+/-- The way from a hole to a goal under it: tactics, each with the index of the next goal. -/
 abbrev Path := Array (String × Nat)
 
 def follow (path : Path) : TacticM Unit := path.forM fun (text, index) => do
@@ -77,7 +77,8 @@ def suggestions (text : String) (message : Message) : IO (List String) := do
   let found := " ".intercalate ((found.splitOn "\n").map (·.trimAscii.copy))
   let place := (FileMap.ofString text).ofPosition
   let before := (Substring.Raw.mk text 0 (place message.pos)).toString
-  let after := (Substring.Raw.mk text (place (message.endPos.getD message.pos)) text.rawEndPos).toString
+  let stop := place (message.endPos.getD message.pos)
+  let after := (Substring.Raw.mk text stop text.rawEndPos).toString
   return [before ++ found ++ after, found]
 
 /-- Runs `text` on the main goal. -/

@@ -6,8 +6,8 @@ import Warm.Scope
 /-!
 # Chaining hypotheses and theorems
 
-A fact often restates one clause of the item that it links to, and a step often applies one clause of a
-fact. This searches backwards through such clauses, and through the imported lemmas of the goal's shape.
+A fact often restates one clause of the item that it links to, and a step often applies one clause
+of a fact. This searches backwards through such clauses, and through the lemmas of the goal's shape.
 -/
 
 namespace Proofgraph.Warm
@@ -18,8 +18,9 @@ def firstOf (searches : List (MetaM Bool)) : MetaM Bool := searches.anyM fun sea
   let saved ← getMCtx
   search <||> (setMCtx saved *> pure false)
 
-/-- Passes `k` each clause of a proved claim: its proof, what it says, and the arguments that it needs.
-A clause is reached through `∀`, `∧`, either way of an `↔` or an `=`, and the project's definitions. -/
+/-- Passes `k` each clause of a proved claim: its proof, what it says, and the arguments that it
+needs. A clause is reached through `∀`, `∧`, either way of an `↔` or an `=`, and the project's
+definitions. -/
 partial def withClauses (scope : Scope) (k : Expr → Expr → Array Expr → MetaM Bool)
     (proof claim : Expr) (needs : Array Expr := #[]) : MetaM Bool := do
   let claim := claim.headBeta.cleanupAnnotations
@@ -54,7 +55,8 @@ structure Chain where
 
 mutual
 
-/-- Proves the goal with at most `depth` clauses under one another, in each way until `k` succeeds. -/
+/-- Proves the goal with at most `depth` clauses under one another, in each way
+until `k` succeeds. -/
 partial def Chain.solve (chain : Chain) (depth : Nat) (goal : MVarId) (k : MetaM Bool) :
     MetaM Bool := goal.withContext do
   checkSystem "chain"
@@ -126,7 +128,7 @@ where
 
 end
 
-/-- For each constant, the imported declarations with a clause that concludes in it, and that clause. -/
+/-- For each constant, the declarations with a clause that concludes in it, and that clause. -/
 abbrev Conclusions := Std.HashMap Name (Array (Name × Expr))
 
 def conclusions (all : Array ConstantInfo) : Conclusions := Id.run do
@@ -148,9 +150,11 @@ def likelyLemmas (index : Conclusions) (env : Environment) (claim : Expr) : List
     fun (name, clause) => do
       let some found ← fit clause claim {} | return none
       -- Thousands of lemmas conclude `a = b` or `a ≤ b`, and say nothing of this goal.
-      let isUseful := (found.size > 1 || connectiveOf claim == .other) && !Linter.isDeprecated env name
+      let isUseful :=
+        (found.size > 1 || connectiveOf claim == .other) && !Linter.isDeprecated env name
       return if isUseful then some (found.size, name.toString.length, name) else none
-  let ranked := (fitting.run env |>.run' {}).run.qsort fun a b => a.1 > b.1 || a.1 == b.1 && a.2.1 < b.2.1
+  let ranked := (fitting.run env |>.run' {}).run.qsort fun a b =>
+    a.1 > b.1 || a.1 == b.1 && a.2.1 < b.2.1
   (ranked.toList.take 150).map (·.2.2) |>.eraseDups
 
 /-- The ways to print a term, the plainest first. Each is tried until Lean reads it back. -/
@@ -164,7 +168,7 @@ def spellings (e : Expr) : MetaM (List String) :=
 inductive Start where
   /-- With hypotheses and linked theorems, up to this many under one another. -/
   | clauses (depth : Nat)
-  /-- With an imported lemma. -/
+  /-- With a lemma of the file or of its imports. -/
   | lemma
   /-- With either, leaving to this tactic the inequalities that it assumes. -/
   | deferring (tactic : String)
@@ -187,7 +191,8 @@ def chain (scope : Scope) (index : Thunk Conclusions) (start : Start) : TacticM 
   let byNames (names : List Name) := names.map fun name => do
     chain.apply 1 proof.mvarId! note (← mkConstWithFreshMVarLevels name)
   let env ← getEnv
-  let lemmas (_ : Unit) := likelyLemmas index.get env target
+  let lemmas (_ : Unit) :=
+    [conclusions (ownDeclarations env), index.get].flatMap (likelyLemmas · env target)
   let locals := (← hypotheses).toList.reverse.map (chain.apply 1 proof.mvarId! note ·.toExpr)
   discard <| withReducibleAndInstances <| firstOf <| match start with
     | .clauses depth => (List.range (depth + 1)).map (chain.solve · proof.mvarId! note)

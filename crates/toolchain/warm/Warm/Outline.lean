@@ -31,7 +31,8 @@ structure Outline where
 partial def countClauses (claim : Expr) : Nat :=
   (claim.consumeMData.and?.map (countClauses ·.2 + 1)).getD 1
 
-def isNamed (decl : LocalDecl) : Bool := !decl.isImplementationDetail && !decl.userName.hasMacroScopes
+def isNamed (decl : LocalDecl) : Bool :=
+  !decl.isImplementationDetail && !decl.userName.hasMacroScopes
 
 def witnesses (type : Expr) : MetaM (Array String) := do
   let locals ← (← getLCtx).decls.toArray.reduceOption.reverse.filterM fun decl =>
@@ -40,8 +41,8 @@ def witnesses (type : Expr) : MetaM (Array String) := do
   unless type.isConstOf ``Nat && names.size > 1 do return names
   return #[" + ".intercalate (names.take 5).toList] ++ names
 
-/-- A `have ⟨x, h⟩` for each clause of a hypothesis that is an `∃` and assumes only what is known. Then a
-`subst` for each set or function that a hypothesis defines. -/
+/-- A `have ⟨x, h⟩` for each clause of a hypothesis that is an `∃` and assumes only what is known.
+Then a `subst` for each set or function that a hypothesis defines. -/
 def obtains (scope : Scope) : MetaM (Array String) := do
   let (known, found) := ((← hypotheses).filter isNamed, ← IO.mkRef (#[] : Array (Expr × Expr)))
   let note (proof claim : Expr) (needs : Array Expr) : MetaM Bool := do
@@ -57,7 +58,8 @@ def obtains (scope : Scope) : MetaM (Array String) := do
       withClauses scope note decl.toExpr (← instantiateMVars decl.type)
   let mut (taken, lines) := (#[], #[])
   for (proof, claim) in (← found.get).take 6 do
-    let name ← fresh taken (if claim.appArg!.isLambda then claim.appArg!.bindingName!.eraseMacroScopes else `x)
+    let written := if claim.appArg!.isLambda then claim.appArg!.bindingName! else `x
+    let name ← fresh taken written.eraseMacroScopes
     let property ← fresh (taken.push name) (name.appendBefore "h")
     taken := taken ++ #[name, property]
     -- `obtain` would take a bare hypothesis away from the lines that follow.

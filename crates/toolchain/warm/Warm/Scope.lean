@@ -56,7 +56,7 @@ def connectiveOf (claim : Expr) : Connective :=
   ([(``And, .and), (``Iff, .iff), (``Exists, .exists), (``Or, .or), (``Not, .not), (``Eq, .equation),
     (``LE.le, .order), (``LT.lt, .order)].lookup claim.getAppFn.constName).getD .other
 
-/-- A claim with its definitions unfolded until a connective shows, as `intro` and `obtain` see it. -/
+/-- A claim with its definitions unfolded until a connective shows, as `intro` sees it. -/
 def opened (claim : Expr) : MetaM Expr := do
   let mut claim := (← instantiateMVars claim).headBeta.cleanupAnnotations
   for _ in [0:16] do

@@ -41,7 +41,7 @@ partial def clauses (claim : Expr) : MetaM (List Expr) := do
   let .forallE _ assumed rest info := claim.consumeMData | return [claim]
   -- A variable only has to differ from the others, so it needs no declaration.
   let rest ← clauses (rest.instantiate1 (.fvar (← mkFreshFVarId)))
-  return if info.isExplicit && !claim.consumeMData.bindingBody!.hasLooseBVar 0 then assumed :: rest else rest
+  return if info.isExplicit && claim.consumeMData.isArrow then assumed :: rest else rest
 
 /-- The ways in which `pattern` fits `term` or an explicit part of it, the outermost first. -/
 partial def fitInside (pattern term : Expr) (found : Match) : ShapeM (List Match) := do
@@ -82,8 +82,8 @@ def findShape (all : Array ConstantInfo) (text : String) : TermElabM (Array Name
     let terms ← clauses info.type
     let judge : ShapeM (Option Nat) := do
       unless ← fitAll terms {} patterns do return none
-      let inside ← fitInside conclusion terms.getLast! {}
-      return some (if (← fit conclusion terms.getLast! {}).isSome then 0 else if inside.isEmpty then 2 else 1)
+      if (← fit conclusion terms.getLast! {}).isSome then return some 0
+      return some (if (← fitInside conclusion terms.getLast! {}).isEmpty then 2 else 1)
     let (rank?, next) := (judge.run env).run known
     known := next
     if let (some rank, true) := (rank?, isWorthListing env info.name) then

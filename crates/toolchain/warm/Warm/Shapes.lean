@@ -16,7 +16,8 @@ abbrev ShapeM := ReaderT Environment (StateM (Std.HashMap Name (Array Nat)))
 def explicitPositions (name : Name) : ShapeM (Array Nat) := do
   if let some known := (← get)[name]? then return known
   let rec go (index : Nat) (found : Array Nat) : Expr → Array Nat
-    | .forallE _ _ body info => go (index + 1) (if info.isExplicit then found.push index else found) body
+    | .forallE _ _ body info =>
+      go (index + 1) (if info.isExplicit then found.push index else found) body
     | _ => found
   let positions := go 0 #[] (((← read).find? name).map (·.type) |>.getD default)
   modify (·.insert name positions)
@@ -51,12 +52,14 @@ partial def fit (pattern term : Expr) (found : Match) : ShapeM (Option Match) :=
   | .mvar _ | .bvar _ =>
     if pattern.isApp then return found
     match found.bound.lookup pattern with
-    | some earlier => return if earlier == term then some { found with size := found.size + 1 } else none
+    | some earlier =>
+      return if earlier == term then some { found with size := found.size + 1 } else none
     | none => return some { found with bound := (pattern, term) :: found.bound }
   | .lit _ | .fvar _ => return if pattern == term then some found else none
   | .lam _ _ body _ | .forallE _ _ body _ =>
     unless term.isBinding && term.isLambda == pattern.getAppFn.isLambda do return none
-    return (← fit body term.bindingBody! { found with bound := [] }).map ({ · with bound := found.bound })
+    let inner ← fit body term.bindingBody! { found with bound := [] }
+    return inner.map ({ · with bound := found.bound })
   | _ => return if term.ctorName == pattern.ctorName then some found else none
 
 /-- Whether an author could be looking for this name, and not only a tactic or the compiler. -/
@@ -71,5 +74,9 @@ def importedDeclarations (env : Environment) : Array ConstantInfo := Id.run do
     for info in data.constants do
       if isMathematics info.name then all := all.push info
   return all
+
+/-- The declarations of the file itself, private ones included. -/
+def ownDeclarations (env : Environment) : Array ConstantInfo :=
+  (env.constants.map₂.toArray.filter (isMathematics <| privateToUserName ·.1)).map (·.2)
 
 end Proofgraph.Warm
