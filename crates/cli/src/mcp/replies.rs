@@ -63,10 +63,11 @@ pub fn edited(edited: Edited) -> Value {
 pub fn proved(Proved { jobs, unchecked }: Proved) -> Value {
     let (closed, open): (Vec<_>, Vec<_>) =
         jobs.iter().partition(|job| matches!(job.end, End::Filled(_)));
-    let why = |job: &&Job| format!("{}: {}", job.task.name(), job.detail());
-    let open: Vec<_> = open.iter().map(why).collect();
+    let described = |job: &&Job| format!("{}: {}", job.task.name(), job.detail());
+    let [written, open] = [&closed, &open].map(|jobs| Vec::from_iter(jobs.iter().map(described)));
     short(json!({
         "closed": closed.len(),
+        "written": written,
         "open": open,
         "items_with_errors": (unchecked > 0).then_some(unchecked),
     }))

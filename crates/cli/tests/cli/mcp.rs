@@ -126,6 +126,7 @@ fn an_agent_formalises_an_item_through_the_server_alone_and_cannot_accept_it() {
         |old, new| agent.call("edit", json!({ "item": "lem-a", "old": old, "new": new }));
     let edited = edit("\"F1\" : unstated%", "\"F1\" : ∀ m, m ≤ thrice m");
     assert!(edited["errors"][0]["message"].to_string().contains("thrice"), "{edited}");
+    assert!(edited["errors"][0]["source"].to_string().contains("fact"), "{edited}");
     let next = agent.call("next", json!({}));
     assert!(next["to_mend"].to_string().contains("thrice"), "{next}");
     let mut edit =
@@ -147,7 +148,8 @@ fn an_agent_formalises_an_item_through_the_server_alone_and_cannot_accept_it() {
     library.edit("lean/Items/def-twice.lean", "elab", lemma);
     assert!(agent.call("search", query).to_string().contains("le_twice"));
     agent.write("lem-a#F1", "exact le_twice");
-    assert_eq!(agent.call("prove", json!({ "name": "lem-a" }))["closed"], 2);
+    let proved = agent.call("prove", json!({ "name": "lem-a" }));
+    assert_eq!(proved["written"], json!(["lem-a#1.1: exact F1 n", "lem-a: exact s1_1"]));
     let checked = agent.call("check", json!({ "only": "lem-a" }));
     assert_eq!(checked["items"][0]["parts"], json!({ "unreviewed": ["F1", "1.1"] }), "{checked}");
     assert_eq!(agent.call("why", json!({ "name": "lem-a" }))["status"], "unreviewed");

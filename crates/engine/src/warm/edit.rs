@@ -168,8 +168,9 @@ impl WarmSession<'_> {
             Ok(file.lean.errors().to_vec())
         });
         // The edit has been made, so trouble with the imports is one more thing to mend.
-        let in_header =
-            |error: Error| vec![LeanError { line: 1, column: 1, message: error.message }];
+        let in_header = |error: Error| {
+            vec![LeanError { line: 1, column: 1, message: error.message, source: String::new() }]
+        };
         let names = |is_proof: bool| {
             let holes =
                 holes(&text).into_iter().filter(|it| (it.shape == Shape::Proof) == is_proof);

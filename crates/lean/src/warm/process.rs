@@ -46,6 +46,9 @@ pub struct LeanError {
     pub line: usize,
     pub column: usize,
     pub message: String,
+    /// The text of that line, for an author who does not see the file numbered.
+    #[serde(default)]
+    pub source: String,
 }
 
 /// A goal that came to a `sorry`.
@@ -127,7 +130,11 @@ impl<'a> WarmLean<'a> {
             self.loaded = loaded.map_err(|failure| {
                 Error::new(format!("Lean cannot elaborate the file: {}", failure.message()))
             })?;
-            self.loaded.errors.iter_mut().for_each(|error| error.message = brief(&error.message));
+            for error in &mut self.loaded.errors {
+                error.message = brief(&error.message);
+                let line = text.lines().nth(error.line.saturating_sub(1)).unwrap_or_default();
+                error.source = line.trim().chars().take(120).collect();
+            }
             self.text = Some(text.to_owned());
         }
         Ok(())
