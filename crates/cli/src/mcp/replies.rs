@@ -85,7 +85,14 @@ pub fn report(report: &Report) -> Value {
     };
     let mut items: Vec<_> =
         report.items.iter().filter(|it| !it.complete && it.status != Status::Prose).collect();
-    items.sort_by_key(|item| !item.fails_gate());
+    items.sort_by_key(|item| {
+        (!item.fails_gate(), item.parts().map(|it| it.status).fold(item.status, Status::min))
+    });
+    let (mut counts, mut part_counts) = (BTreeMap::<_, usize>::new(), BTreeMap::<_, usize>::new());
+    for item in &report.items {
+        *counts.entry(item.status).or_default() += 1;
+        item.parts().for_each(|part| *part_counts.entry(part.status).or_default() += 1);
+    }
     let found = |severity: Severity| {
         let finding = |Finding { code, location, message, help, .. }: &Finding| {
             short(
@@ -98,6 +105,8 @@ pub fn report(report: &Report) -> Value {
     short(json!({
         "passed": report.passed,
         "totals": report.totals.to_string(),
+        "items_by_status": counts,
+        "facts_and_steps_by_status": part_counts,
         "items": items.into_iter().map(item).collect::<Vec<_>>(),
         "errors": found(Severity::Error),
         "warnings": found(Severity::Warning),

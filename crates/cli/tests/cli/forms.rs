@@ -19,13 +19,15 @@ theorem later (n : Nat) : n ≤ n * n := by
 @[item] theorem t {β : Type v} (l : List β) (n : Nat) : Even (n + n) ∧ l.reverse.reverse = l := by
   fact "F1" := Even
   fact "F2" := clause% 3 laws
-  fact "F3" := Good, List.reverse_reverse
+  fact "F3" := Good, List.reverse_reverse.{v}
   have : ∀ m : Nat, m = m := clause% 2 both
   fact "F4" := later
   suppose "1.1" (m : Nat) from [F2] : 0 < m then n < m + n := by exact F2 m n h1_1
   step "2.1" under s1_1 from [s1_1] : n ≤ m + n ∧ 0 < m := by exact ⟨Nat.le_of_lt s1_1, h1_1⟩
   suppose first (k : Nat)
   step "2.2" under first from [F1] : Even (k + k) := by exact (F1 _).2 ⟨k, by omega⟩
+  pick "2.3" ⟨c⟩ under first : c = k + k := by exact ⟨_, rfl⟩
+  step "2.4" under first from [s2_3] : c + 1 = k + k + 1 := by rw [s2_3]
   step "3.1" from [s2_2, F3] : Even (n + n) ∧ l.reverse.reverse = l := by exact ⟨s2_2 n, F3.2 l⟩
   exact s3_1"#;
 
@@ -33,7 +35,7 @@ theorem later (n : Nat) : n ≤ n * n := by
 fn each_form_gives_its_claim_and_follows_a_renumbering() {
     let library = Scratch::new();
     library.item("def-a", &[], &[], KNOWN);
-    let steps = ["1.1 F2, F4", "2.1 step 1.1", "2.2 F1", "3.1 step 2.2, F3"];
+    let steps = ["1.1 F2, F4", "2.1 step 1.1", "2.2 F1", "2.3", "2.4 step 2.3", "3.1 step 2.2, F3"];
     library.item("lem-a", &["def-a"], &steps, PROOF);
     let faulty = r#"@[item] theorem u (n : Nat) (h : 0 < n) : n ≠ 0 := by
   fact "F1" := h
@@ -48,7 +50,7 @@ fn each_form_gives_its_claim_and_follows_a_renumbering() {
     library.accept();
     let checked = library.check();
     checked.has("lem-a#F1=verified lem-a#F2=verified lem-a#F3=verified lem-a#F4=open");
-    checked.has("lem-a#1.1=verified lem-a#2.1=verified lem-a#2.2=verified lem-a#3.1=verified");
+    checked.has("lem-a#1.1=verified lem-a#2.1=verified lem-a#2.4=verified lem-a#3.1=verified");
     for (name, claim) in [
         ("F1", "∀ (n_1 : Nat), Even n_1 ↔ ∃ (k : Nat), n_1 = 2 * k"),
         ("F2", "∀ (a b : Nat), 0 < a → b < a + b"),

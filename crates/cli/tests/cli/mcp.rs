@@ -152,6 +152,7 @@ fn an_agent_formalises_an_item_through_the_server_alone_and_cannot_accept_it() {
     assert_eq!(proved["written"], json!(["lem-a#1.1: exact F1 n", "lem-a: exact s1_1"]));
     let checked = agent.call("check", json!({ "only": "lem-a" }));
     assert_eq!(checked["items"][0]["parts"], json!({ "unreviewed": ["F1", "1.1"] }), "{checked}");
+    assert_eq!(checked["facts_and_steps_by_status"], json!({ "unreviewed": 2 }));
     assert_eq!(agent.call("why", json!({ "name": "lem-a" }))["status"], "unreviewed");
     assert_eq!(agent.call("next", json!({}))["item"], Value::Null);
     assert!(library.read("lean/Items/lem-a.lean").contains("-- proved by: agent Tester\n  fact"));
