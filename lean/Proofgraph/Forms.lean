@@ -204,6 +204,8 @@ def takeChoice (name chosen : Name) (scopeSize : Nat) : TacticM Unit := withMain
     for (x, _) in binders do
       takeChoice (hypothesisOf label) x.getId view.scope.size
       register { name := x.getId, within := view.within }
+    -- It comes after what it chose, so that inside a scope it is restated with those names.
+    register (.ofLabel label view.within)
 
 @[tactic givenForm] def evalGiven : Tactic := fun stx => do
   let label := stx[1].isStrLit?.get!

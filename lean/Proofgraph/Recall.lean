@@ -21,7 +21,8 @@ open Term (TermElab withSynthesize elabTerm)
 /-- Elaborates a term with none of its implicit arguments filled in. A hypothesis cannot be
 polymorphic, so its universes become the theorem's own first universe, or else the lowest. -/
 def elabWhole (stx : Syntax) : TermElabM Expr := withRef stx do
-  let stx ← if stx.isIdent then `(@$(⟨stx⟩):ident) else pure ⟨stx⟩
+  let stx ← if stx.isIdent || stx.isOfKind ``Parser.Term.explicitUniv then `(@$(⟨stx⟩):term)
+    else pure ⟨stx⟩
   let e ← instantiateMVars (← withSynthesize (elabTerm stx none))
   let type ← instantiateMVars (← inferType e)
   let own ← (← getLCtx).foldlM (init := {}) fun found decl =>

@@ -32,6 +32,11 @@ const DECLARATIONS: &[[&str; 3]] = &[
     ["tautology", "A claim.", "theorem it : 0 = 0 := rfl"],
     ["", "Divisibility is reflexive.", "theorem it (n : Nat) : n ≤ n := sorry"],
     ["circular", "A claim.", "theorem it (n : Nat) (h : n * n = 4) : n * n = 4 := h"],
+    [
+        "vacuous",
+        "A claim.",
+        "theorem it (x y : Rat) (h : x ^ 2 + y ^ 2 < 2 * x * y) : x = 1 := sorry",
+    ],
     ["hollow-definition", "A claim.", "def Deep : Prop := True\ntheorem it : Deep := trivial"],
     [
         "vacuous hollow-definition",

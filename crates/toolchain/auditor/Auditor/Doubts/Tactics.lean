@@ -43,6 +43,20 @@ private def withZeros (goal : MVarId) : MetaM MVarId := goal.withContext do
     if proof.isFVar then return goal
     return (← goal.note `atZero proof).2
 
+/-- Adds that the squares of the sums and differences of the first few numbers are not negative,
+which `nlinarith` does not think of. `lemma_` says so of its last argument. -/
+private def withSquares (lemma_ : Name) (goal : MVarId) : MetaM MVarId := goal.withContext do
+  let others := Array.replicate ((← getConstInfo lemma_).type.getForallArity - 1) none
+  let numbers := (← getLCtx).getFVars.toList
+  let numbers := (← numbers.filterM fun x => return (system? (← inferType x)).isSome).take 3
+  let mut proofs := #[]
+  for (x, index) in numbers.zipIdx do
+    for y in numbers.drop (index + 1) do
+      for combine in [mkAdd, mkSub] do
+        if let some proof ← observing? do mkAppOptM lemma_ (others.push (← combine x y)) then
+          proofs := proofs.push proof
+  proofs.foldlM (init := goal) fun goal proof => return (← goal.note `square proof).2
+
 /-- The tactic that finds a contradiction among the locals, if one does. Structures are taken apart,
 if they are propositions or the project's own. -/
 def clashIn (locals : Array Expr) : SearchM (Option String) := do
@@ -52,11 +66,22 @@ def clashIn (locals : Array Expr) : SearchM (Option String) := do
     ("grind", 1200)]
   let isArithmetic ← locals.anyM fun x => return (inequality? (← inferType x)).any (system? ·.1 |>.isSome)
   let tactics := if isArithmetic then tactics ++ [("nlinarith", 1200)] else tactics
-  provedBy tactics (mkConst ``False) fun goal => do
+  let prepare (goal : MVarId) : MetaM (List MVarId) := do
     let goals ← (← goal.tryClearMany hidden).casesRec fun decl => do
       let head := decl.type.getAppFn.constName
       let isOwnData := context.isOwn head && (system? decl.type).isNone
       return isStructure env head && (isOwnData || (← isProp decl.type))
     goals.mapM withZeros
+  if let some tactic ← provedBy tactics (mkConst ``False) prepare then return tactic
+  let squares := [`sq_nonneg, `Lean.Grind.OrderedRing.sq_nonneg]
+  let some lemma_ := squares.find? fun name => env.contains name && context.isVisible name
+    | return none
+  let hasProduct ← locals.anyM fun x => do
+    let type ← inferType x
+    return (inequality? type).isSome &&
+      (type.find? fun e => e.isAppOf ``HPow.hPow || e.isAppOf ``HMul.hMul).isSome
+  unless isArithmetic && hasProduct do return none
+  provedBy [(if lemma_ == `sq_nonneg then "linarith" else "grind", 1200)] (mkConst ``False) fun goal =>
+    do (← prepare goal).mapM (withSquares lemma_)
 
 end Auditor.Doubts
