@@ -78,6 +78,17 @@ impl Task {
     pub fn name(&self) -> String {
         name(&self.item, self.label.as_deref())
     }
+
+    /// Its name, with the helper or the line if its hole is not all of that claim's own proof.
+    pub fn place(&self) -> String {
+        match &self.hole {
+            Some(PlacedHole { helper: Some(helper), .. }) => format!("`{helper}` in {}", self.item),
+            Some(it) if self.label.is_some() && it.takes == Shape::Proof && !it.hole.is_whole => {
+                format!("{}, the goal at line {}", self.name(), it.location.line)
+            }
+            _ => self.name(),
+        }
+    }
 }
 
 pub(crate) fn name(item: &str, label: Option<&str>) -> String {

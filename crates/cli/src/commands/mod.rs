@@ -64,7 +64,7 @@ pub enum Command {
     Try(attempt::Args),
     /// Find declarations by name, words or the shape of their type, and items by their prose
     Search(search::Args),
-    /// Try to close open facts and steps, with tactics or an outside prover
+    /// Try to close open facts and steps, with tactics or an outside prover. PATH may be ID or ID#STEP
     Prove(prove::Args),
     /// Serve the authoring commands to an agent, over the Model Context Protocol
     Mcp(mcp::Args),

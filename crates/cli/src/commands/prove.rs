@@ -11,6 +11,7 @@ use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
+    // In place of a path that does not exist, this takes `ID` or `ID#STEP`.
     #[command(flatten)]
     target: Target,
     /// Write an erratum, with its proof, after each fact or step that has a counterexample
@@ -35,7 +36,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let prover = args.with.as_deref().map(prover).transpose()?;
     let mut show = |jobs: &[Job]| terminal::print(&jobs.iter().map(line).collect::<String>());
     let mut engine = args.target.engine();
-    let step = engine.path.take_if(|path| !path.exists() && path.to_string_lossy().contains('#'));
+    let step = engine.path.take_if(|path| !path.exists() && !path.to_string_lossy().contains('/'));
     engine.only.extend(step.map(|name| name.to_string_lossy().into_owned()));
     let options = Options { prover: prover.as_ref(), writes_errata: args.errata };
     let Proved { jobs, unchecked } = prove(&engine, options, &mut show)?;
@@ -55,7 +56,7 @@ fn line(job: &Job) -> String {
         _ if is_draft => "unstated",
         _ => "open",
     };
-    let name = inline(&job.task.name());
+    let name = inline(&job.task.place());
     let detail = inert(&job.detail());
     // A proof of several lines stands below the name, all of it.
     let is_block = matches!(job.end, End::Filled(_)) && detail.contains('\n');

@@ -63,7 +63,7 @@ pub fn edited(edited: Edited) -> Value {
 pub fn proved(Proved { jobs, unchecked }: Proved) -> Value {
     let (closed, open): (Vec<_>, Vec<_>) =
         jobs.iter().partition(|job| matches!(job.end, End::Filled(_)));
-    let described = |job: &&Job| format!("{}: {}", job.task.name(), job.detail());
+    let described = |job: &&Job| format!("{}: {}", job.task.place(), job.detail());
     let [written, open] = [&closed, &open].map(|jobs| Vec::from_iter(jobs.iter().map(described)));
     short(json!({
         "closed": closed.len(),

@@ -106,6 +106,17 @@ fn a_counterexample_offers_an_erratum_and_a_time_out_is_no_failure() {
     assert!(library.read(FILE).contains(&written), "{}", library.read(FILE));
     library.check().has("lem-a#F1=unreviewed lem-a#1.1=unreviewed");
     library.run(&["prove", "lem-a#1.1", "--errata"]).exits(0).says("has a gap to close");
+
+    // Both of these are true where they stand.
+    let lean = r#"@[item] theorem b (n : Nat) (h : 2 < n) : 0 < n := by
+  fact "F1" : 0 < n := by sorry
+  pick "1.1" ⟨m⟩ : m = n + 2 := by exact ⟨_, rfl⟩
+  step "2.1" : n < m := by sorry
+  omega"#;
+    library.item("lem-b", &[], &["1.1 F1", "2.1"], lean);
+    let run = library.run(&["prove", "lem-b", "--errata"]).exits(1);
+    run.says("It does not see h,").says("It does not see s1_1,");
+    assert!(!library.read("lean/Items/lem-b.lean").contains("erratum"));
 }
 
 #[test]

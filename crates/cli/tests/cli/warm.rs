@@ -142,6 +142,7 @@ fn search_finds_names_words_shapes_and_items() {
     library.run(&["search", "a + a ≥ a", "--limit", "1"]).exits(0).says("le_twice");
     let run = library.run(&["search", "a < b → b < c → a < c", "--in", "lem-b"]).exits(0);
     assert!(!run.out.contains("le_trans") && run.out.contains("Nat.lt_trans"), "{}", run.out);
+    library.run(&["search", "a < b → b < c → _", "--in", "lem-b", "--limit", "3"]).says("lt_trans");
     let found = ask(&library, &["search", "∃ k, _ = _ + k", "--in", "lem-b"], 0);
     let signatures =
         Vec::from_iter(list(&found["declarations"]).map(|it| it["signature"].to_string()));

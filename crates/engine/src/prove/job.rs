@@ -31,6 +31,8 @@ pub enum End {
     Refuted {
         /// The counterexample, as in `x = 2, y = 0`. It is empty if the goal has no variables.
         values: String,
+        /// The hypotheses of the proof that the goal does not see, and that may rule the values out.
+        unseen: Vec<String>,
         erratum: Option<Erratum>,
     },
 }
@@ -57,11 +59,17 @@ impl Job {
                 let tactic = tactic.lines().next_back().unwrap_or_default().trim();
                 format!("no tactic closes it, and `{tactic}` was cut short")
             }
-            End::Refuted { values, erratum } => {
+            End::Refuted { values, unseen, erratum } => {
                 let mut text = match &**values {
                     "" => "it computes to false".to_owned(),
                     _ => format!("counterexample: {values}"),
                 };
+                if !unseen.is_empty() {
+                    let names = unseen.join(", ");
+                    text += &format!(
+                        "\nIt does not see {names}, so it may only lack a citation, or be a `given`."
+                    );
+                }
                 if let Some(Erratum { text: form, is_written }) = erratum {
                     let state =
                         if *is_written { "This is now" } else { "`prove --errata` writes this" };

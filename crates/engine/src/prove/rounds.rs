@@ -92,7 +92,7 @@ impl Rounds<'_> {
         self.library.config.prove.seconds
     }
 
-    /// Ends the jobs that no proof could close, and gives each one's counterexample.
+    /// Ends the jobs that no proof could close, and gives each counterexample that an erratum can use.
     fn refute(
         &self,
         lean: &mut WarmLean,
@@ -115,7 +115,15 @@ impl Rounds<'_> {
             }
             if let Some(Counterexample { values, .. }) = &found {
                 let values = values.iter().map(|(name, value)| format!("{name} = {value}"));
-                job.end = End::Refuted { values: Vec::from_iter(values).join(", "), erratum: None };
+                let values = Vec::from_iter(values).join(", ");
+                let mut unseen = Vec::new();
+                for (label, goal) in
+                    job.hole.label.iter().flat_map(|it| goals.iter().map(move |goal| (it, goal)))
+                {
+                    unseen.extend(bench.unseen(label, &lean.show(goal)?));
+                }
+                found.take_if(|_| !unseen.is_empty());
+                job.end = End::Refuted { values, unseen, erratum: None };
             }
             all.push(found);
         }

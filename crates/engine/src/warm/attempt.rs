@@ -142,7 +142,7 @@ impl WarmSession<'_> {
         let hole = target.hole(&holes, number)?;
         if holes.is_proved && writing.as_ref().is_some_and(|writing| !writing.may_replace) {
             return Err(Error::new(format!("{} has a proof already", target.name))
-                .help("ask to `replace` it, if it is to go"));
+                .help("if it is to go, add `--replace`, or `replace` over MCP"));
         }
         let goals = file.lean.goals_at(&file.text, std::slice::from_ref(hole))?.concat();
         if hole.shape == Shape::Proof && goals.is_empty() {

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use proofgraph_audit::Meaning;
-use proofgraph_model::Label;
 use proofgraph_model::evidence::{Blockers, Claim, Form};
+use proofgraph_model::{Label, fact_label};
 
 use super::claims::{Claims, form_of};
 use super::fingerprint::Fingerprints;
@@ -111,6 +111,10 @@ fn part(
     by_site.into_iter().for_each(|blockers| claim.blockers.join(blockers));
     for site in &sites {
         claim.opens_scope |= site.form == "suppose-then";
+        let is_closed = fact_label(&site.label).is_some() && site.meaning.locals.is_empty();
+        let scope = site.scope.iter().map(|&local| &claims.summary.locals[local]);
+        let hypotheses = scope.filter(|local| local.is_hypothesis && !is_closed);
+        claim.hypotheses.extend(hypotheses.map(|local| local.name.clone()));
         claim.is_trivial |= site.is_trivial;
         claim.is_unreadable |= site.is_unreadable;
         let label = |&used: &usize| claims.summary.sites[used].label.clone();

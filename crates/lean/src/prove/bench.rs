@@ -94,6 +94,16 @@ impl<'a> Workbench<'a> {
         proved.map(|part| part.0.as_str()).filter(|label| fact_label(label).is_some()).collect()
     }
 
+    /// The hypotheses in the scope of a fact or step that its `goal`, as Lean shows it, lacks. A goal
+    /// that is false without them says nothing against the prose.
+    pub fn unseen(&self, label: &str, goal: &str) -> Vec<String> {
+        let lines = goal.lines().filter(|line| !line.starts_with([' ', '⊢']));
+        let names = lines.filter_map(|line| line.split_once(" :")).flat_map(|it| it.0.split(' '));
+        let seen = Vec::from_iter(names.filter_map(|name| name.split('✝').next()));
+        let all = self.audit.parts.get(label).into_iter().flat_map(|claim| &claim.hypotheses);
+        all.filter(|name| !seen.contains(&name.as_str())).cloned().collect()
+    }
+
     /// Compiles `text` as the item's module. Lean can write only to the project's scratch folder.
     pub(super) fn compile(&self, file: &Path, text: &str, output: &Path) -> Result<Finished> {
         files::write_unsynced(file, text.as_bytes())?;

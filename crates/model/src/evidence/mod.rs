@@ -157,6 +157,8 @@ pub struct Claim {
     pub uses: BTreeSet<Label>,
     /// It proves something under an assumption of its own, which later steps can stand under.
     pub opens_scope: bool,
+    /// The names of the hypotheses in its scope, unless it is a fact that mentions no variable.
+    pub hypotheses: BTreeSet<String>,
     /// The labels that chose a variable in it or in its proof.
     pub chosen_in: BTreeSet<Label>,
     /// Its proof uses an assumption or a label.

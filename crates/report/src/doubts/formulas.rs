@@ -54,8 +54,10 @@ pub fn differing(subject: &Subject) -> Option<Doubt> {
         })
     };
     let (found, _) = prose.iter().find(|(it, relation)| is_claimed(it) && is_slip(relation))?;
-    let message =
-        format!("the prose has `{}`, and the Lean has something slightly different", found.source);
+    let message = format!(
+        "the prose has `{}`, and the Lean has it with another operator, number or relation",
+        found.source
+    );
     Some(DoubtKind::Formula.because(message))
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use proofgraph_model::evidence::{Formula, Head};
+use proofgraph_model::evidence::{Form, Formula, Head};
 use regex::{Regex, regex};
 
 use super::kind::{Doubt, DoubtKind};
@@ -145,8 +145,9 @@ pub fn unanswered(subject: &Subject) -> Option<Doubt> {
         prose.quote(words).filter(|_| !lean.mentions(names) && !lean.nodes().any(keyword.form))
     })?;
     Some(
-        DoubtKind::Keyword
-            .because(format!("the prose says \"{word}\", and nothing in the Lean seems to")),
+        DoubtKind::Keyword.because(format!(
+            "the prose says \"{word}\", and nothing in the Lean seems to say that"
+        )),
     )
 }
 
@@ -198,6 +199,7 @@ pub fn negation(subject: &Subject) -> Option<Doubt> {
         | n't | [¬≠∉∤] | \\n (?: eq? | eg | ot | otin | mid | less | leq | geq | gtr | exists | subseteq ) | \\lnot"
     );
     let is_denied = outline.conclusion.head == Head::Not
+        && subject.pairing.claim.form != Form::Assumed
         && outline.hypotheses.is_empty()
         && outline.variables.is_empty();
     // Prose with no formula may only point to a claim that stands elsewhere.

@@ -93,7 +93,7 @@ fn task(task: &Task) -> String {
     let place =
         inline(&task.hole.as_ref().map_or(&task.location, |hole| &hole.location).to_string());
     let helper = task.hole.as_ref().and_then(|hole| hole.helper.as_ref());
-    let name = inline(&helper.map_or_else(|| task.name(), |it| format!("`{it}` in {}", task.item)));
+    let name = inline(&task.place());
     let mut text = format!("{verb} {BOLD}{name}{BOLD:#}{unblocks} {DIM}· {place}{DIM:#}\n");
     let prose =
         if task.label.is_some() || task.title.is_empty() { &task.prose } else { &task.title };

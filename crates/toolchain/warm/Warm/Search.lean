@@ -59,6 +59,15 @@ def fitAll (terms : List Expr) (found : Match) : List Expr → ShapeM Bool
   | pattern :: rest => terms.anyM fun term => do
     (← fitInside pattern term found).anyM (fitAll terms · rest)
 
+/-- Whether the patterns fit whole terms, each a later one than the last did. -/
+def fitInOrder (found : Match) : List Expr → List Expr → ShapeM Bool
+  | [], _ => return true
+  | _, [] => return false
+  | pattern :: patterns, term :: terms => do
+    (← fit pattern term found).elim (pure false) (fitInOrder · patterns terms) <||>
+      fitInOrder found (pattern :: patterns) terms
+termination_by _ terms => terms.length
+
 /-- The constants that any type with this pattern in it has to mention. -/
 partial def requiredConstants (pattern : Expr) : ShapeM (List Name) := do
   let pattern := normalize pattern
@@ -68,8 +77,8 @@ partial def requiredConstants (pattern : Expr) : ShapeM (List Name) := do
   let own := if [``LE.le, ``LT.lt, ``Eq, ``Not].contains name then [] else [name]
   return own ++ (← parts.toList.flatMapM requiredConstants)
 
-/-- The declarations whose types have the pattern in them. Those that conclude it come first, and
-among them the shorter. -/
+/-- The declarations whose types have the pattern in them. Those that conclude it from the same
+premises come first, then others that conclude it, and among them the shorter. -/
 def findShape (all : Array ConstantInfo) (text : String) : TermElabM (Array Name) := do
   let (env, patterns) := (← getEnv, (← clauses (← elabPattern text)).reverse)
   unless patterns.any (·.getAppFn.isConst) do throwError "this pattern would fit anything"
@@ -82,8 +91,9 @@ def findShape (all : Array ConstantInfo) (text : String) : TermElabM (Array Name
     let terms ← clauses info.type
     let judge : ShapeM (Option Nat) := do
       unless ← fitAll terms {} patterns do return none
-      if (← fit conclusion terms.getLast! {}).isSome then return some 0
-      return some (if (← fitInside conclusion terms.getLast! {}).isEmpty then 2 else 1)
+      if let some found ← fit conclusion terms.getLast! {} then
+        return some (if ← fitInOrder found patterns.tail terms.reverse.tail then 0 else 1)
+      return some (if (← fitInside conclusion terms.getLast! {}).isEmpty then 3 else 2)
     let (rank?, next) := (judge.run env).run known
     known := next
     if let (some rank, true) := (rank?, isWorthListing env info.name) then
