@@ -47,19 +47,31 @@ fn letters(markdown: &str) -> [BTreeSet<String>; 2] {
     [all, bound]
 }
 
+/// Whether words speak of something that they do not name: "this number", "it", "the group". In
+/// "the sum of …" and "the integers", they name it.
+fn points_outside(words: &str) -> bool {
+    let points = regex!(
+        r"(?ix)\b(?:this|these|those|above|below|given|our|here|former|latter|claims?|statement
+        |hypothes[ie]s|assumptions?|it|its|they|their|them|both|such\s+an?)\b"
+    );
+    let named = regex!(
+        r"(?ix)^\s+(?: (?:[\w-]+\s+){1,2}of | empty\s+set | integers | rationals | reals
+        | (?:natural|rational|real|complex)\s+numbers )\b"
+    );
+    points.is_match(words)
+        || regex!(r"(?i)\bthe\b").split(words).skip(1).any(|it| !named.is_match(it))
+}
+
 /// Whether a fact with these words means the same in each of these items, which all have it. It does
 /// unless it points at its surroundings, or has a free variable that one of them uses elsewhere.
 pub fn means_the_same(fact: &str, items: [&Item; 2]) -> bool {
-    let points = regex!(
-        r"(?i)\b(?:this|these|those|above|below|given|our|here|former|latter|claims?|statement|hypothes[ie]s|assumptions?)\b"
-    );
     let [all, bound] = letters(fact);
     let free = &all - &bound;
     let is_clear = |item: &&Item| {
         let mut rest = item.sections.iter().map(|it| it.body.markdown.replacen(fact, "", 1));
         free.is_empty() || rest.all(|text| letters(&text)[0].is_disjoint(&free))
     };
-    !points.is_match(fact) && items.iter().all(is_clear)
+    !points_outside(fact) && items.iter().all(is_clear)
 }
 
 #[cfg(test)]
@@ -80,6 +92,12 @@ mod tests {
             (r"For every real number, $\delta$ is no bound.", false),
             ("G is abelian.", false),
             ("This number is prime.", false),
+            ("The group is abelian.", false),
+            ("The order of the group is even.", false),
+            ("Its kernel is trivial.", false),
+            ("Such a map is injective.", false),
+            ("The sum of two even numbers is even.", true),
+            ("Addition of the natural numbers commutes.", true),
         ] {
             let markdown =
                 format!("Let $f(n) = N\\delta$ in $G$ and $\\mathbb{{Z}}$.\n\n[F1] {fact}");
