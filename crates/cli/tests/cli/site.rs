@@ -112,13 +112,14 @@ fn marks_false_statements_and_diagrams_are_flagged() {
         "f2.",
         "[[rem-u]].",
     );
-    scratch.edit("items/def-a.md", "this item.", "it.\n\n```tikzcd\nA \\arrow[r] & B\n```");
+    let fences = "it.\n\n```tikzcd\nA \\arrow[r] & B\n```\n\n```tikz\n\\draw[->] (0,0);\n```";
+    scratch.edit("items/def-a.md", "this item.", fences);
     scratch.run(&["site", "--drafts", "--out", "out"]).exits(0);
     let item = |id: &str| scratch.read(&format!("out/item/{id}.html"));
     in_order(&item("lem-b"), &["‡ rests on unproved material", "id=\"F2\"", "‡", "id=\"1.1\""]);
     in_order(&item("lem-c"), &["id=\"Beneath\"", "through others", "rem-u.html"]);
     in_order(&item("fs-no"), &[">Draft<", "Put forward as false"]);
-    in_order(&item("def-a"), &["TikZ source", "A \\arrow[r] &amp; B"]);
+    in_order(&item("def-a"), &["class=\"diagram\"", "TikZ source", "\\draw[-&gt;] (0,0);"]);
 }
 
 #[test]
