@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use proofgraph_engine::{Effort, Engine};
+use proofgraph_model::Result;
 use proofgraph_report::lock::Reviewer;
 use proofgraph_report::review::Signoff;
+use serde::Serialize;
 
-use crate::terminal::PROGRESS;
+use crate::terminal::{self, PROGRESS};
 
 /// Which library, and which part of it.
 #[derive(clap::Args)]
@@ -27,22 +29,35 @@ impl Target {
     }
 }
 
+/// Which library, for a command that takes all of it.
+#[derive(clap::Args)]
+pub struct Folder {
+    /// The library's folder [default: the nearest library at or above this folder]
+    pub path: Option<PathBuf>,
+    /// Use this file instead of library.toml
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+}
+
+impl Folder {
+    pub fn engine(&self) -> Engine<'static> {
+        Target { path: self.path.clone(), only: Vec::new(), config: self.config.clone() }.engine()
+    }
+}
+
 /// One statement, fact or step, and the library that has it.
 #[derive(clap::Args)]
 pub struct Named {
     /// An item, or one of its facts and steps, as in `lem-starter#2.1`
     #[arg(value_name = "ID[#STEP]")]
     pub name: String,
-    /// The library's folder [default: the nearest library at or above this folder]
-    path: Option<PathBuf>,
-    /// Use this file instead of library.toml
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    folder: Folder,
 }
 
 impl Named {
     pub fn engine(&self) -> Engine<'static> {
-        Target { path: self.path.clone(), only: Vec::new(), config: self.config.clone() }.engine()
+        self.folder.engine()
     }
 }
 
@@ -100,6 +115,16 @@ pub fn today() -> String {
 pub enum Format {
     Text,
     Json,
+}
+
+impl Format {
+    /// Prints an answer as JSON, or as what `text` makes of it.
+    pub fn print<T: Serialize>(self, answer: &T, text: impl FnOnce(&T) -> String) -> Result<()> {
+        terminal::print(&match self {
+            Self::Text => text(answer),
+            Self::Json => format!("{:#}\n", serde_json::json!(answer)),
+        })
+    }
 }
 
 /// How a command that could do its job ended.

@@ -1,14 +1,11 @@
 //! `proofgraph try`
 
-use std::path::PathBuf;
-
 use proofgraph_engine::warm::{Trial, WarmSession, Writing};
 use proofgraph_model::Result;
 use proofgraph_report::view::terminal::{BOLD, inline};
 
 use super::goal::block;
-use crate::arguments::{Format, Outcome, Target};
-use crate::terminal;
+use crate::arguments::{Folder, Format, Outcome};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,8 +14,6 @@ pub struct Args {
     name: String,
     /// Tactics, or the claim where none is stated yet
     text: String,
-    /// The library's folder [default: the nearest library at or above this folder]
-    path: Option<PathBuf>,
     /// A further candidate; may be repeated
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     or: Vec<String>,
@@ -34,22 +29,18 @@ pub struct Args {
     /// The name in the `proved by` comment
     #[arg(long, value_name = "NAME", requires = "write", default_value = "proofgraph try")]
     by: String,
-    /// Use this file instead of library.toml
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    folder: Folder,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let engine = Target { path: args.path, only: Vec::new(), config: args.config }.engine();
+    let engine = args.folder.engine();
     let candidates = [vec![args.text], args.or].concat();
     let writing = args.write.then_some(Writing { author: &args.by, may_replace: args.replace });
     let tried = WarmSession::new(engine).attempt(&args.name, args.hole, &candidates, writing)?;
-    terminal::print(&match args.format {
-        Format::Text => candidates.iter().zip(&tried.results).map(text).collect(),
-        Format::Json => format!("{:#}\n", serde_json::json!(tried)),
-    })?;
+    args.format.print(&tried, |tried| candidates.iter().zip(&tried.results).map(text).collect())?;
     Ok(Outcome::of(tried.passed()))
 }
 

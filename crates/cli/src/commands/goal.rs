@@ -6,7 +6,6 @@ use proofgraph_model::evidence::Shape;
 use proofgraph_report::view::terminal::{BOLD, inert, inline};
 
 use crate::arguments::{Format, Named, Outcome};
-use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,10 +17,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Outcome> {
     let goals = WarmSession::new(args.named.engine()).goal(&args.named.name)?;
-    terminal::print(&match args.format {
-        Format::Text => text(&goals),
-        Format::Json => format!("{:#}\n", serde_json::json!(goals)),
-    })?;
+    args.format.print(&goals, text)?;
     Ok(Outcome::Passed)
 }
 

@@ -5,7 +5,6 @@ use proofgraph_model::Result;
 use proofgraph_report::view;
 
 use crate::arguments::{Format, LeanArgs, Outcome, Target};
-use crate::terminal;
 
 /// How many tasks the text shows unless it is told otherwise.
 const SHOWN: usize = 20;
@@ -27,9 +26,6 @@ pub fn run(args: Args) -> Result<Outcome> {
     let mut agenda = questions::next(&args.target.engine(), args.lean.effort())?;
     let limit = args.limit.or(matches!(args.format, Format::Text).then_some(SHOWN));
     agenda.tasks.truncate(limit.unwrap_or(agenda.ready));
-    terminal::print(&match args.format {
-        Format::Json => format!("{:#}\n", serde_json::json!(agenda)),
-        Format::Text => view::author::agenda(&agenda),
-    })?;
+    args.format.print(&agenda, view::author::agenda)?;
     Ok(Outcome::Passed)
 }

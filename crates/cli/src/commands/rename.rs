@@ -1,12 +1,12 @@
 //! `proofgraph rename`
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use proofgraph_engine::rename::{Renamed, rename};
 use proofgraph_model::{Result, listed_up_to};
 use proofgraph_report::view::terminal::inline;
 
-use crate::arguments::{Outcome, Target};
+use crate::arguments::{Folder, Outcome};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -15,16 +15,12 @@ pub struct Args {
     old: String,
     /// Its new id
     new: String,
-    /// The library's folder [default: the nearest library at or above this folder]
-    path: Option<PathBuf>,
-    /// Use this file instead of library.toml
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    folder: Folder,
 }
 
-pub fn run(Args { old, new, path, config }: Args) -> Result<Outcome> {
-    let engine = Target { path, only: Vec::new(), config }.engine();
-    let Renamed { moved, updated, stamped } = rename(&engine, &old, &new)?;
+pub fn run(Args { old, new, folder }: Args) -> Result<Outcome> {
+    let Renamed { moved, updated, stamped } = rename(&folder.engine(), &old, &new)?;
     let shown = |path: &Path| inline(&path.to_string_lossy());
     let moved =
         moved.iter().map(|[from, to]| format!("moved   {} to {}\n", shown(from), shown(to)));

@@ -1,41 +1,32 @@
 //! `proofgraph search`
 
-use std::path::PathBuf;
-
 use proofgraph_engine::warm::{Findings, WarmSession};
 use proofgraph_model::Result;
 use proofgraph_report::view::terminal::{BOLD, DIM, inline};
 
 use super::goal::block;
-use crate::arguments::{Format, Outcome, Target};
-use crate::terminal;
+use crate::arguments::{Folder, Format, Outcome};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A name, some words, or a pattern such as `|a + b| ≤ _`
     text: String,
-    /// The library's folder [default: the nearest library at or above this folder]
-    path: Option<PathBuf>,
     /// Look only for declarations that this item's file can use
     #[arg(long = "in", value_name = "ID")]
     within: Option<String>,
     /// List at most this many declarations, and as many items
     #[arg(long, value_name = "COUNT", default_value = "10")]
     limit: usize,
-    /// Use this file instead of library.toml
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    folder: Folder,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let engine = Target { path: args.path, only: Vec::new(), config: args.config }.engine();
+    let engine = args.folder.engine();
     let found = WarmSession::new(engine).search(&args.text, args.within.as_deref(), args.limit)?;
-    terminal::print(&match args.format {
-        Format::Text => text(&found),
-        Format::Json => format!("{:#}\n", serde_json::json!(found)),
-    })?;
+    args.format.print(&found, text)?;
     Ok(Outcome::Passed)
 }
 

@@ -5,7 +5,6 @@ use proofgraph_model::Result;
 use proofgraph_report::view;
 
 use crate::arguments::{Format, LeanArgs, Named, Outcome};
-use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,9 +18,6 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Outcome> {
     let explanation = questions::why(&args.named.engine(), &args.named.name, args.lean.effort())?;
-    terminal::print(&match args.format {
-        Format::Text => view::author::why(&explanation),
-        Format::Json => format!("{:#}\n", serde_json::json!(explanation)),
-    })?;
+    args.format.print(&explanation, view::author::why)?;
     Ok(Outcome::Passed)
 }
